@@ -1,0 +1,1 @@
+"""The implementation of the `hccl-build` command. No name in this package is public."""

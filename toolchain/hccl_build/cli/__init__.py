@@ -1,0 +1,54 @@
+"""The command line: one module per command, and the only code that prints or exits."""
+
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+import click
+
+from hccl_build.diagnostics import Diagnostic, Location, UserError
+
+COMMANDS = ("all", "list", "generate", "build", "verify", "validate", "package", "install")
+
+
+class Commands(click.Group):
+    """Loads a command's module only when it runs, and turns users' faults into messages."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = import_module(f"{__name__}.{cmd_name}_command").command
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise  # Click ends quietly when the reader, such as `head`, has gone.
+        except OSError as error:
+            click.echo(_describe(error), err=True)
+        except UserError as error:
+            click.echo(error, err=True)
+        ctx.exit(1)
+
+
+def _describe(error: OSError) -> Diagnostic:
+    return Diagnostic(
+        code="file-access",
+        location=Location(Path(error.filename)) if isinstance(error.filename, str) else None,
+        message=error.strerror or str(error),
+        help="check the path, its permissions and the free space",
+    )
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="hccl-build")
+def main() -> None:
+    """Generate, compile, verify and package the device kernels of HCCL.
+
+    Options go after the command. The exit status is 0 for success, 1 for a failure or findings,
+    and 2 for wrong usage.
+    """

@@ -1,0 +1,33 @@
+"""Where the data lives: a user's project folder laid over the built-in one, file by file."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+
+def builtin_root() -> Path:
+    """The folder that holds the built-in `kernels/`, `templates/` and `packaging/`."""
+    package = Path(__file__).resolve().parent
+    checkout = package.parent.parent
+    # An editable install also gets a `_data` folder, but elsewhere, and edits do not reach it.
+    return package / "_data" if (package / "_data").is_dir() else checkout
+
+
+@dataclass(frozen=True, slots=True)
+class Project:
+    overlay: Path | None = None
+
+    def search_path(self, folder: str) -> list[Path]:
+        """The existing folders of that name, the one that wins first."""
+        roots = [self.overlay.resolve()] if self.overlay else []
+        return [root / folder for root in [*roots, builtin_root()] if (root / folder).is_dir()]
+
+    def files(self, folder: str, pattern: str) -> dict[str, Path]:
+        """The winning file for each name that matches `pattern`, sorted by name."""
+        found = {
+            path.relative_to(root).as_posix(): path
+            for root in reversed(self.search_path(folder))
+            for path in root.glob(pattern)
+            # Editors and macOS leave hidden companions such as `._socs.toml`.
+            if path.is_file() and not path.name.startswith(".")
+        }
+        return dict(sorted(found.items()))

@@ -1,0 +1,12 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<!-- The kernels as built for the CPU model. They need none of Huawei's files, so those are optional. -->
+<config name="hcomm-cpu">
+  <package_info>
+    <product_name>cann</product_name>
+    <func_name>hcomm-cpu</func_name>
+  </package_info>
+  <block_info block_conf_path="ascend">
+    <block name="CommLib" optional="true"/>
+    <block name="TopLevelLinks"/>
+  </block_info>
+</config>

@@ -1,0 +1,53 @@
+"""The delivery tree on disk."""
+
+import os
+import shutil
+from collections.abc import Iterable
+from pathlib import Path
+
+from hccl_build.delivery.members import INSTALLER, File, Folder, Link, Member
+from hccl_build.delivery.package import FORMAT, INFO_FILE
+from hccl_build.diagnostics import Diagnostic, Location, UserError
+
+
+def write_tree(members: Iterable[Member], tree: Path) -> None:
+    tree.mkdir()
+    for member in members:
+        path = tree / _in_utf8(str(member.path))
+        match member:
+            case Folder():
+                path.mkdir()
+            case Link():
+                path.symlink_to(_in_utf8(member.target))
+            case File():
+                path.touch(mode=0o777 if member.executable else 0o666)
+                with member.open() as source, path.open("wb") as copy:
+                    shutil.copyfileobj(source, copy)
+
+
+def _in_utf8(path: str) -> str:
+    """Names on disk must equal those in the installer's list, whatever the locale."""
+    return os.fsdecode(path.encode())
+
+
+def read_tree_info(tree: Path) -> dict[str, str]:
+    """The last value of each key in `package.info`; none if the tree is absent or empty.
+
+    Anything else at that path is refused, so that it is never replaced or run.
+    """
+    if not tree.is_symlink():
+        if not tree.exists() or (tree.is_dir() and not any(tree.iterdir())):
+            return {}
+        if (tree / INSTALLER).is_file() and (tree / INFO_FILE).is_file():
+            lines = (tree / INFO_FILE).read_text(encoding="utf-8", errors="replace").splitlines()
+            info = dict(line.split("=", 1) for line in lines if "=" in line)
+            if info.get("format") == str(FORMAT):
+                return info
+    raise UserError(
+        Diagnostic(
+            code="foreign-output",
+            location=Location(tree),
+            message=f"this is not a delivery tree that hccl-build wrote in format {FORMAT}",
+            help="move it away, or choose another --output",
+        )
+    )

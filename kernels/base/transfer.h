@@ -1,0 +1,98 @@
+// Moves any number of bytes between global memory and the local buffer, on every architecture.
+#pragma once
+
+#include "base/span.h"
+
+namespace hccl {
+
+using Address = uint64_t;  // In global memory.
+using Tile = AscendC::LocalTensor<uint8_t>;
+
+constexpr bool kHasPaddedCopy = __CCE_AICORE__ >= 220;
+constexpr uint8_t kDoubleBuffer = 2;
+
+template <typename T>
+__aicore__ inline AscendC::GlobalTensor<T> Global(Address address) {
+  AscendC::GlobalTensor<T> tensor;
+  tensor.SetGlobalBuffer(reinterpret_cast<__gm__ T*>(address));
+  return tensor;
+}
+
+__aicore__ inline Address AddressOf(GM_ADDR pointer) { return reinterpret_cast<Address>(pointer); }
+
+// Holds the event's second pipe until its first has finished all that was issued to it.
+template <AscendC::HardEvent kEvent>
+__aicore__ inline void Await() {
+  const int32_t id = GetTPipePtr()->FetchEventID(kEvent);
+  AscendC::SetFlag<kEvent>(id);
+  AscendC::WaitFlag<kEvent>(id);
+}
+
+template <bool kPadded>
+struct TransferOn;
+
+template <>
+struct TransferOn<true> {
+  __aicore__ static uint32_t LoadedBytes(uint32_t bytes) { return bytes; }
+
+  template <typename T>
+  __aicore__ static void Load(const AscendC::LocalTensor<T>& tile, Address from,
+                              uint32_t bytes) {
+    AscendC::DataCopyPad(tile, Global<T>(from), AscendC::DataCopyExtParams{1, bytes, 0, 0, 0},
+                         AscendC::DataCopyPadExtParams<T>{false, 0, 0, 0});
+  }
+
+  template <typename T>
+  __aicore__ static void Store(Address to, const AscendC::LocalTensor<T>& tile, uint32_t bytes) {
+    AscendC::DataCopyPad(Global<T>(to), tile, AscendC::DataCopyExtParams{1, bytes, 0, 0, 0});
+  }
+};
+
+// Without DataCopyPad, a ragged end travels as the range's last 32 bytes, which overlap the unit
+// before them and sit behind it in the tile. That suits element-wise work, in place too.
+template <>
+struct TransferOn<false> {
+  __aicore__ static uint32_t LoadedBytes(uint32_t bytes) {
+    return bytes < kUnitBytes ? bytes : RoundUp(bytes, kUnitBytes);
+  }
+
+  __aicore__ static void Load(const Tile& tile, Address from, uint32_t bytes) {
+    const auto source = Global<uint8_t>(from);
+    const uint32_t whole = RoundDown(bytes, kUnitBytes);
+    if (whole == 0) {
+      AscendC::PipeBarrier<PIPE_ALL>();
+      for (uint32_t i = 0; i < bytes; ++i) tile.SetValue(i, source.GetValue(i));
+      AscendC::PipeBarrier<PIPE_ALL>();
+      return;
+    }
+    AscendC::DataCopy(tile, source, whole);
+    if (whole != bytes) AscendC::DataCopy(tile[whole], source[bytes - kUnitBytes], kUnitBytes);
+  }
+
+  // Less than a unit goes through the scalar cache, which writes its whole 64-byte line back when
+  // the kernel ends: nothing else may change that line meanwhile.
+  __aicore__ static void Store(Address to, const Tile& tile, uint32_t bytes) {
+    auto target = Global<uint8_t>(to);
+    const uint32_t whole = RoundDown(bytes, kUnitBytes);
+    if (whole == 0) {
+      AscendC::PipeBarrier<PIPE_ALL>();
+      for (uint32_t i = 0; i < bytes; ++i) target.SetValue(i, tile.GetValue(i));
+      AscendC::PipeBarrier<PIPE_ALL>();
+      return;
+    }
+    AscendC::DataCopy(target, tile, whole);
+    if (whole == bytes) return;
+    AscendC::PipeBarrier<PIPE_MTE3>();
+    AscendC::DataCopy(target[bytes - kUnitBytes], tile[whole], kUnitBytes);
+  }
+};
+
+using Transfer = TransferOn<kHasPaddedCopy>;
+
+// Cuts a range into pieces that each fit a tile and, unless the whole range is shorter, hold at
+// least a unit. The margin leaves room for a ragged end.
+__aicore__ inline Span TilePiece(uint64_t bytes, uint64_t index, uint32_t tileBytes) {
+  return Span{0, bytes}.WholeUnitPiece(index, tileBytes - kBurstBytes);
+}
+
+}  // namespace hccl

@@ -1,0 +1,58 @@
+// The communicator as an algorithm sees it, whichever argument layout described it.
+#pragma once
+
+#include "base/transfer.h"
+
+namespace hccl {
+
+// An address for each rank, kept among the kernel's arguments or in global memory.
+class AddressTable {
+ public:
+  __aicore__ AddressTable() {}
+  __aicore__ explicit AddressTable(const Address* items) : items_(items) {}
+  __aicore__ AddressTable(Address table, uint32_t stride) : table_(table), stride_(stride) {}
+
+  __aicore__ Address operator[](uint32_t rank) const {
+    return shift_ + (items_ ? items_[rank] : Global<Address>(table_).GetValue(rank * stride_));
+  }
+
+  __aicore__ AddressTable Shifted(uint64_t bytes) const {
+    AddressTable shifted = *this;
+    shifted.shift_ += bytes;
+    return shifted;
+  }
+
+ private:
+  const Address* items_ = nullptr;
+  Address table_ = 0;
+  uint32_t stride_ = 0;
+  uint64_t shift_ = 0;
+};
+
+// Memory of one size that every rank has and every peer can reach.
+struct SharedArea {
+  AddressTable of;
+  uint64_t bytes;
+
+  __aicore__ SharedArea Part(uint64_t offset, uint64_t partBytes) const {
+    return {of.Shifted(offset), partBytes};
+  }
+};
+
+struct Comm {
+  uint32_t rank;
+  uint32_t size;
+  uint32_t block;
+  uint32_t blocks;     // The same on every rank.
+  SharedArea window;   // The host's data window.
+  bool windowIsInput;  // Then it is each rank's input tensor, and read-only.
+  SharedArea spare;    // The part of the flag area that the host may wipe between launches.
+  SharedArea signals;  // The part that starts as zeros and that only barriers write.
+
+  // Where data is staged. The spare part serves when the window is read-only or smaller.
+  __aicore__ const SharedArea& Scratch() const {
+    return windowIsInput || window.bytes < spare.bytes ? spare : window;
+  }
+};
+
+}  // namespace hccl

@@ -1,0 +1,1 @@
+"""Which kernels exist: the TOML files in `kernels/`, expanded into objects and entry points."""

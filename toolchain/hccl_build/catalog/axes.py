@@ -1,0 +1,96 @@
+"""The points of a family's matrix, and the text that is filled in from them."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from itertools import product
+from math import prod
+
+from hccl_build.catalog import schema
+from hccl_build.catalog.model import Dtype
+from hccl_build.catalog.names import Names, fold
+from hccl_build.catalog.tables import TableError
+from hccl_build.diagnostics import did_you_mean
+
+PLACEHOLDER = re.compile(r"\{\s*(\w*)\s*\}")
+
+
+@dataclass(frozen=True, slots=True)
+class Point:
+    """The variables at one point. `dtype` brings `ctype` with it, and `socs` may be a list."""
+
+    variables: Mapping[str, schema.Names]
+
+    def text(self, name: str) -> str:
+        value = self.variables.get(name)
+        if not isinstance(value, str):
+            remedy = did_you_mean(name, self.variables, otherwise=f"add axes.{name}")
+            raise TableError("catalog-name", f'no axis gives "{name}" a single value', remedy)
+        return value
+
+    def fill(self, pattern: str) -> str:
+        return PLACEHOLDER.sub(lambda found: self.text(found[1]), pattern.strip())
+
+    def meets(self, condition: schema.Condition) -> bool:
+        return all(
+            fold(self.text(name)) in map(fold, _listed(values))
+            for name, values in condition.items()
+        )
+
+    def __or__(self, more: Mapping[str, schema.Names]) -> "Point":
+        return Point({**self.variables, **more})
+
+
+class Expander:
+    """Walks matrices, and refuses a catalog that has too many points in all."""
+
+    MAX_POINTS = 100_000
+
+    def __init__(self, dtypes: Names[Dtype]) -> None:
+        self._dtypes = dtypes
+        self._points = 0
+
+    def points(self, axes: schema.Axes, start: Point) -> Iterator[Point]:
+        choices = [self._items(axis, items) for axis, items in axes.items()]
+        self._points += prod(map(len, choices))
+        if self._points > self.MAX_POINTS:
+            raise TableError(
+                "catalog-limit",
+                f"the catalog has more than {self.MAX_POINTS:,} objects and entries",
+                "shorten its axes",
+            )
+        for combination in product(*choices):
+            point = start | {name: value for item in combination for name, value in item.items()}
+            if "dtype" in point.variables:
+                dtype = self._dtypes.one(point.text("dtype"))
+                point |= {"dtype": dtype.name, "ctype": dtype.ctype}
+            yield point
+
+    def _items(
+        self, axis: str, items: str | list[str | dict[str, schema.Names]]
+    ) -> list[dict[str, schema.Names]]:
+        if isinstance(items, str):
+            is_dtype = axis == "dtype"
+            items = [dtype.name for dtype in self._dtypes.several(items)] if is_dtype else [items]
+        if not items:
+            raise TableError("catalog-key", f"axes.{axis} is empty", "give it a value")
+        tables = [item if isinstance(item, dict) else {axis: item} for item in items]
+        return [
+            {
+                name: value.strip() if isinstance(value, str) else value
+                for name, value in table.items()
+            }
+            for table in tables
+        ]
+
+
+def check_conditions(conditions: list[schema.Condition], points: list[Point], key: str) -> None:
+    """A value that no point has is a misspelling, which would quietly change the matrix."""
+    for condition in conditions:
+        for name, values in condition.items():
+            known = Names(f"{name} in {key}", {fold(p.text(name)): None for p in points}.items())
+            known.several(_listed(values))
+
+
+def _listed(values: schema.Names) -> list[str]:
+    return [values] if isinstance(values, str) else values

@@ -1,0 +1,82 @@
+"""The chips and element types that families refer to."""
+
+from dataclasses import dataclass
+
+from hccl_build.catalog.model import Architecture, Dtype, Soc
+from hccl_build.catalog.names import Names
+from hccl_build.catalog.schema import ArchitectureTable, DtypeTable, SocTable
+from hccl_build.catalog.tables import Declared, Faults, TableError, Tables
+
+
+@dataclass(frozen=True, slots=True)
+class Hardware:
+    dtypes: Names[Dtype]
+    socs: Names[Soc]
+    all_socs: tuple[Soc, ...]
+
+
+def read_hardware(tables: Tables, faults: Faults) -> Hardware:
+    dtypes = Names[Dtype]("dtype")
+    for dtype in tables.section("dtype", DtypeTable):
+        table = dtype.table
+        with faults.within(dtype):
+            dtypes.add(
+                dtype.name,
+                Dtype(name=dtype.name, ctype=table.ctype, code=table.code, bytes=table.bytes),
+            )
+    faults.raise_any()
+
+    architectures = Names[Architecture]("architecture")
+    for architecture in tables.section("architecture", ArchitectureTable):
+        with faults.within(architecture):
+            architectures.add(architecture.name, _architecture(architecture, dtypes))
+    faults.raise_any()
+
+    socs = Names[Soc]("SoC")
+    all_socs = []
+    parents_first = sorted(tables.section("soc", SocTable), key=lambda s: bool(s.table.variant_of))
+    for declared in parents_first:
+        with faults.within(declared):
+            soc = _soc(declared, architectures, socs)
+            all_socs.append(soc)
+            for name in (soc.name, *soc.aliases):
+                socs.add(name, soc)
+    faults.raise_any()
+
+    for section, names in (("dtype_set", dtypes), ("soc_set", socs)):
+        for members in tables.section(section, list[str]):
+            with faults.within(members):
+                names.add_set(members.name, members.table)
+    faults.raise_any()
+    return Hardware(dtypes, socs, tuple(all_socs))
+
+
+def _architecture(declared: Declared[ArchitectureTable], dtypes: Names[Dtype]) -> Architecture:
+    table = declared.table
+    return Architecture(
+        name=declared.name,
+        cce_aicore=table.cce_aicore,
+        npu_arch=table.npu_arch,
+        buffer_bytes=table.buffer_bytes,
+        usable_bytes=table.buffer_bytes - table.reserved_bytes,
+        emulated={dtypes.one(name).name: method for name, method in table.emulated.items()},
+    )
+
+
+def _soc(declared: Declared[SocTable], architectures: Names[Architecture], socs: Names[Soc]) -> Soc:
+    table = declared.table
+    parent = socs.one(table.variant_of) if table.variant_of else None
+    architecture = table.architecture or (parent and parent.architecture.name)
+    cores = table.cores or (parent and parent.cores)
+    if not architecture or not cores:
+        raise TableError(
+            "catalog-key", "it lacks an architecture or cores", "give both, or give variant_of"
+        )
+    return Soc(
+        name=declared.name,
+        aliases=tuple(table.aliases),
+        architecture=architectures.one(architecture),
+        cores=cores,
+        device_type=table.device_type or (parent.device_type if parent else 0),
+        variant_of=parent.name if parent else None,
+    )

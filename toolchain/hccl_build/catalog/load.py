@@ -1,0 +1,42 @@
+"""From a project's `kernels/*.toml` to its catalog."""
+
+from hccl_build.catalog.families import Families
+from hccl_build.catalog.hardware import read_hardware
+from hccl_build.catalog.model import Catalog, Kernel
+from hccl_build.catalog.schema import FamilyTable
+from hccl_build.catalog.tables import Faults, TableError, Tables
+from hccl_build.project import Project
+
+
+def load_catalog(project: Project) -> Catalog:
+    files = project.files("kernels", "*.toml")
+    faults = Faults()
+    tables = Tables(files.values(), faults)
+    faults.raise_any()
+    with faults.within(files["catalog.toml"]):
+        if not tables.block:
+            raise TableError("catalog-key", "no manifest block is named", 'add block = "NAME"')
+    hardware = read_hardware(tables, faults)
+
+    families = Families(hardware)
+    kernels: dict[str, Kernel] = {}
+    for family in tables.section("family", FamilyTable):
+        with faults.within(family):
+            for kernel in families.expand(family):
+                _add(kernel, kernels)
+    faults.raise_any()
+    return Catalog(
+        block=tables.block or "",
+        socs=hardware.all_socs,
+        kernels=tuple(kernels[name] for name in sorted(kernels)),
+    )
+
+
+def _add(kernel: Kernel, kernels: dict[str, Kernel]) -> None:
+    first = kernels.setdefault(kernel.name, kernel)
+    if first is not kernel:
+        raise TableError(
+            "catalog-duplicate",
+            f'"{kernel.object_name}" is already built by family.{first.family} in {first.origin}',
+            "put every axis in the name, or omit the object from one family",
+        )

@@ -1,0 +1,89 @@
+"""The expanded catalog."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from hccl_build.catalog.vocabulary import Layout, Operator
+from hccl_build.diagnostics import Location
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Dtype:
+    name: str
+    ctype: str
+    code: int
+    bytes: int
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Architecture:
+    name: str
+    cce_aicore: int
+    npu_arch: int
+    buffer_bytes: int
+    usable_bytes: int
+    emulated: Mapping[str, str] = field(hash=False)
+
+    def arithmetic(self, dtype: Dtype) -> str:
+        """The class in `kernels/base/arithmetic.h` that computes with `dtype` here."""
+        return self.emulated.get(dtype.name, "Native")
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Soc:
+    name: str
+    aliases: tuple[str, ...]
+    architecture: Architecture
+    cores: int
+    device_type: int
+    variant_of: str | None
+
+    def overlaps(self, other: "Soc") -> bool:
+        """Whether some chip answers to both names."""
+        return self.name in (other.name, other.variant_of) or other.name == self.variant_of
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Entry:
+    symbol: str
+    layout: Layout
+    operator: Operator
+    dtypes: tuple[Dtype, ...]  # Several if it reads the type at run time; none if it needs none.
+    socs: tuple[Soc, ...]  # Those whose host launches it.
+    deterministic: bool
+
+    @property
+    def dtype(self) -> Dtype:
+        return self.dtypes[0]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Kernel:
+    """One object file."""
+
+    name: str
+    family: str
+    template: str
+    socs: tuple[Soc, ...]
+    entries: tuple[Entry, ...]
+    limits: tuple[str, ...]  # What it does not support, in sentences for users.
+    origin: Location
+
+    @property
+    def object_name(self) -> str:
+        return f"{self.name}.o"
+
+    @property
+    def source_name(self) -> str:
+        return f"{self.name}.cpp"
+
+    @property
+    def architecture(self) -> Architecture:
+        return self.socs[0].architecture
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Catalog:
+    block: str
+    socs: tuple[Soc, ...]
+    kernels: tuple[Kernel, ...]

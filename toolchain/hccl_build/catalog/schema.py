@@ -1,0 +1,61 @@
+"""The tables of a catalog file, as users write them."""
+
+from typing import Annotated, Literal, TypeAlias
+
+from msgspec import Meta, Struct
+
+FORMAT = 1
+
+Identifier: TypeAlias = Annotated[str, Meta(pattern=r"^[A-Za-z_][A-Za-z0-9_]*\Z")]
+Names: TypeAlias = str | list[str]
+"""A list, or the name of a `soc_set` or `dtype_set`."""
+Axes: TypeAlias = dict[str, str | list[str | dict[str, Names]]]
+"""An item of an axis is its value, or a table that sets several variables together."""
+Condition: TypeAlias = dict[str, Names]
+
+
+class Table(Struct, frozen=True, forbid_unknown_fields=True):
+    pass
+
+
+class ArchitectureTable(Table, frozen=True):
+    cce_aicore: Annotated[int, Meta(gt=0)]
+    npu_arch: Annotated[int, Meta(gt=0)]
+    buffer_bytes: Annotated[int, Meta(ge=64 << 10, le=16 << 20)]
+    reserved_bytes: Annotated[int, Meta(ge=0, lt=64 << 10)] = 0
+    emulated: dict[str, Identifier] = {}
+
+
+class SocTable(Table, frozen=True):
+    architecture: str | None = None
+    cores: Annotated[int, Meta(ge=1, le=1024)] | None = None
+    device_type: Annotated[int, Meta(ge=0, le=255)] | None = None
+    aliases: list[str] = []
+    variant_of: str | None = None
+
+
+class DtypeTable(Table, frozen=True):
+    ctype: Identifier
+    code: Annotated[int, Meta(ge=0, le=255)]
+    bytes: Literal[1, 2, 4, 8]
+
+
+class EntryTable(Table, frozen=True):
+    symbol: str
+    layout: str
+    operator: str
+    axes: Axes = {}
+    when: Condition | list[Condition] = {}
+    dtypes: Names | None = None
+    socs: Names | None = None
+    deterministic: bool = False
+
+
+class FamilyTable(Table, frozen=True):
+    name: str
+    template: str
+    entries: list[EntryTable]
+    socs: Names | None = None
+    axes: Axes = {}
+    omit: list[Condition] = []
+    limits: list[str] = []

@@ -1,0 +1,54 @@
+"""Picks the kernels that a command works on."""
+
+from collections.abc import Sequence
+from fnmatch import fnmatchcase
+
+from hccl_build.catalog.model import Catalog, Kernel, Soc
+from hccl_build.catalog.names import fold
+from hccl_build.diagnostics import Diagnostic, UserError, did_you_mean
+
+
+def select_kernels(
+    catalog: Catalog, patterns: Sequence[str] = (), soc_name: str | None = None
+) -> tuple[Kernel, ...]:
+    """The kernels for that SoC that match any pattern. A pattern that adds none is an error."""
+    kernels = catalog.kernels
+    scope = "object"
+    if soc_name is not None:
+        soc = _find_soc(catalog, soc_name)
+        kernels = tuple(kernel for kernel in kernels if any(map(soc.overlaps, kernel.socs)))
+        scope = f"object for {soc.name}"
+
+    patterns = patterns or ["*"]
+    matches = {pattern: {k.name for k in kernels if _matches(k, pattern)} for pattern in patterns}
+    names = [kernel.name for kernel in kernels]
+    if unmatched := [pattern for pattern, found in matches.items() if not found]:
+        raise UserError(
+            *(
+                Diagnostic(
+                    code="unknown-kernel",
+                    message=f'no {scope} matches "{pattern}"',
+                    help=did_you_mean(pattern, names, otherwise="`hccl-build list` shows them"),
+                )
+                for pattern in unmatched
+            )
+        )
+    chosen = set[str]().union(*matches.values())
+    return tuple(kernel for kernel in kernels if kernel.name in chosen)
+
+
+def _matches(kernel: Kernel, pattern: str) -> bool:
+    return fnmatchcase(kernel.name, pattern) or fnmatchcase(kernel.object_name, pattern)
+
+
+def _find_soc(catalog: Catalog, name: str) -> Soc:
+    for soc in catalog.socs:
+        if fold(name).removeprefix("ascend") in map(fold, (soc.name, *soc.aliases)):
+            return soc
+    raise UserError(
+        Diagnostic(
+            code="unknown-soc",
+            message=f'unknown SoC "{name}"',
+            help=f"use one of {', '.join(soc.name for soc in catalog.socs)}",
+        )
+    )

@@ -186,14 +186,12 @@ all_records() {
 # the directories that no package made marked p.
 check_entries() {
     {
-        all_records | sed -n "s/^d$TAB/made$TAB/p"
-        lines "$installed" | sed "s/^/old$TAB/"
+        # A directory is ours if any package made it; a file or link, only if this one did.
+        { all_records | sed -n "/^d$TAB/p" && lines "$installed"; } | sed "s/^/owned$TAB/"
         lines "$wanted"
     } | awk -F "$TAB" -v OFS="$TAB" '
-        $1 == "made" { owned["d", $2]; next }
-        $1 == "old" { owned[$2, $3]; next }
-        { print $0, "-" (("d", $2) in owned ? "d" : "") (("f", $2) in owned ? "f" : "") \
-                        (("l", $2) in owned ? "l" : "") }
+        $1 == "owned" { owned[$3] = owned[$3] $2; next }
+        { print $0, owned[$2] }
     ' | while IFS=$TAB read -r kind path mode owned; do
         inspect "$package/payload/$path"
         if [ "$kind" != d ] && [ "$found" != "$kind" ]; then
@@ -201,7 +199,9 @@ check_entries() {
         fi
         inspect "$root/$path"
         case $kind:$found:$owned in
-        ?::* | d:d:*d* | ?:f:*f* | ?:l:*l*) ;;
+        ?::*) ;;
+        ?:f:*f* | [fl]:l:*l*) ;; # Ours, from the install that this one replaces.
+        d:d:*d*) ;;
         d:d:*) kind=p ;;
         *) fail "$root/$path is in the way" "move it, or uninstall the package that it is from" ;;
         esac

@@ -65,6 +65,11 @@ def test_blocks_count_towards_the_size_limit(tmp_path):
     ]
 
 
+@pytest.mark.parametrize("body", ["<file/>" * 100_001, "<a/>" * 300_000], ids=["files", "others"])
+def test_too_many_elements_are_refused_without_being_checked(body, tmp_path):
+    assert refusal(write(tmp_path / "b.xml", block(body))) == ["manifest-too-large"]
+
+
 def test_inherited_links_count_towards_the_entry_limit(tmp_path):
     links = ";".join("x" * 500)
     attributes = f'install_mod="440" install_type="run" install_softlink="{links}"'

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import PurePosixPath
 
 from hccl_build.diagnostics import Diagnostic, Location, Severity
 from hccl_build.manifest.plan import Entry, PlannedDirectory, PlannedFile
@@ -16,7 +15,7 @@ RECORD_PARENTS = re.compile(r"share(/info(/[^/]+)?)?")
 @dataclass(frozen=True, slots=True)
 class _Claim:
     kind: str  # "directory", "file" or "link"
-    path: PurePosixPath
+    path: str
     entry: Entry
 
     @property
@@ -28,18 +27,19 @@ def find_conflicts(
     directories: Sequence[PlannedDirectory], files: Sequence[PlannedFile]
 ) -> Iterator[Diagnostic]:
     claims = [
-        *(_Claim("directory", directory.path, directory) for directory in directories),
-        *(_Claim("file", file.path, file) for file in files),
-        *(_Claim("link", link, entry) for entry in [*directories, *files] for link in entry.links),
+        *(_Claim("directory", str(directory.path), directory) for directory in directories),
+        *(_Claim("file", str(file.path), file) for file in files),
+        *(_Claim("link", str(link), e) for e in [*directories, *files] for link in e.links),
     ]
-    holders: dict[PurePosixPath, _Claim] = {}
+    holders: dict[str, _Claim] = {}
     for claim in claims:
         holder = holders.setdefault(claim.path, claim)
         if holder is not claim:
             yield from _same_place(claim, holder)
     for claim in claims:
         yield from _reserved(claim)
-        for parent in claim.path.parents:
+        parent = claim.path
+        while parent := parent.rpartition("/")[0]:
             if parent in holders and holders[parent].kind != "directory":
                 yield _blocked(claim, holders[parent])
 
@@ -73,7 +73,7 @@ def _blocked(claim: _Claim, obstacle: _Claim) -> Diagnostic:
 
 
 def _reserved(claim: _Claim) -> Iterator[Diagnostic]:
-    path = str(claim.path)
+    path = claim.path
     if RECORDS.fullmatch(path) or (claim.kind != "directory" and RECORD_PARENTS.fullmatch(path)):
         yield Diagnostic(
             code="reserved-path",

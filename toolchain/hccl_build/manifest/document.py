@@ -33,16 +33,20 @@ class DocumentReader:
     """Reads the files of one manifest, which share the size limits."""
 
     bytes_left: int = MAX_BYTES
+    entries_left: int = MAX_ENTRIES
     elements_left: int = MAX_ELEMENTS
 
     def read(self, path: Path) -> Element:
         with path.open("rb") as file:
-            content = file.read(max(self.bytes_left, 0) + 1)
+            content = file.read(self.bytes_left + 1)
         self.bytes_left -= len(content)
         if self.bytes_left < 0:
             raise too_large(Location(path), f"{MAX_BYTES // 2**20} MiB")
 
         root = _parse(content, path)
+        self.entries_left -= sum(1 for _ in root.iter("file", "path"))
+        if self.entries_left < 0:
+            raise too_large(Location(path), f"{MAX_ENTRIES:,} entries")
         self.elements_left -= sum(1 for _ in root.iter())
         if self.elements_left < 0:
             raise too_large(Location(path), f"{MAX_ELEMENTS:,} elements")
@@ -50,7 +54,7 @@ class DocumentReader:
 
     @property
     def exhausted(self) -> bool:
-        return self.bytes_left < 0 or self.elements_left < 0
+        return min(self.bytes_left, self.entries_left, self.elements_left) < 0
 
 
 def too_large(location: Location, limit: str) -> UserError:

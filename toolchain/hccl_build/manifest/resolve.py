@@ -130,6 +130,7 @@ class _Resolver:
             shared = self.inherit(group, inherited)
             for leaf in group.find(leaf_tag):
                 attributes = self.inherit(leaf, shared)
+                # Links are inherited, so the reader could not count them.
                 self.entries += 1 + len(attributes.install_softlink)
                 if self.entries > MAX_ENTRIES:
                     raise too_large(leaf.location, f"{MAX_ENTRIES:,} entries")

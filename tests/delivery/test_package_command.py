@@ -1,0 +1,254 @@
+import os
+import platform
+import random
+import shutil
+import tracemalloc
+
+import pytest
+
+from hccl_build.delivery.formats import Format
+from hccl_build.delivery.package import Package
+from hccl_build.delivery.payload import Supplies, find_payload
+from hccl_build.delivery.publish import publish
+from hccl_build.project import Project
+from support import hccl_build
+from support.installing import installed, listing
+from support.manifests import block, files, plan_of, stage, write
+
+HOST = platform.machine()
+OTHER_ARCH = {"x86_64": "aarch64", "aarch64": "x86_64"}[HOST]
+KERNEL = "dynamic_add_int8_v80.o"
+
+
+@pytest.fixture
+def run(tmp_path):
+    """Packages a block of these files, from within tmp_path, into out/."""
+
+    def run(leaves, *options):
+        write(tmp_path / "Demo.xml", block(files(*leaves)))
+        return hccl_build("package", "Demo.xml", "--output", "out", *options, cwd=tmp_path)
+
+    return run
+
+
+def contents(folder):
+    paths = [path for path in folder.rglob("*") if path.is_file()]
+    return {str(path.relative_to(folder)): path.read_bytes() for path in paths}
+
+
+def info(output):
+    return (output / "delivery/package.info").read_text().splitlines()
+
+
+def test_supplied_files_are_found_by_their_copy_type(run, tmp_path):
+    stage(tmp_path / "src", ["repo/include/a.h", "repo/new/sub/b.h"])
+    stage(tmp_path / "libs", ["c.so"])
+    leaves = [
+        'value="a.h" copy_type="source" src_path="repo/include"',
+        'value="b.h" copy_type="source" src_path="repo/old/sub"',
+        'value="c.so" copy_type="delivery" src_path="build"',
+    ]
+
+    result = run(
+        leaves, "--source-root=src", "--map-source=repo/old=repo/new", "--delivery-dir=libs"
+    )
+
+    assert result.returncode == 0, result.stderr
+    payload = contents(tmp_path / "out/delivery/payload")
+    assert [payload[name] for name in ("a.h", "b.h", "c.so")] == [b"a.h", b"b.h", b"c.so"]
+
+
+def test_every_missing_file_is_reported_and_nothing_is_written(run, tmp_path):
+    result = run(['value="a.h" copy_type="source"', 'value="b.so"'])
+
+    assert (result.returncode, result.stderr.count("Demo.xml:2: error[missing-file]")) == (1, 2)
+    assert "give --source-root" in result.stderr
+    assert "give --delivery-dir" in result.stderr
+    assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize(
+    ("attribute", "options"), [('optional="true"', []), ("", ["--allow-missing"])]
+)
+def test_a_file_left_out_is_named_and_takes_its_link_along(run, tmp_path, attribute, options):
+    stage(tmp_path / "staged", ["here"])
+    leaves = ['value="here"', f'value="gone" install_softlink="link" {attribute}']
+
+    result = run(leaves, "--staged=staged", *options)
+
+    assert "Left out 1 file that nothing supplied: gone" in result.stdout
+    assert "omitted=gone" in info(tmp_path / "out")
+    assert {path.name for path in (tmp_path / "out/delivery/payload").iterdir()} == {
+        "here",
+        "share",
+    }
+
+
+@pytest.mark.parametrize(
+    ("leaf", "options", "code"),
+    [
+        ('value="a" install_mod="999"', ["--staged=in"], "bad-mode"),
+        ('value="folder"', ["--staged=in", "--allow-missing"], "unsupported"),
+        (
+            'value="a" optional="true"',
+            ["--source-root=in", "--map-source=x=y"],
+            "unused-source-map",
+        ),
+        (f'value="{KERNEL}"', [f"--arch={OTHER_ARCH}"], "wrong-arch"),
+    ],
+)
+def test_a_fault_stops_packaging_before_anything_is_built(run, tmp_path, leaf, options, code):
+    stage(tmp_path / "in", ["a", "folder/b"])
+
+    result = run([leaf], *options)
+
+    assert result.returncode == 1
+    assert f"error[{code}]" in result.stderr
+    assert {path.name for path in tmp_path.iterdir()} == {"Demo.xml", "in"}
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        ["--format=tree,zip"],
+        ["--package-version=1 $(id)"],
+        ["--staged=.", "--delivery-dir=."],
+        ["--map-source=a=b"],
+        ["--source-root=.", "--map-source=a"],
+    ],
+)
+def test_wrong_usage_exits_2(run, options):
+    assert run([], *options).returncode == 2
+
+
+def test_a_staged_package_has_canns_name_and_builds_nothing(run, tmp_path):
+    stage(tmp_path / "staged", [KERNEL])
+    options = ["--staged=staged", f"--arch={OTHER_ARCH}", "--package-version=9.2.RC1"]
+
+    run([f'value="{KERNEL}"'], *options, "--format=run")
+
+    assert set(contents(tmp_path / "out")) == {f"dist/cann-demo_9.2.rc1_linux-{OTHER_ARCH}.run"}
+    assert not (tmp_path / "build").exists()
+
+
+def test_the_same_inputs_give_the_same_bytes_anywhere(tmp_path):
+    for when, name in enumerate(["one", "two"]):
+        os.utime(stage(tmp_path / name, ["a"]) / "a", (when, when))
+        manifest = write(tmp_path / name / "Demo.xml", block(files('value="a"')))
+        hccl_build("package", manifest, "--staged", manifest.parent, cwd=manifest.parent)
+
+    assert contents(tmp_path / "one/build") == contents(tmp_path / "two/build") != {}
+
+
+def test_the_locale_does_not_change_the_names_in_a_package(tmp_path):
+    stage(tmp_path, ["a"])
+    write(tmp_path / "Demo.xml", block(files('value="a" install_path="库"')))
+    ascii_only = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+
+    for output, env in [("one", {"PYTHONUTF8": "1"}), ("two", ascii_only)]:
+        hccl_build("package", "Demo.xml", "--staged=.", "--output", output, cwd=tmp_path, env=env)
+
+    assert contents(tmp_path / "one") == contents(tmp_path / "two")
+    assert "delivery/payload/库/a" in contents(tmp_path / "two")
+
+
+def test_packaging_again_drops_files_that_are_no_longer_listed(run, tmp_path):
+    stage(tmp_path / "staged", ["old", "new"])
+    run(['value="old"'], "--staged=staged")
+
+    run(['value="new"'], "--staged=staged")
+
+    assert {path.name for path in (tmp_path / "out").iterdir()} == {"delivery", "dist"}
+    assert {path.name for path in (tmp_path / "out/delivery/payload").iterdir()} == {"new", "share"}
+
+
+def test_a_failure_in_the_last_format_leaves_the_former_output_whole(run, tmp_path):
+    stage(tmp_path / "staged", ["old", "new"])
+    template = write(tmp_path / "project/templates/package/run-header.sh.j2", "\n{{ nothing }}")
+    run(['value="old"'], "--staged=staged")
+    before = listing(tmp_path / "out"), contents(tmp_path / "out")
+
+    result = run(['value="new"'], "--staged=staged", "--project=project")
+
+    assert result.stderr.startswith(f"{template}:2: error[template-error]")
+    assert (listing(tmp_path / "out"), contents(tmp_path / "out")) == before
+
+
+def test_a_delivery_folder_of_someone_elses_is_kept(run, tmp_path):
+    stage(tmp_path / "out/delivery", ["install.sh", "thesis.tex"])
+    before = contents(tmp_path / "out")
+
+    result = run([])
+
+    assert "error[foreign-output]" in result.stderr
+    assert contents(tmp_path / "out") == before
+
+
+def test_the_payload_is_streamed(tmp_path):
+    size = 8 * 2**20
+    write(tmp_path / "big", random.Random(0).randbytes(size))
+    plan = plan_of(write(tmp_path / "b.xml", block(files('value="big"'))))
+    package = Package(plan=plan, payload=find_payload(plan, Supplies(staged=tmp_path), {}))
+
+    tracemalloc.start()
+    _, run_file = publish(package, Project(), tmp_path / "out", [Format.TREE, Format.RUN])
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+
+    assert peak < size / 4 < size < run_file.stat().st_size
+
+
+def test_a_built_kernel_wins_and_marks_the_package_even_when_staged_later(run, tmp_path):
+    stage(tmp_path / "libs", [KERNEL])
+    leaves = [f'value="{KERNEL}" optional="true"']
+
+    built = run(leaves, "--delivery-dir=libs", "--package-version=1")
+
+    assert "CPU objects" in built.stdout, built.stderr
+    assert (tmp_path / "out/delivery/payload" / KERNEL).read_bytes().startswith(b"\x7fELF")
+    assert (tmp_path / f"out/dist/cann-demo-cpu_1_linux-{HOST}.run").is_file()
+    recorded = info(tmp_path / "out")
+    assert {"name=demo-cpu", "cpu_objects=yes", "soc=910"} <= set(recorded)
+
+    shutil.rmtree(tmp_path / "out")
+    run(leaves, "--staged=build/cpu/objects", "--package-version=1")
+    assert info(tmp_path / "out") == recorded
+    assert "wrong-arch" in run(leaves, "--staged=build/cpu/objects", f"--arch={OTHER_ARCH}").stderr
+
+
+def test_a_limit_that_kernels_share_is_stated_once(run, tmp_path):
+    result = run(['value="hccl_aiv_broadcast_op.o"', 'value="hccl_aiv_all_gather_op.o"'])
+
+    assert result.stdout.count("aivRdmaStep") == 1, result.stderr
+    [limit] = [line for line in info(tmp_path / "out") if line.startswith("limit=")]
+    assert "aivRdmaStep" in limit
+
+
+def test_install_refreshes_the_default_package_and_no_other(tmp_path):
+    def default_product(folder):
+        text = block(files(f'value="x" optional="true" install_softlink="{folder}/x"'), "Mine")
+        body = f'<dir_info><path value="{folder}"/></dir_info></block>'
+        write(tmp_path / "packaging/hcomm-cpu.xml", text.replace("</block>", body))
+
+    def install(*options):
+        result = hccl_build("install", *options, "--run", "--install-path=p", cwd=tmp_path)
+        assert result.returncode == 0, result.stderr
+        return set(installed(tmp_path / "p"))
+
+    default_product("first")
+    assert install("--project=.") == {"first"}
+    default_product("second")
+    assert install() == {"first"}
+    assert install("--project=.") == {"second"}
+    hccl_build("package", "--project=.", "--staged", stage(tmp_path / "in", ["x"]), cwd=tmp_path)
+    default_product("third")
+    assert install("--project=.") == {"second", "second/x", "x"}
+
+
+def test_install_passes_on_the_installers_status(demo, tmp_path):
+    output = demo.parents[1]
+
+    result = hccl_build("install", "--output", output, "--uninstall", f"--install-path={tmp_path}")
+
+    assert result.returncode == 1
+    assert "demo is not installed" in result.stderr

@@ -1,0 +1,100 @@
+"""Runs installers as an ordinary user, and lists what they leave."""
+
+import os
+import shutil
+import subprocess
+import tempfile
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from support import hccl_build, program, shared
+
+STRANGER = 54321  # A user and group with no passwd entry.
+AS_ROOT = os.geteuid() == 0
+
+
+@contextmanager
+def public_folder():
+    """Like tmp_path, which only its owner may enter."""
+    with tempfile.TemporaryDirectory(prefix="hccl-build-test-") as folder:
+        Path(folder).chmod(0o755)
+        yield Path(folder).resolve()
+
+
+def package(manifest, staged, output, *options):
+    """Packages staged files where any user can read them. Returns the tree's installer."""
+    result = hccl_build("package", manifest, "--staged", staged, "--output", output, *options)
+    assert result.returncode == 0, result.stderr
+    subprocess.run(["chmod", "-R", "a+rX", output], check=True)
+    return output / "delivery/install.sh"
+
+
+@dataclass
+class User:
+    """Someone other than root, with a home and a temporary folder of their own."""
+
+    home: Path
+    tmp: Path
+
+    @classmethod
+    def create(cls, folder):
+        user = cls(folder / "home", folder / "tmp")
+        for path in (user.home, user.tmp):
+            path.mkdir()
+            if AS_ROOT:
+                os.chown(path, STRANGER, STRANGER)
+        return user
+
+    def run(self, *command, path=None, umask=0o022, as_root=False):
+        identity = {"user": STRANGER, "group": STRANGER, "extra_groups": []}
+        return subprocess.run(
+            list(map(str, command)),
+            cwd=self.home,
+            env={"HOME": self.home, "TMPDIR": self.tmp, "PATH": path or os.defpath},
+            umask=umask,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+            check=False,
+            **(identity if AS_ROOT and not as_root else {}),
+        )
+
+    def must(self, *command, **options):
+        result = self.run(*command, **options)
+        assert (result.returncode, result.stderr) == (0, "")
+        return result.stdout
+
+    def does(self, script):
+        self.must("sh", "-ec", script)
+
+
+def busybox_path(folder):
+    """A PATH on which every tool is busybox's."""
+    folder.mkdir()
+    busybox = shutil.copy(program("busybox"), folder)
+    subprocess.run([busybox, "--install", "-s", folder], check=True)
+    return folder
+
+
+def listing(root):
+    """Path to (type, mode, link target), as in the oracles."""
+    found = {}
+    for path in root.rglob("*"):
+        if path.is_symlink():
+            entry = ("l", "-", str(path.readlink()))
+        else:
+            entry = ("d" if path.is_dir() else "f", f"{path.stat().st_mode & 0o777:o}", "-")
+        found[str(path.relative_to(root))] = entry
+    return found
+
+
+def installed(prefix):
+    """What lies under the prefix's cann/, the installer's records aside."""
+    entries = listing(prefix / "cann").items()
+    return {path: entry for path, entry in entries if Path(path).parts[0] != "share"}
+
+
+def oracle_tree(name):
+    _, *rows = shared(f"oracles/commlib/tree.{name}.tsv").read_text().splitlines()
+    return {path: tuple(entry) for path, *entry in (row.split("\t") for row in rows)}

@@ -3,6 +3,7 @@
 
 #include "base/reducer.h"
 #include "collective/exchange.h"
+#include "collective/host_reduction.h"
 
 namespace hccl {
 

@@ -13,6 +13,8 @@ from hccl_build.workspace import Backend, Workspace
 
 Callback: TypeAlias = Callable[..., None]
 
+DEFAULT_BUILD_DIR = Path("build")
+
 existing_folder = click.Path(exists=True, file_okay=False, path_type=Path)
 output_folder = click.Path(file_okay=False, path_type=Path)
 
@@ -30,7 +32,7 @@ def workspace_options(callback: Callback) -> Callback:
     @click.option(
         "--build-dir",
         type=output_folder,
-        default="build",
+        default=DEFAULT_BUILD_DIR,
         show_default=True,
         help="Where outputs go.",
     )

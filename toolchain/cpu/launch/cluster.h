@@ -1,0 +1,46 @@
+// A simulated machine together with the host that drives its ranks.
+#pragma once
+
+#include <vector>
+
+#include "launch/mesh_host.h"
+#include "launch/server_host.h"
+
+namespace launch {
+
+class Cluster {
+ public:
+  explicit Cluster(const Config& config)
+      : config(config),
+        machine(config.chip, config.ranks, config.seed),
+        mesh_(machine),
+        lastCalls_(config.ranks) {}
+
+  void EnqueueCall(uint32_t step, uint32_t rank, const Call& call) {
+    const Request request{config, call, rank};
+    const bool isMesh =
+        request.layout == Layout::kMesh || request.layout == Layout::kSuperkernelMesh;
+    lastCalls_.at(rank) = isMesh ? mesh_.Launches(request) : server.Launches(request);
+    EnqueueReplay(step, rank);
+  }
+
+  // The rank's last call again, with the very same arguments and tags, as a graph replays it.
+  void EnqueueReplay(uint32_t step, uint32_t rank) {
+    for (const cpu_model::Launch& launch : lastCalls_.at(rank)) Enqueue(step, rank, launch);
+  }
+
+  void Enqueue(uint32_t step, uint32_t rank, cpu_model::Launch launch) {
+    launch.step = step;
+    machine.Enqueue(rank, std::move(launch));
+  }
+
+  const Config config;
+  cpu_model::Machine machine;
+  ServerHost server;
+
+ private:
+  MeshHost mesh_;
+  std::vector<std::vector<cpu_model::Launch>> lastCalls_;
+};
+
+}  // namespace launch

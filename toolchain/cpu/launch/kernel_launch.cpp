@@ -1,0 +1,52 @@
+#include "launch/kernel_launch.h"
+
+#include <stdexcept>
+
+namespace launch {
+
+void Packed::Put(size_t offset, const void* value, size_t bytes) {
+  if (offset + bytes > bytes_->size()) throw std::out_of_range("an argument overruns its block");
+  std::memcpy(bytes_->data() + offset, value, bytes);
+}
+
+KernelLaunch::KernelLaunch(const cpu_model::Entry& entry, uint32_t rank,
+                           std::vector<cpu_model::Grant> grants)
+    : entry_(entry), rank_(rank) {
+  launch_.grants = std::move(grants);
+}
+
+uint64_t KernelLaunch::Upload(const Packed& data, const char* name) {
+  uploads_.push_back(data);
+  Allow({data.Whole(), cpu_model::Access::kRead, name, rank_});
+  return data.Whole().begin;
+}
+
+cpu_model::Launch KernelLaunch::Finish(const Packed& arguments, uint32_t blocks) {
+  launch_.blocks = blocks;
+  launch_.body = [entry = entry_, arguments, uploads = uploads_] {
+    const cpu_model::Range block = arguments.Whole();
+    if (entry.argumentBytes > block.Bytes()) {
+      cpu_model::Fail("bad-arguments", {},
+                      "the entry takes " + std::to_string(entry.argumentBytes) +
+                          " bytes of arguments, and its layout has " +
+                          std::to_string(block.Bytes()));
+    }
+    entry.run(block.Data());
+  };
+  return std::move(launch_);
+}
+
+cpu_model::Launch KernelLaunch::FinishFused(const Packed& arguments, uint64_t input,
+                                            uint64_t output, uint32_t cores) {
+  constexpr uint64_t kSlotsOfEarlierKernels = 5;
+  const uint64_t slots[] = {Upload(arguments, "argument block"), input, output};
+  Packed parameters((kSlotsOfEarlierKernels + 3) * sizeof(uint64_t));
+  parameters.U64s(kSlotsOfEarlierKernels * sizeof(uint64_t), slots, 3);
+  launch_.fusedParameters = Upload(parameters, "fused parameters");
+
+  Packed offset(sizeof(uint64_t));
+  offset.U64(0, kSlotsOfEarlierKernels);
+  return Finish(offset, cores);
+}
+
+}  // namespace launch

@@ -1,0 +1,31 @@
+// What the 950 host launches for a call.
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "launch/comm_memory.h"
+#include "launch/kernel_launch.h"
+#include "launch/mesh_rules.h"
+
+namespace launch {
+
+class MeshHost {
+ public:
+  explicit MeshHost(cpu_model::Machine& machine) : machine_(machine) {}
+
+  std::vector<cpu_model::Launch> Launches(const Request& request);
+
+ private:
+  uint32_t& NextCall(const Request& request, bool isGraphMode);
+  Range ControlBuffer(uint32_t rank, const Request& request);
+  KernelLaunch Prepare(const Request& request, uint64_t windowBytes);
+  cpu_model::Launch Superkernel(const Request& request);
+  cpu_model::Launch Slice(const Request& request, const MeshSlice& slice, uint32_t tag);
+
+  cpu_model::Machine& machine_;
+  CommMemory memory_;
+  std::map<std::pair<uint32_t, bool>, uint32_t> nextCalls_;  // By rank and mode.
+};
+
+}  // namespace launch

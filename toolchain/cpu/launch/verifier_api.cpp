@@ -1,0 +1,133 @@
+// The C interface through which the verifier drives a cluster. verify/abi.py mirrors it.
+//
+// A function that returns a string returns null for success, and otherwise what went wrong.
+#include <csignal>
+
+#include "launch/cluster.h"
+#include "launch/tiling.h"
+
+namespace {
+
+using cpu_model::Range;
+using launch::Cluster;
+
+// Lives in memory shared with the supervising process, so that it outlasts a crash.
+struct Report {
+  char kind[32];  // Empty if nothing was found.
+  char file[4096];
+  char message[4096];
+  int32_t line;
+  uint32_t step;
+};
+
+Report* lastWords = nullptr;
+
+// Safe in a signal handler, unlike snprintf.
+template <size_t kSize>
+void CopyText(char (&target)[kSize], const char* text) {
+  size_t length = 0;
+  for (; text && text[length] && length + 1 < kSize; ++length) target[length] = text[length];
+  target[length] = '\0';
+}
+
+void Locate(Report& report, cpu_model::Site site, uint32_t step) {
+  CopyText(report.file, site.file);
+  report.line = site.line;
+  report.step = step;
+}
+
+// The handler is reset on entry, so the signal then ends the process.
+void RecordLastSite(int signal) {
+  if (const cpu_model::Core* core = cpu_model::Core::Running()) {
+    Locate(*lastWords, core->lastSite, core->launch.step);
+  }
+  std::raise(signal);
+}
+
+template <typename Action>
+const char* Attempt(Action action) {
+  static std::string failure;
+  try {
+    action();
+    return nullptr;
+  } catch (const std::exception& error) {
+    failure = error.what();
+    return failure.c_str();
+  }
+}
+
+}  // namespace
+
+#pragma GCC visibility push(default)
+extern "C" {
+
+uint32_t hccl_object_format() { return cpu_model::kObjectFormat; }
+
+// Makes a crash, or the end of the CPU time allowed, leave the running block's place in `report`.
+void hccl_record_last_words(Report* report) {
+  static char handlerStack[64 << 10];  // The fiber's own may be the one that overflowed.
+  lastWords = report;
+  stack_t stack{};
+  stack.ss_sp = handlerStack;
+  stack.ss_size = sizeof(handlerStack);
+  sigaltstack(&stack, nullptr);
+  struct sigaction action{};
+  action.sa_handler = RecordLastSite;
+  action.sa_flags = SA_ONSTACK | SA_RESETHAND;
+  for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT, SIGPROF}) {
+    sigaction(signal, &action, nullptr);
+  }
+}
+
+Cluster* hccl_cluster_create(const launch::Config* config) { return new Cluster(*config); }
+void hccl_cluster_destroy(Cluster* cluster) { delete cluster; }
+
+const char* hccl_enqueue_call(Cluster* cluster, uint32_t step, uint32_t rank,
+                              const launch::Call* call) {
+  return Attempt([&] { cluster->EnqueueCall(step, rank, *call); });
+}
+
+const char* hccl_enqueue_replay(Cluster* cluster, uint32_t step, uint32_t rank) {
+  return Attempt([&] { cluster->EnqueueReplay(step, rank); });
+}
+
+const char* hccl_enqueue_copy(Cluster* cluster, uint32_t step, uint32_t rank, const Range* target,
+                              const Range* source) {
+  return Attempt(
+      [&] { cluster->Enqueue(step, rank, cluster->machine.HostCopy(target->Data(), *source)); });
+}
+
+const char* hccl_enqueue_elementwise(Cluster* cluster, uint32_t step,
+                                     const launch::ElementwiseCall* call) {
+  return Attempt(
+      [&] { cluster->Enqueue(step, 0, ElementwiseLaunch(*call, cluster->config.chip.cores)); });
+}
+
+const char* hccl_enqueue_memset(Cluster* cluster, uint32_t step, const cpu_model::Entry* entry,
+                                const Range* regions, uint32_t count) {
+  return Attempt([&] {
+    const uint32_t cores = cluster->config.chip.cores;
+    cluster->Enqueue(step, 0, launch::MemSetLaunch(*entry, {regions, regions + count}, cores));
+  });
+}
+
+const char* hccl_flag_area(Cluster* cluster, uint32_t rank, bool isGraphMode, Range* area) {
+  return Attempt([&] { *area = cluster->server.FlagArea(rank, isGraphMode); });
+}
+
+const char* hccl_run(Cluster* cluster, Report* report) {
+  return Attempt([&] {
+    const std::optional<cpu_model::Fault> fault = cluster->machine.Run();
+    if (!fault) return;
+    CopyText(report->kind, fault->kind);
+    CopyText(report->message, fault->message.c_str());
+    Locate(*report, fault->site, fault->step);
+  });
+}
+
+uint64_t hccl_moved_bytes(Cluster* cluster, uint32_t rank, uint32_t block) {
+  return cluster->machine.MovedBytes(rank, block);
+}
+
+}  // extern "C"
+#pragma GCC visibility pop

@@ -1,0 +1,87 @@
+// The catalog's operators and argument layouts of collectives.
+#pragma once
+
+#include <map>
+#include <stdexcept>
+#include <string>
+
+namespace launch {
+
+enum class Operator {
+  kAllGather,
+  kAllGatherV,
+  kAllReduce,
+  kAllReduceOneShot,
+  kAllReduceTwoShot,
+  kAllToAll,
+  kAllToAllV,
+  kAllToAllVc,
+  kBarrier,
+  kBatchSendRecv,
+  kBroadcast,
+  kClearFlags,
+  kRecv,
+  kReduce,
+  kReduceScatter,
+  kReduceScatterV,
+  kScatter,
+  kSend,
+};
+
+enum class Layout {
+  kServer,
+  kServerV16,
+  kServerV768,
+  kCrossnode,
+  kMesh,
+  kSuperkernelServer,
+  kSuperkernelCrossnode,
+  kSuperkernelMesh,
+};
+
+template <typename Value>
+Value Named(const std::map<std::string, Value>& values, const std::string& name) {
+  const auto found = values.find(name);
+  if (found == values.end()) throw std::invalid_argument("no collective has \"" + name + "\"");
+  return found->second;
+}
+
+inline Operator OperatorNamed(const std::string& name) {
+  static const std::map<std::string, Operator> kOperators = {
+      {"all_gather", Operator::kAllGather},
+      {"all_gather_v", Operator::kAllGatherV},
+      {"all_reduce", Operator::kAllReduce},
+      {"all_reduce_one_shot", Operator::kAllReduceOneShot},
+      {"all_reduce_two_shot", Operator::kAllReduceTwoShot},
+      {"all_to_all", Operator::kAllToAll},
+      {"all_to_all_v", Operator::kAllToAllV},
+      {"all_to_all_vc", Operator::kAllToAllVc},
+      {"barrier", Operator::kBarrier},
+      {"batch_send_recv", Operator::kBatchSendRecv},
+      {"broadcast", Operator::kBroadcast},
+      {"clear_flags", Operator::kClearFlags},
+      {"recv", Operator::kRecv},
+      {"reduce", Operator::kReduce},
+      {"reduce_scatter", Operator::kReduceScatter},
+      {"reduce_scatter_v", Operator::kReduceScatterV},
+      {"scatter", Operator::kScatter},
+      {"send", Operator::kSend},
+  };
+  return Named(kOperators, name);
+}
+
+inline Layout LayoutNamed(const std::string& name) {
+  static const std::map<std::string, Layout> kLayouts = {
+      {"server", Layout::kServer},
+      {"server_v16", Layout::kServerV16},
+      {"server_v768", Layout::kServerV768},
+      {"crossnode", Layout::kCrossnode},
+      {"mesh", Layout::kMesh},
+      {"superkernel_server", Layout::kSuperkernelServer},
+      {"superkernel_crossnode", Layout::kSuperkernelCrossnode},
+      {"superkernel_mesh", Layout::kSuperkernelMesh},
+  };
+  return Named(kLayouts, name);
+}
+
+}  // namespace launch

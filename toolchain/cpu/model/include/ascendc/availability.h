@@ -1,0 +1,99 @@
+// Which types each architecture has for each call. Several calls that it lacks compile to nothing
+// on the device, so the model refuses them instead.
+#pragma once
+
+#include "ascendc/language.h"
+
+namespace cpu_model {
+
+template <typename T>
+inline constexpr Type kTypeOf = Type::kOther;
+// clang-format off
+template <> inline constexpr Type kTypeOf<int8_t> = Type::kInt8;
+template <> inline constexpr Type kTypeOf<uint8_t> = Type::kUint8;
+template <> inline constexpr Type kTypeOf<int16_t> = Type::kInt16;
+template <> inline constexpr Type kTypeOf<uint16_t> = Type::kUint16;
+template <> inline constexpr Type kTypeOf<int32_t> = Type::kInt32;
+template <> inline constexpr Type kTypeOf<uint32_t> = Type::kUint32;
+template <> inline constexpr Type kTypeOf<int64_t> = Type::kInt64;
+template <> inline constexpr Type kTypeOf<uint64_t> = Type::kUint64;
+template <> inline constexpr Type kTypeOf<half> = Type::kHalf;
+template <> inline constexpr Type kTypeOf<bfloat16_t> = Type::kBfloat16;
+template <> inline constexpr Type kTypeOf<float> = Type::kFloat;
+// clang-format on
+
+template <typename T, typename... Set>
+inline constexpr bool kIsOneOf = ((kTypeOf<T> == kTypeOf<Set>) || ...);
+
+inline constexpr bool kSinceM200 = __CCE_AICORE__ >= 200;
+inline constexpr bool kSinceC220 = __CCE_AICORE__ >= 220;
+inline constexpr bool kSinceC310 = __CCE_AICORE__ >= 310;
+
+inline constexpr int32_t kEventIds = kSinceM200 ? 8 : 4;
+
+template <typename T>
+inline constexpr bool kHasCopy = kSinceC220 || !kIsOneOf<T, bfloat16_t>;
+
+template <typename T>
+inline constexpr bool kHasPaddedCopy = kSinceC220;
+
+template <typename T>
+inline constexpr bool kHasMul =
+    kIsOneOf<T, half, float, int32_t> || (kSinceM200 && kIsOneOf<T, int16_t>) ||
+    (kSinceC310 && kIsOneOf<T, bfloat16_t, uint16_t, uint32_t, int64_t, uint64_t>);
+
+// Sub, Max and Min too.
+template <typename T>
+inline constexpr bool kHasAdd = kHasMul<T> || (kSinceC310 && kIsOneOf<T, int8_t, uint8_t>);
+
+template <typename T>
+inline constexpr bool kHasMuls =
+    kIsOneOf<T, half, float> || (kSinceM200 && kIsOneOf<T, int16_t, int32_t>) ||
+    (kSinceC310 && kIsOneOf<T, bfloat16_t, int64_t, uint64_t>);
+
+template <typename T>
+inline constexpr bool kHasAdds = kHasMuls<T> || (kSinceC310 && kIsOneOf<T, int8_t, uint8_t>);
+
+template <typename T>
+inline constexpr bool kHasDuplicate =
+    kIsOneOf<T, int16_t, uint16_t, half, int32_t, uint32_t, float> ||
+    (kSinceC220 && kIsOneOf<T, bfloat16_t>) ||
+    (kSinceC310 && kIsOneOf<T, int8_t, uint8_t, int64_t, uint64_t>);
+
+// Min too.
+template <typename T>
+inline constexpr bool kHasAtomicMax =
+    kSinceC220 && kIsOneOf<T, int8_t, int16_t, int32_t, half, bfloat16_t, float>;
+
+template <typename T>
+inline constexpr bool kHasAtomicAdd =
+    kHasAtomicMax<T> || kIsOneOf<T, float> || (kSinceM200 && kIsOneOf<T, half, int16_t>);
+
+constexpr const char* OnThisArchitecture(const char* c100, const char* m200, const char* c220,
+                                         const char* c310) {
+  return kSinceC310 ? c310 : kSinceC220 ? c220 : kSinceM200 ? m200 : c100;
+}
+
+// The letters of the rounding modes that a cast has; none if there is no such cast.
+template <typename To, typename From>
+constexpr const char* CastModes() {
+  if (kIsOneOf<From, int8_t, uint8_t> && kIsOneOf<To, half>) return "N";
+  if (kIsOneOf<From, half> && kIsOneOf<To, float>) return "N";
+  if (kIsOneOf<From, half, float> && kIsOneOf<To, int32_t>) return "RFCAT";
+  if (kIsOneOf<From, half> && kIsOneOf<To, int8_t, uint8_t>)
+    return OnThisArchitecture("NFCAT", "NFCAT", "NRFCAT", "NRFCAT");
+  if (kIsOneOf<From, float> && kIsOneOf<To, half>)
+    return OnThisArchitecture("NO", "NO", "NRFCATO", "NRFCATO");
+  if (kIsOneOf<From, int32_t> && kIsOneOf<To, float>)
+    return OnThisArchitecture("N", "N", "NRFCAT", "RFCAT");
+  if (kIsOneOf<From, half> && kIsOneOf<To, int16_t>)
+    return OnThisArchitecture("", "R", "RFCAT", "RFCAT");
+  if (!kSinceC220) return "";
+  if (kIsOneOf<From, bfloat16_t> && kIsOneOf<To, float>) return "N";
+  if (kIsOneOf<From, float> && kIsOneOf<To, bfloat16_t>) return "RFCAT";
+  if (kIsOneOf<From, int32_t> && kIsOneOf<To, int64_t>) return "N";
+  if (kIsOneOf<From, int64_t> && kIsOneOf<To, int32_t>) return "N";
+  return "";
+}
+
+}  // namespace cpu_model

@@ -1,0 +1,90 @@
+// TPipe, and the buffers and queues that it carves out of the local buffer.
+#pragma once
+
+#include "ascendc/sync.h"
+#include "ascendc/tensor.h"
+
+namespace AscendC {
+
+enum class TPosition { GM, VECIN, VECOUT, VECCALC };
+using QuePosition = TPosition;
+
+template <TPosition kPosition = TPosition::VECCALC>
+class TBuf {
+ public:
+  template <typename T>
+  LocalTensor<T> Get() {
+    return LocalTensor<T>(local_);
+  }
+
+ private:
+  friend class TPipe;
+  cpu_model::Local local_{};
+};
+
+template <TPosition kFrom, TPosition kTo, int32_t kDepth>
+class TQueBind {
+ public:
+  template <typename T>
+  LocalTensor<T> AllocTensor(Site site = Site::Here()) {
+    return LocalTensor<T>(cpu_model::AcquireBuffer(queue_, site));
+  }
+
+  template <typename T>
+  void EnQue(const LocalTensor<T>& tensor, Site site = Site::Here()) {
+    cpu_model::Enqueue(queue_, tensor.Operand(), site);
+  }
+
+  template <typename T>
+  LocalTensor<T> DeQue(Site site = Site::Here()) {
+    return LocalTensor<T>(cpu_model::Dequeue(queue_, site));
+  }
+
+  template <typename T>
+  void FreeTensor(LocalTensor<T>& tensor, Site site = Site::Here()) {
+    cpu_model::ReleaseBuffer(queue_, tensor.Operand(), site);
+  }
+
+ private:
+  friend class TPipe;
+  static constexpr HardEvent kHandOver = kFrom == TPosition::GM ? HardEvent::MTE2_V
+                                         : kTo == TPosition::GM ? HardEvent::V_MTE3
+                                                                : HardEvent::MTE2_MTE3;
+  uint32_t queue_ = ~0u;
+};
+
+template <TPosition kPosition, int32_t kDepth>
+class TQue : public TQueBind<kPosition == TPosition::VECIN ? TPosition::GM : kPosition,
+                             kPosition == TPosition::VECIN ? kPosition : TPosition::GM, kDepth> {
+  static_assert(kPosition == TPosition::VECIN || kPosition == TPosition::VECOUT,
+                "the CPU model has queues only at VECIN and VECOUT");
+};
+
+// The state is the core's, since only one TPipe may exist at a time.
+class TPipe {
+ public:
+  explicit TPipe(Site site = Site::Here()) { cpu_model::OpenPipe(this, site); }
+  ~TPipe() { cpu_model::ClosePipe(); }
+  TPipe(const TPipe&) = delete;
+
+  template <TPosition kPosition>
+  void InitBuffer(TBuf<kPosition>& buffer, uint32_t bytes, Site site = Site::Here()) {
+    buffer.local_ = cpu_model::AllocateBuffer(bytes, site);
+  }
+
+  template <TPosition kFrom, TPosition kTo, int32_t kDepth>
+  void InitBuffer(TQueBind<kFrom, kTo, kDepth>& queue, uint8_t buffers, uint32_t bytes,
+                         Site site = Site::Here()) {
+    const cpu_model::Event handOver = cpu_model::EventOf(queue.kHandOver);
+    queue.queue_ = cpu_model::CreateQueue(handOver, kDepth, buffers, bytes, site);
+  }
+
+  // The model's queues take no ids, so the first is always free.
+  TEventID FetchEventID(HardEvent) { return 0; }
+};
+
+}  // namespace AscendC
+
+inline AscendC::TPipe* GetTPipePtr(cpu_model::Site site = cpu_model::Site::Here()) {
+  return static_cast<AscendC::TPipe*>(cpu_model::CurrentPipe(site));
+}

@@ -1,0 +1,47 @@
+// The keywords, types and built-in functions that the device compiler provides.
+#pragma once
+
+#include "cpu_model/instructions.h"
+
+#define __aicore__
+#define __global__
+#define __gm__
+#define __ubuf__
+#define GM_ADDR uint8_t*
+
+namespace cpu_model {
+
+template <Type kType>
+struct ShortFloat {
+  ShortFloat() = default;
+  ShortFloat(float value) : bits(NarrowFloat(kType, value)) {}
+  operator float() const { return WidenToFloat(kType, bits); }
+
+  uint16_t bits;
+};
+
+}  // namespace cpu_model
+
+using half = cpu_model::ShortFloat<cpu_model::Type::kHalf>;
+using bfloat16_t = cpu_model::ShortFloat<cpu_model::Type::kBfloat16>;
+
+#if __CCE_AICORE__ == 310
+// These can only be copied.
+enum class hifloat8_t : uint8_t {};
+enum class fp8_e4m3fn_t : uint8_t {};
+enum class fp8_e5m2_t : uint8_t {};
+enum class fp8_e8m0_t : uint8_t {};
+#endif
+
+inline uint64_t get_para_base() { return cpu_model::FusedParameters(); }
+
+namespace AscendC {
+
+inline int64_t GetBlockIdx() { return cpu_model::BlockIndex(); }
+inline int64_t GetBlockNum() { return cpu_model::BlockCount(); }
+
+#if __CCE_AICORE__ != 100
+inline void Trap(cpu_model::Site site = cpu_model::Site::Here()) { cpu_model::Trap(site); }
+#endif
+
+}  // namespace AscendC

@@ -1,0 +1,74 @@
+// Barriers and events between the pipes of one core.
+#pragma once
+
+#include "ascendc/availability.h"
+#include "ascendc/tensor.h"
+
+// In the order of cpu_model::Pipe.
+enum pipe_t : uint8_t { PIPE_S, PIPE_V, PIPE_MTE2, PIPE_MTE3, PIPE_ALL };
+
+enum event_t : uint8_t {
+  EVENT_ID0,
+  EVENT_ID1,
+  EVENT_ID2,
+  EVENT_ID3,
+  EVENT_ID4,
+  EVENT_ID5,
+  EVENT_ID6,
+  EVENT_ID7,
+};
+
+namespace AscendC {
+
+using TEventID = int8_t;
+
+// The source pipe is in the upper four bits.
+enum class HardEvent : uint8_t {
+  S_V = PIPE_S << 4 | PIPE_V,
+  S_MTE2 = PIPE_S << 4 | PIPE_MTE2,
+  S_MTE3 = PIPE_S << 4 | PIPE_MTE3,
+  V_S = PIPE_V << 4 | PIPE_S,
+  V_MTE2 = PIPE_V << 4 | PIPE_MTE2,
+  V_MTE3 = PIPE_V << 4 | PIPE_MTE3,
+  MTE2_S = PIPE_MTE2 << 4 | PIPE_S,
+  MTE2_V = PIPE_MTE2 << 4 | PIPE_V,
+  MTE2_MTE3 = PIPE_MTE2 << 4 | PIPE_MTE3,
+  MTE3_S = PIPE_MTE3 << 4 | PIPE_S,
+  MTE3_V = PIPE_MTE3 << 4 | PIPE_V,
+  MTE3_MTE2 = PIPE_MTE3 << 4 | PIPE_MTE2,
+};
+
+}  // namespace AscendC
+
+namespace cpu_model {
+
+constexpr Event EventOf(AscendC::HardEvent event) {
+  const auto pipes = static_cast<uint8_t>(event);
+  return {static_cast<Pipe>(pipes >> 4), static_cast<Pipe>(pipes & 0xf)};
+}
+
+}  // namespace cpu_model
+
+namespace AscendC {
+
+template <HardEvent kEvent>
+void SetFlag(int32_t id, Site site = Site::Here()) {
+  cpu_model::SetEvent(cpu_model::EventOf(kEvent), id, cpu_model::kEventIds, site);
+}
+
+template <HardEvent kEvent>
+void WaitFlag(int32_t id, Site site = Site::Here()) {
+  cpu_model::WaitEvent(cpu_model::EventOf(kEvent), id, cpu_model::kEventIds, site);
+}
+
+template <pipe_t kPipe>
+void PipeBarrier() {
+  static_assert(kPipe != PIPE_S, "PipeBarrier<PIPE_S> is not allowed");
+  if (kPipe == PIPE_ALL) {
+    cpu_model::DrainAllPipes();
+  } else {
+    cpu_model::DrainPipe(static_cast<cpu_model::Pipe>(kPipe));
+  }
+}
+
+}  // namespace AscendC

@@ -1,0 +1,12 @@
+// The Ascend C vector subset, on the CPU.
+//
+// These headers only check types and forward to the model's library. They stay clear of the C++
+// standard library, which would take thirty times as long to compile as a kernel does.
+#pragma once
+
+#include "ascendc/buffers.h"
+#include "ascendc/copy.h"
+#include "ascendc/language.h"
+#include "ascendc/sync.h"
+#include "ascendc/tensor.h"
+#include "ascendc/vector.h"

@@ -1,0 +1,199 @@
+#include "model/machine.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "model/fiber.h"
+
+namespace cpu_model {
+namespace {
+
+constexpr uint64_t kStackBytes = 256 << 10;
+
+// A block may be polling several flags, or rereading data, while it waits on only one range. So
+// before a deadlock is declared, waiting blocks get this many chances to do something new.
+constexpr uint64_t kWakesBeforeDeadlock = 100'000;
+
+}  // namespace
+
+// The memory that a block runs in, which later blocks reuse.
+struct Machine::Slot {
+  explicit Slot(uint64_t localBytes) : stack(kStackBytes), local(localBytes) {}
+
+  Mapping stack;
+  Mapping local;
+};
+
+struct Machine::Block {
+  enum class State { kRunnable, kWaiting, kFinished };
+
+  Block(Machine& machine, std::unique_ptr<Slot> memory, uint32_t rank, uint32_t index)
+      : slot(std::move(memory)),
+        core(machine, machine.streams_[rank].launches.front(), rank, index, slot->local.Whole()),
+        fiber(slot->stack.Whole(), Main),
+        slowness(machine.streams_[rank].slowness * machine.DrawSlowness()) {}
+
+  static void Main() {
+    Block& block = *resumed;
+    block.core.Run();
+    block.state = State::kFinished;
+    block.fiber.Suspend();
+  }
+
+  void Resume() {
+    resumed = this;
+    Core::Running() = &core;
+    fiber.Resume();
+    Core::Running() = nullptr;
+  }
+
+  static inline thread_local Block* resumed = nullptr;
+
+  std::unique_ptr<Slot> slot;
+  Core core;
+  Fiber fiber;
+  uint32_t slowness;
+  State state = State::kRunnable;
+  Range awaited{};
+};
+
+Machine::Machine(Chip chip, uint32_t ranks, uint64_t seed)
+    : chip_(chip), random_(seed), streams_(ranks) {
+  for (Stream& stream : streams_) stream.movedBytes.resize(chip.cores);
+}
+
+Machine::~Machine() = default;
+
+void Machine::Enqueue(uint32_t rank, Launch launch) {
+  streams_.at(rank).launches.push_back(std::move(launch));
+}
+
+Launch Machine::HostCopy(uint8_t* target, Range source) {
+  Launch copy;
+  copy.body = [this, target, source] {
+    std::memmove(target, source.Data(), source.Bytes());
+    AnnounceWrite(Range::At(target, source.Bytes()));
+  };
+  return copy;
+}
+
+std::optional<Fault> Machine::Run() {
+  for (uint32_t rank = 0; rank < streams_.size(); ++rank) StartLaunch(rank);
+  while (!fault_ && !(runnable_.empty() && waiting_.empty())) {
+    if (runnable_.empty()) {
+      WakeAllOrReportDeadlock();
+    } else {
+      RunOneStep();
+    }
+  }
+  return fault_;
+}
+
+void Machine::StartLaunch(uint32_t rank) {
+  Stream& stream = streams_[rank];
+  if (stream.launches.empty()) return;
+  const Launch& launch = stream.launches.front();
+  if (launch.blocks > chip_.cores) {
+    fault_ = {"too-many-blocks",
+              {},
+              "the host launches " + std::to_string(launch.blocks) + " blocks, and this SoC has " +
+                  std::to_string(chip_.cores) + " cores",
+              launch.step};
+    return;
+  }
+  stream.unfinished = launch.blocks;
+  stream.slowness = DrawSlowness();
+  for (uint32_t index = 0; index < launch.blocks; ++index) {
+    if (idleSlots_.empty()) idleSlots_.push_back(std::make_unique<Slot>(chip_.localBytes));
+    stream.blocks.push_back(
+        std::make_unique<Block>(*this, std::move(idleSlots_.back()), rank, index));
+    idleSlots_.pop_back();
+    runnable_.push_back(stream.blocks.back().get());
+  }
+}
+
+// With equal odds all blocks would stay abreast. Races need one that lags far behind.
+uint32_t Machine::DrawSlowness() { return random_() % 3 == 0 ? 8 : 1; }
+
+void Machine::RunOneStep() {
+  size_t index = 0;
+  do {
+    index = random_() % runnable_.size();
+  } while (random_() % runnable_[index]->slowness != 0);
+  running_ = runnable_[index];
+  runnable_[index] = runnable_.back();
+  runnable_.pop_back();
+
+  running_->Resume();
+  if (running_->state == Block::State::kRunnable) runnable_.push_back(running_);
+  if (running_->state == Block::State::kFinished) Retire(*running_);
+}
+
+void Machine::Retire(Block& block) {
+  const uint32_t rank = block.core.rank;
+  Stream& stream = streams_[rank];
+  stream.movedBytes[block.core.block] += block.core.movedBytes;
+  idleSlots_.push_back(std::move(block.slot));
+  fruitlessWakes_ = 0;
+  if (--stream.unfinished > 0) return;
+  stream.blocks.clear();
+  stream.launches.pop_front();
+  StartLaunch(rank);
+}
+
+void Machine::Yield() { running_->fiber.Suspend(); }
+
+void Machine::AwaitWrite(Range range) {
+  running_->state = Block::State::kWaiting;
+  running_->awaited = range;
+  waiting_.emplace(range.begin, running_);
+  longestAwaited_ = std::max(longestAwaited_, range.Bytes());
+  Yield();
+}
+
+void Machine::AnnounceWrite(Range range) {
+  fruitlessWakes_ = 0;
+  auto waiter = waiting_.lower_bound(range.begin - std::min(range.begin, longestAwaited_));
+  while (waiter != waiting_.end() && waiter->first < range.end) {
+    Block& block = *waiter->second;
+    if (!block.awaited.Overlaps(range)) {
+      ++waiter;
+      continue;
+    }
+    block.state = Block::State::kRunnable;
+    runnable_.push_back(&block);
+    waiter = waiting_.erase(waiter);
+  }
+}
+
+void Machine::Abort(Fault fault) {
+  fault_ = std::move(fault);
+  Yield();
+}
+
+void Machine::WakeAllOrReportDeadlock() {
+  // In the order of ranks and blocks: addresses differ from run to run, and a schedule must not.
+  std::vector<Block*> waiters;
+  for (const Stream& stream : streams_) {
+    for (const auto& block : stream.blocks) {
+      if (block->state == Block::State::kWaiting) waiters.push_back(block.get());
+    }
+  }
+  fruitlessWakes_ += waiters.size();
+  if (fruitlessWakes_ > kWakesBeforeDeadlock) {
+    const auto isEarlier = [](Block* a, Block* b) {
+      return a->core.launch.step < b->core.launch.step;
+    };
+    const Core& first = (*std::min_element(waiters.begin(), waiters.end(), isEarlier))->core;
+    fault_ = {"deadlock", first.lastSite,
+              first.Name() + " polls memory that nobody will write; " +
+                  std::to_string(waiters.size()) + " blocks wait in all",
+              first.launch.step};
+    return;
+  }
+  for (Block* block : waiters) block->state = Block::State::kRunnable;
+  runnable_ = std::move(waiters);
+  waiting_.clear();
+}
+
+}  // namespace cpu_model

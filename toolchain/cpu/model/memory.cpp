@@ -1,0 +1,62 @@
+#include "model/memory.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <system_error>
+
+#include "model/fault.h"
+
+namespace cpu_model {
+namespace {
+
+uint64_t Distance(Range range, uint64_t address) {
+  if (address < range.begin) return range.begin - address;
+  return address < range.end ? 0 : address - range.end + 1;
+}
+
+std::string DescribeStray(const std::vector<Grant>& grants, Range range, Access access) {
+  const std::string what = std::string(access == Access::kWrite ? "writes " : "reads ") +
+                           std::to_string(range.Bytes()) + " bytes";
+  const auto nearest =
+      std::min_element(grants.begin(), grants.end(), [&](const Grant& a, const Grant& b) {
+        return Distance(a.range, range.begin) < Distance(b.range, range.begin);
+      });
+  constexpr uint64_t kNearBytes = 64 << 20;
+  if (nearest == grants.end() || Distance(nearest->range, range.begin) > kNearBytes) {
+    return what + " far from any buffer of this launch";
+  }
+  const auto offset = static_cast<int64_t>(range.begin - nearest->range.begin);
+  return what + " at offset " + std::to_string(offset) + " of rank " +
+         std::to_string(nearest->owner) + "'s " + nearest->name + ", which " +
+         (nearest->range.Contains(range)
+              ? "is read-only"
+              : "has " + std::to_string(nearest->range.Bytes()) + " bytes");
+}
+
+}  // namespace
+
+const Grant& CheckAccess(const std::vector<Grant>& grants, Range range, Access access, Site site) {
+  for (const Grant& grant : grants) {
+    const bool allows = access == Access::kRead || grant.access == Access::kWrite;
+    if (allows && range.begin <= range.end && grant.range.Contains(range)) return grant;
+  }
+  Fail("out-of-bounds", site, DescribeStray(grants, range, access));
+}
+
+Mapping::Mapping(uint64_t bytes) {
+  const uint64_t page = sysconf(_SC_PAGESIZE);
+  void* start = mmap(nullptr, page + bytes, PROT_READ | PROT_WRITE,
+                     MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (start == MAP_FAILED || mprotect(start, page, PROT_NONE) != 0) {
+    throw std::system_error(errno, std::generic_category(), "cannot map memory");
+  }
+  mapped_ = Range::At(start, page + bytes);
+  usable_ = {mapped_.begin + page, mapped_.end};
+}
+
+Mapping::~Mapping() { munmap(mapped_.Data(), mapped_.Bytes()); }
+
+}  // namespace cpu_model

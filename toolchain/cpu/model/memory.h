@@ -1,0 +1,59 @@
+// Ranges of memory, and which of them a launch may touch.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "cpu_model/instructions.h"
+
+namespace cpu_model {
+
+constexpr uint64_t kUnitBytes = 32;
+
+constexpr uint64_t RoundUp(uint64_t value, uint64_t to) { return (value + to - 1) / to * to; }
+
+enum class Access : bool { kRead, kWrite };
+
+struct Range {
+  uint64_t begin;
+  uint64_t end;
+
+  static Range At(const void* begin, uint64_t bytes) {
+    const auto address = reinterpret_cast<uint64_t>(begin);
+    return {address, address + bytes};
+  }
+
+  uint64_t Bytes() const { return end - begin; }
+  uint8_t* Data() const { return reinterpret_cast<uint8_t*>(begin); }
+  bool Overlaps(Range other) const { return begin < other.end && other.begin < end; }
+  bool Contains(Range other) const { return begin <= other.begin && other.end <= end; }
+};
+
+// Global memory that the host has handed to a launch.
+struct Grant {
+  Range range;
+  Access access;
+  const char* name;
+  uint32_t owner;
+};
+
+// The grant that allows the access. Fails if there is none.
+const Grant& CheckAccess(const std::vector<Grant>& grants, Range range, Access access, Site site);
+
+// Zeroed pages that cost memory only once touched, above one that traps a stack's overflow.
+class Mapping {
+ public:
+  explicit Mapping(uint64_t bytes);
+  ~Mapping();
+  Mapping(const Mapping&) = delete;
+  Mapping& operator=(const Mapping&) = delete;
+
+  Range Whole() const { return usable_; }
+
+ private:
+  Range mapped_;
+  Range usable_;
+};
+
+}  // namespace cpu_model

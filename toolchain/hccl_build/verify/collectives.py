@@ -1,0 +1,115 @@
+"""Queues one collective on every rank, and returns the buffers to check."""
+
+import ctypes
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+
+from hccl_build.catalog.model import Dtype, Entry
+from hccl_build.catalog.vocabulary import Operator
+from hccl_build.verify import abi
+from hccl_build.verify.buffers import Buffer
+from hccl_build.verify.cases import Case, LaunchError
+from hccl_build.verify.cluster import Cluster
+from hccl_build.verify.rank_memory import RankMemory, fill_ranks
+from hccl_build.verify.traffic import Traffic, traffic_of
+from hccl_build.verify.values import Array
+
+BATCH_ITEMS = 16
+
+
+def queue_collective(
+    cluster: Cluster, case: Case, dtype: Dtype, dice: np.random.Generator
+) -> list[Buffer]:
+    traffic = traffic_of(case.entry.operator, case.count, cluster.ranks, dice)
+    memories = fill_ranks(case, dtype, traffic, dice)
+    buffers = [buffer for memory in memories for buffer in memory.buffers]
+    arguments = [_arguments(case, dtype, traffic, rank, own) for rank, own in enumerate(memories)]
+    if case.counting:
+        for rank, own in enumerate(arguments):
+            counters = Buffer.holding(f"rank {rank} counters", np.array([10, 20, 1], np.int32))
+            counters.expect(0, np.array([11, 21], np.int32))
+            own.counters = counters.range().begin
+            buffers.append(counters)
+
+    callers = list(_callers(case, traffic))
+    for rank, entry, root in callers:
+        cluster.call(rank, replace(case, entry=entry), arguments, root)
+    if case.replayed:
+        fresh = fill_ranks(case, dtype, traffic, dice)
+        for rank, _, _ in callers:
+            buffers += _replay(cluster, rank, memories[rank], fresh[rank])
+    return buffers
+
+
+def _replay(cluster: Cluster, rank: int, used: RankMemory, fresh: RankMemory) -> list[Buffer]:
+    """Sets the first results aside, and runs the same arguments again on fresh contents."""
+    buffers = []
+    for old, new in zip(used.buffers, fresh.buffers, strict=True):
+        kept = Buffer(f"{old.name}, before the replay", len(old), old.element)
+        cluster.copy(rank, kept.range(), old.range())
+        cluster.copy(rank, old.range(), new.range())
+        old.hand_expectation_to(kept)
+        new.hand_expectation_to(old)
+        buffers += [kept, new]
+    cluster.replay(rank)
+    return buffers
+
+
+def _callers(case: Case, traffic: Traffic) -> Iterator[tuple[int, Entry, int]]:
+    """Each rank that takes part, with its entry and its root or peer."""
+    if case.entry.operator not in (Operator.SEND, Operator.RECV):
+        yield from ((rank, case.entry, traffic.root) for rank in range(len(traffic.counts)))
+        return
+    for sender, receiver in np.argwhere(traffic.counts).tolist():
+        yield sender, _counterpart(case, Operator.SEND), receiver
+        yield receiver, _counterpart(case, Operator.RECV), sender
+
+
+def _counterpart(case: Case, operator: Operator) -> Entry:
+    for entry in (case.entry, *case.kernel.entries):
+        if entry.operator is operator and case.dtype in entry.dtypes:
+            return entry
+    raise LaunchError("cannot-launch", f"the object has no {operator} entry for this dtype")
+
+
+def _arguments(
+    case: Case, dtype: Dtype, traffic: Traffic, rank: int, memory: RankMemory
+) -> abi.RankArguments:
+    operator = case.entry.operator
+    if operator is Operator.BATCH_SEND_RECV:
+        messages = list(_messages(dtype, traffic, rank, memory))
+        array = (abi.Message * len(messages))(*messages)
+        return abi.RankArguments(messages=array, message_count=len(array))
+
+    arguments = abi.RankArguments(input=memory.input, output=memory.output)
+    if operator is not operator.base and operator is not Operator.ALL_GATHER_V:
+        arguments.send_counts = _u64s(traffic.counts[rank])
+        arguments.send_displacements = _u64s(traffic.send_offsets[rank])
+    if operator is not operator.base and operator is not Operator.REDUCE_SCATTER_V:
+        arguments.recv_counts = _u64s(traffic.counts[:, rank])
+        arguments.recv_displacements = _u64s(traffic.receive_offsets[:, rank])
+    return arguments
+
+
+def _messages(
+    dtype: Dtype, traffic: Traffic, rank: int, memory: RankMemory
+) -> Iterator[abi.Message]:
+    """Where the batch has room, a share travels as two messages, which must keep their order."""
+    ranks = len(traffic.counts)
+    parts = 2 if 4 * ranks <= BATCH_ITEMS else 1
+    for is_receive, buffer, offsets, counts in (
+        (False, memory.input, traffic.send_offsets[rank], traffic.counts[rank]),
+        (True, memory.output, traffic.receive_offsets[:, rank], traffic.counts[:, rank]),
+    ):
+        for peer, (offset, count) in enumerate(zip(offsets.tolist(), counts.tolist(), strict=True)):
+            cuts = [offset + count * part // parts for part in range(parts + 1)]
+            for first, end in pairwise(buffer.begin + cut * dtype.bytes for cut in cuts):
+                if first < end:
+                    yield abi.Message(abi.Range(first, end), dtype.bytes, peer, is_receive)
+
+
+def _u64s(numbers: Array) -> "ctypes.Array[ctypes.c_uint64]":
+    return (ctypes.c_uint64 * len(numbers))(*numbers.tolist())

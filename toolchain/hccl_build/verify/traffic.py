@@ -1,0 +1,80 @@
+"""What each collective means: who sends which elements to whom, and where they land."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from hccl_build.catalog.vocabulary import Operator
+from hccl_build.verify.values import Array
+
+
+@dataclass(frozen=True, slots=True)
+class Traffic:
+    """Square arrays in elements, each indexed by sender and then by receiver."""
+
+    counts: Array
+    send_offsets: Array
+    receive_offsets: Array  # All zero for a reduction, which combines what arrives.
+    root: int
+
+    def input_size(self, rank: int) -> int:
+        return int((self.send_offsets[rank] + self.counts[rank]).max())
+
+    def output_size(self, rank: int) -> int:
+        return int((self.receive_offsets[:, rank] + self.counts[:, rank]).max())
+
+    def sent(self, inputs: list[Array], sender: int, receiver: int) -> Array:
+        first = self.send_offsets[sender, receiver]
+        return inputs[sender][first : first + self.counts[sender, receiver]]
+
+
+def traffic_of(operator: Operator, count: int, ranks: int, dice: np.random.Generator) -> Traffic:
+    root = int(dice.integers(ranks))
+    counts = _counts(operator, count, ranks, root, dice)
+    # Shares with their own displacements may have gaps between them, which must stay untouched.
+    gap = 3 if operator.endswith("_v") else 0
+    rows_packed = np.cumsum(counts + gap, axis=1) - counts
+    columns_packed = np.cumsum(counts + gap, axis=0) - counts
+    at_start = np.zeros_like(counts)
+    match operator.base:
+        case Operator.ALL_TO_ALL | Operator.BATCH_SEND_RECV:
+            return Traffic(counts, rows_packed, columns_packed, root)
+        case Operator.REDUCE_SCATTER | Operator.SCATTER:
+            return Traffic(counts, rows_packed, at_start, root)
+        case Operator.ALL_GATHER:
+            return Traffic(counts, at_start, columns_packed, root)
+        case _:
+            return Traffic(counts, at_start, at_start, root)
+
+
+def _counts(
+    operator: Operator, count: int, ranks: int, root: int, dice: np.random.Generator
+) -> Array:
+    counts = np.zeros((ranks, ranks), np.int64)
+    match operator:
+        case Operator.ALL_GATHER_V:
+            counts[:] = _uneven(count, ranks, dice)[:, np.newaxis]
+        case Operator.REDUCE_SCATTER_V:
+            counts[:] = _uneven(count, ranks, dice)
+        case Operator.ALL_TO_ALL_V | Operator.ALL_TO_ALL_VC | Operator.BATCH_SEND_RECV:
+            counts[:] = _uneven(count, ranks * ranks, dice).reshape(ranks, ranks)
+            if ranks > 2:
+                counts[root] = 0  # A rank that sends nothing passes no real input.
+        case Operator.BROADCAST | Operator.SCATTER:
+            counts[root] = count
+        case Operator.REDUCE:
+            counts[:, root] = count
+        case Operator.SEND | Operator.RECV:
+            order = dice.permutation(ranks)
+            counts[order[: ranks // 2], order[ranks - ranks // 2 :]] = count
+        case _:
+            counts[:] = count
+    return counts
+
+
+def _uneven(largest: int, length: int, dice: np.random.Generator) -> Array:
+    """Counts that include the largest and, beyond two, a zero."""
+    counts = dice.integers(largest, size=length, endpoint=True)
+    counts[0] = largest
+    counts[2:3] = 0
+    return dice.permutation(counts)

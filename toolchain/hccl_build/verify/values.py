@@ -1,0 +1,51 @@
+"""Random inputs whose right results do not depend on the order of the arithmetic."""
+
+from typing import Any, TypeAlias
+
+import ml_dtypes
+import numpy as np
+from numpy.typing import NDArray
+
+from hccl_build.catalog.model import Dtype
+from hccl_build.verify.cases import LaunchError
+
+Array: TypeAlias = NDArray[Any]
+
+
+def number_type(dtype: Dtype) -> np.dtype[Any]:
+    try:
+        return np.dtype(getattr(ml_dtypes, dtype.name, dtype.name))
+    except TypeError as error:
+        message = f'NumPy cannot compute with "{dtype.name}"; name it as NumPy or ml_dtypes does'
+        raise LaunchError("cannot-launch", message) from error
+
+
+def any_bits(dtype: Dtype, count: int, dice: np.random.Generator) -> Array:
+    """For copies, which must keep every pattern, NaN included."""
+    words = dice.bit_generator.random_raw(count * dtype.bytes // 8 + 1)
+    return words.view(f"u{dtype.bytes}")[:count]
+
+
+def operands(dtype: Dtype, count: int, dice: np.random.Generator) -> Array:
+    """Integers over their whole range; floats whose sums and products stay finite and normal."""
+    numbers = number_type(dtype)
+    if numbers.kind in "iu":
+        return any_bits(dtype, count, dice).view(numbers)
+    magnitudes = dice.uniform(0.5, 100, 1 << 12)
+    return _drawn_from(np.concatenate([magnitudes, -magnitudes]).astype(numbers), count, dice)
+
+
+def summands(dtype: Dtype, count: int, ranks: int, dice: np.random.Generator) -> Array:
+    """Whole numbers so small that every partial sum over the ranks is exactly representable."""
+    numbers = number_type(dtype)
+    is_integer = numbers.kind in "iu"
+    largest = np.iinfo(numbers).max if is_integer else 2 ** (ml_dtypes.finfo(numbers).nmant + 1)
+    bound = min(largest // ranks, np.iinfo(np.int64).max)
+    pool = dice.integers(0 if numbers.kind == "u" else -bound, bound, 1 << 12, endpoint=True)
+    return _drawn_from(pool.astype(numbers), count, dice)
+
+
+def _drawn_from(pool: Array, count: int, dice: np.random.Generator) -> Array:
+    """Much quicker than converting every element to a short float."""
+    drawn: Array = pool.take(dice.integers(len(pool), size=count, dtype=np.uint16))
+    return drawn

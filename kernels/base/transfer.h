@@ -36,8 +36,7 @@ struct TransferOn<true> {
   __aicore__ static uint32_t LoadedBytes(uint32_t bytes) { return bytes; }
 
   template <typename T>
-  __aicore__ static void Load(const AscendC::LocalTensor<T>& tile, Address from,
-                              uint32_t bytes) {
+  __aicore__ static void Load(const AscendC::LocalTensor<T>& tile, Address from, uint32_t bytes) {
     AscendC::DataCopyPad(tile, Global<T>(from), AscendC::DataCopyExtParams{1, bytes, 0, 0, 0},
                          AscendC::DataCopyPadExtParams<T>{false, 0, 0, 0});
   }

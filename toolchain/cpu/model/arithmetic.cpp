@@ -9,44 +9,60 @@ namespace {
 
 // Unlike std::max and fmax, the device passes NaN on and orders -0 below +0.
 float Larger(float a, float b) {
-  if (std::isunordered(a, b)) return a + b;
-  return a > b || (a == b && std::signbit(b)) ? a : b;
+  const auto ofEquals = BitCast<float>(BitCast<uint32_t>(a) & BitCast<uint32_t>(b));
+  const float ordered = a == b ? ofEquals : std::max(a, b);
+  return std::isunordered(a, b) ? a + b : ordered;
+}
+float Smaller(float a, float b) { return -Larger(-a, -b); }
+
+template <typename T>
+T Larger(T a, T b) {
+  return std::max(a, b);
+}
+template <typename T>
+T Smaller(T a, T b) {
+  return std::min(a, b);
 }
 
-template <Operation kOperation, typename T>
-T Apply(T a, T b) {
-  if constexpr (std::is_integral_v<T>) {
-    if (kOperation == Operation::kMax) return std::max(a, b);
-    if (kOperation == Operation::kMin) return std::min(a, b);
-  } else {
-    if (kOperation == Operation::kMax) return T(Larger(a, b));
-    if (kOperation == Operation::kMin) return T(-Larger(-a, -b));
+template <typename T, typename Function>
+Batch<T> Zip(const Batch<T>& a, const Batch<T>& b, Function function) {
+  Batch<T> results;
+  for (uint64_t i = 0; i < kBatchSize; ++i) results[i] = function(a[i], b[i]);
+  return results;
+}
+
+template <typename T>
+Batch<T> Apply(Operation operation, const Batch<T>& a, const Batch<T>& b) {
+  using Wrapping = std::conditional_t<std::is_integral_v<T>, uint64_t, T>;
+  switch (operation) {
+    case Operation::kAdd:
+      return Zip(a, b, [](Wrapping x, Wrapping y) { return x + y; });
+    case Operation::kSub:
+      return Zip(a, b, [](Wrapping x, Wrapping y) { return x - y; });
+    case Operation::kMul:
+      return Zip(a, b, [](Wrapping x, Wrapping y) { return x * y; });
+    case Operation::kMax:
+      return Zip(a, b, [](T x, T y) { return Larger(x, y); });
+    default:
+      return Zip(a, b, [](T x, T y) { return Smaller(x, y); });
   }
-  // Integers wrap. A float has digits enough that rounding it again to a short one is exact.
-  using Wide = std::conditional_t<std::is_integral_v<T>, uint64_t, float>;
-  const Wide x = a, y = b;
-  return T(kOperation == Operation::kAdd ? x + y : kOperation == Operation::kSub ? x - y : x * y);
-}
-
-template <Operation kOperation>
-void ApplyToAll(Type type, uint8_t* target, const uint8_t* a, const uint8_t* b, uint64_t bStep,
-                uint64_t count) {
-  WithType(type, [=](auto example) {
-    using T = decltype(example);
-    for (uint64_t i = 0; i < count; ++i) {
-      SetElement(target, i, Apply<kOperation>(ElementAt<T>(a, i), ElementAt<T>(b, i * bStep)));
-    }
-  });
 }
 
 }  // namespace
 
+// Short floats compute in float, which has digits enough that rounding twice is still exact.
 void CombineArrays(Operation operation, Type type, uint8_t* target, const uint8_t* a,
-                   const uint8_t* b, uint64_t bStep, uint64_t count) {
-  constexpr decltype(&ApplyToAll<Operation::kAdd>) kLoops[] = {
-      ApplyToAll<Operation::kAdd>, ApplyToAll<Operation::kSub>, ApplyToAll<Operation::kMul>,
-      ApplyToAll<Operation::kMax>, ApplyToAll<Operation::kMin>};
-  kLoops[static_cast<size_t>(operation)](type, target, a, b, bStep, count);
+                   const uint8_t* b, uint64_t count) {
+  WithType(type, [=](auto example) {
+    using T = decltype(example);
+    using Wide = std::conditional_t<std::is_integral_v<T>, T, float>;
+    const auto widen = [](T value) -> Wide { return value; };
+    for (uint64_t first = 0; first < count; first += kBatchSize) {
+      const auto results = Apply(operation, Map<Wide>(ReadBatch<T>(a, first, count), widen),
+                                 Map<Wide>(ReadBatch<T>(b, first, count), widen));
+      WriteBatch(target, first, count, Map<T>(results, [](Wide value) { return T(value); }));
+    }
+  });
 }
 
 }  // namespace cpu_model

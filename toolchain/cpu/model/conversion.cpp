@@ -8,37 +8,34 @@
 namespace cpu_model {
 namespace {
 
-double RoundToWhole(double value, Rounding rounding) {
+Batch<double> RoundToWhole(const Batch<double>& values, Rounding rounding) {
   switch (rounding) {
     case Rounding::kFloor:
-      return std::floor(value);
+      return Map<double>(values, [](double value) { return std::floor(value); });
     case Rounding::kCeiling:
-      return std::ceil(value);
+      return Map<double>(values, [](double value) { return std::ceil(value); });
     case Rounding::kNearestAway:
-      return std::round(value);
+      return Map<double>(values, [](double value) { return std::round(value); });
     case Rounding::kTruncate:
-      return std::trunc(value);
+      return Map<double>(values, [](double value) { return std::trunc(value); });
     default:
-      return std::rint(value);
+      return Map<double>(values, [](double value) { return std::rint(value); });
   }
 }
 
-// Saturates, and makes NaN zero.
+// NaN becomes zero. The only cast to int64 is from int32, so its inexact limits are never met.
 template <typename To>
-To ToInteger(double value, Rounding rounding) {
+To Saturate(double whole) {
   using Limits = std::numeric_limits<To>;
-  const double whole = RoundToWhole(value, rounding);
-  if (std::isnan(whole)) return 0;
-  if (whole >= static_cast<double>(Limits::max())) return Limits::max();
-  return whole <= static_cast<double>(Limits::min()) ? Limits::min() : static_cast<To>(whole);
+  const double number = std::isnan(whole) ? 0 : whole;
+  return static_cast<To>(std::clamp(number, double(Limits::min()), double(Limits::max())));
 }
 
 // Floats keep their sign apart, so the next bit pattern is the next value away from zero.
 template <typename To>
-To ToFloat(double value, Rounding rounding) {
+To RoundDirected(double value, Rounding rounding) {
   using Bits = std::conditional_t<sizeof(To) == 2, uint16_t, uint32_t>;
   const auto nearest = To(static_cast<float>(value));
-  if (rounding == Rounding::kNone || rounding == Rounding::kNearestEven) return nearest;
   if (nearest == value || std::isnan(value)) return nearest;
 
   const auto sizeOf = [](Bits bits) { return std::fabs(double{BitCast<To>(bits)}); };
@@ -59,27 +56,29 @@ To ToFloat(double value, Rounding rounding) {
   }
 }
 
+template <typename To>
+Batch<To> Narrow(const Batch<double>& values, Rounding rounding) {
+  if constexpr (std::is_integral_v<To>) {
+    return Map<To>(RoundToWhole(values, rounding), [](double x) { return Saturate<To>(x); });
+  } else if (rounding == Rounding::kNone || rounding == Rounding::kNearestEven) {
+    return Map<To>(values, [](float value) { return To(value); });
+  } else {
+    return Map<To>(values, [=](double value) { return RoundDirected<To>(value, rounding); });
+  }
+}
+
 }  // namespace
 
 // By way of double, which holds every source exactly but for an int64 that saturates anyway.
 void ConvertArray(Type to, uint8_t* target, Type from, const uint8_t* source, Rounding rounding,
                   uint64_t count) {
-  constexpr uint64_t kBatch = 512;
-  double exact[kBatch];
-  for (uint64_t first = 0; first < count; first += kBatch) {
-    const uint64_t batch = std::min(kBatch, count - first);
-    WithType(from, [&](auto example) {
-      for (uint64_t i = 0; i < batch; ++i) exact[i] = ElementAt<decltype(example)>(source, first + i);
+  for (uint64_t first = 0; first < count; first += kBatchSize) {
+    const Batch<double> exact = WithType(from, [&](auto example) {
+      using From = decltype(example);
+      return Map<double>(ReadBatch<From>(source, first, count), [](From value) { return value; });
     });
     WithType(to, [&](auto example) {
-      using To = decltype(example);
-      for (uint64_t i = 0; i < batch; ++i) {
-        if constexpr (std::is_integral_v<To>) {
-          SetElement(target, first + i, ToInteger<To>(exact[i], rounding));
-        } else {
-          SetElement(target, first + i, ToFloat<To>(exact[i], rounding));
-        }
-      }
+      WriteBatch(target, first, count, Narrow<decltype(example)>(exact, rounding));
     });
   }
 }

@@ -50,7 +50,7 @@ void Store(uint64_t target, Local source, Runs runs, Site site) {
     const uint8_t* from = core.UseLocal(Pipe::kStore, source, runs.bytes, Access::kRead, site);
     uint8_t* to = core.UseGlobal(Pipe::kStore, target, runs.bytes, Access::kWrite, site);
     if (const auto& mode = core.atomic) {
-      CombineArrays(mode->operation, mode->type, to, to, from, 1, runs.bytes / SizeOf(mode->type));
+      CombineArrays(mode->operation, mode->type, to, to, from, runs.bytes / SizeOf(mode->type));
     } else {
       std::memcpy(to, from, runs.bytes);
     }

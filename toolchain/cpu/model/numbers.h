@@ -1,6 +1,8 @@
 // The device's element types and their arithmetic.
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstdint>
 #include <cstring>
@@ -18,28 +20,27 @@ To BitCast(From from) {
   return to;
 }
 
-// Both short floats round to nearest, ties to even, and overflow to infinity.
+// Both short floats round to nearest, ties to even, and overflow to infinity. They pick among
+// values already worked out, so that loops over them have no branches.
 struct Half {
   explicit Half(float value) {
-    const uint32_t sign = BitCast<uint32_t>(value) >> 16 & 0x8000;
     const float magnitude = std::fabs(value);
     const uint32_t wide = BitCast<uint32_t>(magnitude);
-    if (!(magnitude < 0x1p16f)) {
-      bits = sign | (std::isnan(value) ? 0x7e00 : 0x7c00);
-    } else if (magnitude < 0x1p-14f) {
-      // Next to 0.5, a float's last bit is worth as much as a subnormal half's.
-      bits = sign | (BitCast<uint32_t>(magnitude + 0.5f) - BitCast<uint32_t>(0.5f));
-    } else {
-      bits = sign | (wide - kBiasGap + 0xfff + (wide >> 13 & 1)) >> 13;
-    }
+    const uint32_t normal = (wide - kBiasGap + 0xfff + (wide >> 13 & 1)) >> 13;
+    // Next to 0.5, a float's last bit is worth as much as a subnormal half's.
+    const uint32_t subnormal = BitCast<uint32_t>(magnitude + 0.5f) - BitCast<uint32_t>(0.5f);
+    const uint32_t beyond = std::isnan(value) ? 0x7e00 : 0x7c00;
+    const uint32_t field = magnitude < 0x1p-14f ? subnormal : magnitude < 0x1p16f ? normal : beyond;
+    bits = field | (BitCast<uint32_t>(value) >> 16 & 0x8000);
   }
 
   operator float() const {
-    const uint32_t field = bits & 0x7fff;
-    const float magnitude = field >= 0x7c00  ? BitCast<float>(field << 13 | 0x7f800000)
-                            : field < 0x0400 ? field * 0x1p-24f
-                                             : BitCast<float>((field << 13) + kBiasGap);
-    return BitCast<float>(BitCast<uint32_t>(magnitude) | (bits & 0x8000u) << 16);
+    const int32_t field = bits & 0x7fff;
+    const uint32_t normal = (field << 13) + kBiasGap;
+    const uint32_t subnormal = BitCast<uint32_t>(field * 0x1p-24f);
+    const uint32_t beyond = field << 13 | 0x7f800000;
+    const uint32_t wide = field < 0x0400 ? subnormal : field < 0x7c00 ? normal : beyond;
+    return BitCast<float>(wide | (bits & 0x8000u) << 16);
   }
 
   Half() = default;
@@ -95,23 +96,36 @@ inline uint64_t SizeOf(Type type) {
   return WithType(type, [](auto value) { return sizeof(value); });
 }
 
-// Memory may be unaligned. `bStep` is 1 for an array and 0 for a scalar.
+// Arrays may be unaligned, and a target may be one of the sources.
 void CombineArrays(Operation operation, Type type, uint8_t* target, const uint8_t* a,
-                   const uint8_t* b, uint64_t bStep, uint64_t count);
-
+                   const uint8_t* b, uint64_t count);
 void ConvertArray(Type to, uint8_t* target, Type from, const uint8_t* source, Rounding rounding,
                   uint64_t count);
 
+// A stretch of an array, copied out. Loops of a fixed length over private memory vectorise.
+constexpr uint64_t kBatchSize = 128;
 template <typename T>
-T ElementAt(const uint8_t* array, uint64_t index) {
-  T value;
-  std::memcpy(&value, array + index * sizeof(T), sizeof(T));
-  return value;
+using Batch = std::array<T, kBatchSize>;
+
+template <typename T>
+Batch<T> ReadBatch(const uint8_t* array, uint64_t first, uint64_t count) {
+  Batch<T> batch{};
+  std::memcpy(batch.data(), array + first * sizeof(T),
+              std::min(kBatchSize, count - first) * sizeof(T));
+  return batch;
 }
 
 template <typename T>
-void SetElement(uint8_t* array, uint64_t index, T value) {
-  std::memcpy(array + index * sizeof(T), &value, sizeof(T));
+void WriteBatch(uint8_t* array, uint64_t first, uint64_t count, const Batch<T>& batch) {
+  std::memcpy(array + first * sizeof(T), batch.data(),
+              std::min(kBatchSize, count - first) * sizeof(T));
+}
+
+template <typename To, typename From, typename Function>
+Batch<To> Map(const Batch<From>& batch, Function function) {
+  Batch<To> mapped;
+  for (uint64_t i = 0; i < kBatchSize; ++i) mapped[i] = function(batch[i]);
+  return mapped;
 }
 
 }  // namespace cpu_model

@@ -25,6 +25,13 @@ class Operands {
   Site site_;
 };
 
+void Repeat(Type type, uint8_t* array, const void* value, uint32_t count) {
+  WithType(type, [=](auto element) {
+    std::memcpy(&element, value, sizeof(element));
+    std::fill_n(reinterpret_cast<decltype(element)*>(array), count, element);
+  });
+}
+
 }  // namespace
 
 void Combine(Operation operation, Type type, Local target, Local a, Local b, uint32_t count,
@@ -32,23 +39,20 @@ void Combine(Operation operation, Type type, Local target, Local a, Local b, uin
   Operands operands(count, site);
   const uint8_t* first = operands.Source(type, a);
   const uint8_t* second = operands.Source(type, b);
-  CombineArrays(operation, type, operands.Target(type, target), first, second, 1, count);
+  CombineArrays(operation, type, operands.Target(type, target), first, second, count);
 }
 
 void CombineWithScalar(Operation operation, Type type, Local target, Local a, const void* b,
                        uint32_t count, Site site) {
   Operands operands(count, site);
   const uint8_t* first = operands.Source(type, a);
-  CombineArrays(operation, type, operands.Target(type, target), first,
-                static_cast<const uint8_t*>(b), 0, count);
+  std::vector<uint8_t> second(count * SizeOf(type));
+  Repeat(type, second.data(), b, count);
+  CombineArrays(operation, type, operands.Target(type, target), first, second.data(), count);
 }
 
 void Fill(Type type, Local target, const void* value, uint32_t count, Site site) {
-  uint8_t* array = Operands(count, site).Target(type, target);
-  WithType(type, [=](auto element) {
-    std::memcpy(&element, value, sizeof(element));
-    for (uint32_t i = 0; i < count; ++i) SetElement(array, i, element);
-  });
+  Repeat(type, Operands(count, site).Target(type, target), value, count);
 }
 
 void Convert(Type to, Local target, Type from, Local source, Rounding rounding, uint32_t count,

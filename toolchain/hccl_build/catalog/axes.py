@@ -52,13 +52,14 @@ class Expander:
 
     def points(self, axes: schema.Axes, start: Point) -> Iterator[Point]:
         choices = [self._items(axis, items) for axis, items in axes.items()]
-        self._points += prod(map(len, choices))
-        if self._points > self.MAX_POINTS:
+        total = self._points + prod(map(len, choices))
+        if total > self.MAX_POINTS:
             raise TableError(
                 "catalog-limit",
                 f"the catalog has more than {self.MAX_POINTS:,} objects and entries",
                 "shorten its axes",
             )
+        self._points = total
         for combination in product(*choices):
             point = start | {name: value for item in combination for name, value in item.items()}
             if "dtype" in point.variables:

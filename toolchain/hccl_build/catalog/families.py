@@ -21,8 +21,8 @@ class Families:
     def __init__(self, hardware: Hardware) -> None:
         self._hardware = hardware
         self._expander = Expander(hardware.dtypes)
-        self._layouts = Names("layout", Layout.__members__.items())
-        self._operators = Names("operator", Operator.__members__.items())
+        self._layouts = Names("layout", ((layout.value, layout) for layout in Layout))
+        self._operators = Names("operator", ((op.value, op) for op in Operator))
 
     def expand(self, family: Declared[schema.FamilyTable]) -> list[Kernel]:
         table = family.table

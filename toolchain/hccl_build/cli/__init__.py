@@ -32,7 +32,7 @@ class Commands(click.Group):
             click.echo(_describe(error), err=True)
         except UserError as error:
             click.echo(error, err=True)
-        ctx.exit(1)
+        raise click.exceptions.Exit(1)
 
 
 def _describe(error: OSError) -> Diagnostic:

@@ -42,8 +42,6 @@ def build_objects(
         )
     backend = CpuBackend(workspace)
     folder = workspace.backend_dir
-    for kernel in kernels:
-        backend.write_unit(kernel)
     by_output = {(job := backend.object_job(kernel)).output: (kernel, job) for kernel in kernels}
     object_jobs = [job for _, job in by_output.values()]
     _record_commands(folder, object_jobs)

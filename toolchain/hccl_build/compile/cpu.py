@@ -1,5 +1,7 @@
 """The CPU backend: each object is a shared library that runs on the model of the NPU."""
 
+import os
+from hashlib import sha256
 from pathlib import Path
 
 from hccl_build.catalog.model import Kernel
@@ -19,57 +21,74 @@ _KERNEL_FLAGS = (
     *("-shared", "-nostdlib", "-Wl,-Bsymbolic"),
 )
 # A fused multiply-add would round differently from the device.
-_RUNTIME_FLAGS = ("-O2", "-ffp-contract=off", "-fvisibility=hidden")
+_RUNTIME_FLAGS = ("-O2", "-ffp-contract=off", "-fno-trapping-math", "-fvisibility=hidden")
+_RUNTIME_PARTS = ("model", "launch")
 
 
 class CpuBackend:
+    """Describes the compiler's calls, and writes the small units that they start from."""
+
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._compiler = (*find_host_compiler(), *_COMMON_FLAGS)
         self._cpu_root = builtin_root() / "toolchain" / "cpu"
-        self._model_headers = f"-I{self._cpu_root / 'model' / 'include'}"
-        self._kernel_headers = [f"-I{path}" for path in workspace.project.search_path("kernels")]
+        folders = workspace.project.search_path("kernels")
+        self._kernel_flags = (
+            *_KERNEL_FLAGS,
+            *(f"-I{folder}" for folder in folders),
+            # Objects record source lines, which must not differ from one checkout to the next.
+            *(f"-fmacro-prefix-map={folder}=kernels" for folder in reversed(folders)),
+        )
+        # A depfile cannot tell that a new header of the project now hides a built-in one.
+        headers = workspace.project.files("kernels", "**/*.h").values()
+        self._header_choice = sha256(b"\0".join(map(bytes, headers))).hexdigest()
 
-    def write_unit(self, kernel: Kernel) -> None:
+    def object_job(self, kernel: Kernel) -> Job:
         """Wraps the source, which is the device's own, in what the model needs to launch it."""
-        lines = [
+        unit = self._write_unit(
+            f"units/{kernel.source_name}",
+            f"// Headers in effect: {self._header_choice}",
             f'#include "../../sources/{kernel.source_name}"',
             '#include "cpu_model/object.h"',
             "CPU_MODEL_OBJECT();",
             *(f"CPU_MODEL_ENTRY({entry.symbol});" for entry in kernel.entries),
-        ]
-        write_if_changed(self._workspace.backend_dir / _unit(kernel), "\n".join(lines) + "\n")
-
-    def object_job(self, kernel: Kernel) -> Job:
+        )
         flags = (
-            *_KERNEL_FLAGS,
+            *self._kernel_flags,
             f"-D__CCE_AICORE__={kernel.architecture.cce_aicore}",
             f"-D__NPU_ARCH__={kernel.architecture.npu_arch}",
-            *self._kernel_headers,
         )
-        return self._compile(_unit(kernel), f"objects/{kernel.object_name}", flags)
+        return self._compile(unit, f"objects/{kernel.object_name}", flags)
 
     def runtime_jobs(self) -> list[Job]:
-        """The last one makes `RUNTIME`: the model, and the host's launch rules."""
-        flags = (*_RUNTIME_FLAGS, f"-I{self._cpu_root}", "-c")
-        parts = [
-            self._compile(str(source), f"runtime/{source.parent.name}_{source.stem}.o", flags)
-            for source in sorted(self._cpu_root.glob("*/*.cpp"))
-        ]
+        parts = [self._runtime_part(part) for part in _RUNTIME_PARTS]
         inputs = tuple(part.output for part in parts)
         link = (*self._compiler, "-shared", *inputs, "-o", RUNTIME)
         return [*parts, Job(output=RUNTIME, inputs=inputs, command=link)]
 
-    def _compile(self, source: str, output: str, flags: tuple[str, ...]) -> Job:
-        depfile = f"{Path(output).name}.d"
-        command = (*self._compiler, *flags, self._model_headers, "-MMD", "-MF", depfile)
-        return Job(
-            output=output,
-            inputs=(source,),
-            command=(*command, source, "-o", output),
-            depfile=depfile,
-        )
+    def _runtime_part(self, part: str) -> Job:
+        """One unit for a whole folder, since the standard headers take most of the time."""
+        sources = sorted((self._cpu_root / part).glob("*.cpp"))
+        lines = (f'#include "{part}/{source.name}"' for source in sources)
+        unit = self._write_unit(f"runtime/{part}.cpp", *lines)
+        flags = (*_RUNTIME_FLAGS, f"-I{self._cpu_root}", "-c")
+        return self._compile(unit, f"runtime/{part}.o", flags)
+
+    def _write_unit(self, path: str, *lines: str) -> str:
+        write_if_changed(self._workspace.backend_dir / path, "\n".join(lines) + "\n")
+        return path
+
+    def _compile(self, unit: str, output: str, flags: tuple[str, ...]) -> Job:
+        depfile = f"{unit}.d"
+        model = f"-I{self._cpu_root / 'model' / 'include'}"
+        command = (*self._compiler, *flags, model, "-MMD", "-MF", depfile, unit, "-o", output)
+        return Job(output=output, inputs=(unit,), command=command, depfile=depfile)
 
 
-def _unit(kernel: Kernel) -> str:
-    return f"units/{kernel.source_name}"
+def source_path(workspace: Workspace, recorded: str) -> Path:
+    """The file that an object means by the name that it recorded."""
+    if recorded.startswith("kernels/"):
+        name = recorded.removeprefix("kernels/")
+        candidates = (folder / name for folder in workspace.project.search_path("kernels"))
+        return next(filter(Path.is_file, candidates), Path(recorded))
+    return Path(os.path.normpath(workspace.backend_dir / recorded))

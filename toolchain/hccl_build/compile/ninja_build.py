@@ -31,7 +31,8 @@ class Outcome:
 
 def write_ninja_file(folder: Path, jobs: Iterable[Job]) -> None:
     text = io.StringIO()
-    writer = ninja_syntax.Writer(text, width=1 << 30)
+    # Ninja's stubs mistake the stream for a string.
+    writer = ninja_syntax.Writer(text, width=1 << 30)  # type: ignore[arg-type]
     writer.rule("compile", "$line", description="$out", depfile="$headers", deps="gcc")
     writer.rule("link", "$line", description="$out")
     for job in jobs:
@@ -45,11 +46,11 @@ def write_ninja_file(folder: Path, jobs: Iterable[Job]) -> None:
                 )
             )
         writer.build(
-            job.output,
+            [job.output],
             "compile" if job.depfile else "link",
             # The writer escapes spaces and colons, but would let a variable through.
             [ninja_syntax.escape(path) for path in job.inputs],
-            variables={"line": ninja_syntax.escape(line), "headers": job.depfile},
+            variables={"line": ninja_syntax.escape(line), "headers": job.depfile or ""},
         )
     write_if_changed(folder / "build.ninja", text.getvalue())
 

@@ -1,7 +1,17 @@
 """The C interface of the model's library. It mirrors `launch/verifier_api.cpp` and its structs."""
 
 import ctypes
-from ctypes import POINTER, Structure, c_bool, c_char, c_char_p, c_int32, c_uint32, c_uint64, c_void_p
+from ctypes import (
+    POINTER,
+    Structure,
+    c_bool,
+    c_char,
+    c_char_p,
+    c_int32,
+    c_uint32,
+    c_uint64,
+    c_void_p,
+)
 from pathlib import Path
 
 

@@ -3,10 +3,9 @@
 import ctypes
 import os
 from collections.abc import Sequence
-from pathlib import Path
 
 from hccl_build.catalog.model import Entry, Kernel
-from hccl_build.compile.cpu import RUNTIME
+from hccl_build.compile.cpu import RUNTIME, source_path
 from hccl_build.diagnostics import Location
 from hccl_build.verify import abi
 from hccl_build.verify.cases import Case, Finding, LaunchError, Scenario
@@ -17,8 +16,15 @@ class Runtime:
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
         self.library = abi.load_library(workspace.backend_dir / RUNTIME)
+        self._addresses: dict[tuple[str, str], int] = {}
 
     def entry_address(self, kernel: Kernel, entry: Entry) -> int:
+        key = (kernel.name, entry.symbol)
+        if key not in self._addresses:
+            self._addresses[key] = self._load(kernel, entry)
+        return self._addresses[key]
+
+    def _load(self, kernel: Kernel, entry: Entry) -> int:
         path = (self.workspace.objects_dir / kernel.object_name).resolve()
         try:
             # Privately, because some symbols occur in several objects.
@@ -118,9 +124,7 @@ class Cluster:
 def reported_location(report: abi.Report, workspace: Workspace) -> Location | None:
     if not report.file:
         return None
-    # The compiler ran in the backend's folder.
-    path = os.path.normpath(workspace.backend_dir / os.fsdecode(report.file))
-    return Location(Path(path), report.line)
+    return Location(source_path(workspace, os.fsdecode(report.file)), report.line)
 
 
 def _check(failure: bytes | None) -> None:

@@ -13,6 +13,7 @@ from hccl_build.catalog.vocabulary import Layout, Operator
 from hccl_build.verify.cases import MIB, Case, Placement, Reduction, Scenario
 
 KIB = 1 << 10
+A3 = 4  # The device type of the 910_93.
 SAME, OWN_SHARE = Placement.SAME, Placement.OWN_SHARE
 
 # Sizes are in bytes, and each is made awkward by a few more elements. BEYOND stands for more than
@@ -63,7 +64,9 @@ def _for_entry(case: Case, dice: random.Random) -> Iterator[Scenario]:
     socs = _in_turn(case.entry.socs, dice)
 
     def scenario(ranks: int, cases: list[Case]) -> Scenario:
-        return Scenario(soc=next(socs), ranks=ranks, cases=tuple(cases), seed=dice.getrandbits(64))
+        soc = next(socs)
+        fitted = tuple(as_host_would(case, soc, ranks) for case in cases)
+        return Scenario(soc=soc, ranks=ranks, cases=fitted, seed=dice.getrandbits(64))
 
     if case.entry.layout is Layout.MEMSET:
         yield scenario(1, [replace(case, count=size) for size in (1, 31, 33, 5000, 3 * MIB + 5)])
@@ -78,14 +81,11 @@ def _for_entry(case: Case, dice: random.Random) -> Iterator[Scenario]:
         reductions = cycle(Reduction)
         for ranks, shapes in COLLECTIVE_CASES.items():
             cases = [
-                _as_host_would(
-                    replace(
-                        typed,
-                        count=_count(case.entry, dtype, size, dice),
-                        reduction=next(reductions),
-                        **traits,
-                    ),
-                    ranks,
+                replace(
+                    typed,
+                    count=_count(case.entry, dtype, size, dice),
+                    reduction=next(reductions),
+                    **traits,
                 )
                 for size, traits in shapes
             ]
@@ -112,17 +112,23 @@ def _elementwise_cases(case: Case, dtype: Dtype) -> list[Case]:
 
 def _count(entry: Entry, dtype: Dtype, size: int, dice: random.Random) -> int:
     if size == BEYOND:
-        # Below this, the server host gives an all-reduce a window that is larger still.
-        is_roomy = entry.layout is Layout.SERVER and entry.operator is Operator.ALL_REDUCE
-        size = 16 * MIB if is_roomy else 2 * MIB
+        size = _more_than_the_window(entry)
     return size // dtype.bytes + (dice.choice((1, 3)) if size else 1)
 
 
-def _as_host_would(case: Case, ranks: int) -> Case:
+def _more_than_the_window(entry: Entry) -> int:
+    if (entry.layout, entry.operator) == (Layout.SERVER, Operator.ALL_REDUCE):
+        return 16 * MIB  # Below this, the host passes a window that is larger still.
+    return MIB if entry.operator.base is Operator.ALL_TO_ALL else 2 * MIB
+
+
+def as_host_would(case: Case, soc: Soc, ranks: int) -> Case:
     """Drops the traits that no host combines with this entry."""
     layout, operator = case.entry.layout, case.entry.operator
     across_servers = (
-        case.across_servers and layout is Layout.SERVER and operator is Operator.ALL_TO_ALL
+        case.across_servers
+        and soc.device_type == A3
+        and (layout, operator) == (Layout.SERVER, Operator.ALL_TO_ALL)
     )
     needs_block_per_rank = not across_servers and layout in (
         Layout.SERVER,
@@ -141,7 +147,8 @@ def _as_host_would(case: Case, ranks: int) -> Case:
         core_limit=case.core_limit and max(case.core_limit, ranks if needs_block_per_rank else 1),
         graph_mode=layout.is_superkernel or (case.graph_mode and has_graph_mode),
         placement=Placement.APART if is_apart else case.placement,
-        deterministic=case.entry.deterministic or (case.deterministic and not layout.is_superkernel),
+        deterministic=case.entry.deterministic
+        or (case.deterministic and not layout.is_superkernel),
         counting=case.counting and layout.base in ("server", "crossnode"),
     )
 
@@ -167,7 +174,7 @@ def _mixtures(cases: list[Case], seed: int) -> Iterator[list[Scenario]]:
             Scenario(
                 soc=chips[host],
                 ranks=ranks,
-                cases=tuple(_shuffled(collectives, ranks, graph_mode, dice)),
+                cases=tuple(_shuffled(collectives, chips[host], ranks, graph_mode, dice)),
                 seed=dice.getrandbits(64),
                 first_tag=998,
                 clear_flags=chosen.get((Layout.SERVER, Operator.CLEAR_FLAGS)),
@@ -177,7 +184,7 @@ def _mixtures(cases: list[Case], seed: int) -> Iterator[list[Scenario]]:
 
 
 def _shuffled(
-    cases: list[Case], ranks: int, graph_mode: bool, dice: random.Random
+    cases: list[Case], soc: Soc, ranks: int, graph_mode: bool, dice: random.Random
 ) -> Iterator[Case]:
     for case in dice.sample(2 * cases, 2 * len(cases)):
         dtype = dice.choice(case.entry.dtypes)
@@ -189,4 +196,4 @@ def _shuffled(
             graph_mode=graph_mode,
             core_limit=dice.choice((2, 5, 16, 24)),
         )
-        yield _as_host_would(varied, ranks)
+        yield as_host_would(varied, soc, ranks)

@@ -6,8 +6,9 @@ import os
 import signal
 from collections import deque
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from multiprocessing.connection import wait
+from multiprocessing.connection import Connection, wait
 
 from hccl_build.verify import abi
 from hccl_build.verify.cases import Finding, Scenario
@@ -30,62 +31,86 @@ class Outcome:
 def run_in_workers(
     workspace: Workspace, tasks: Sequence[Sequence[Scenario]], cpu_seconds: float
 ) -> Iterator[Outcome]:
-    """Gives each task a fresh process, which no earlier kernel can have damaged."""
-    waiting = deque(tasks)
-    running: list[_Worker] = []
+    """A worker is replaced after any finding, since the kernel may have damaged its memory."""
+    waiting = deque(range(len(tasks)))
+    idle: list[_Worker] = []
+    busy: list[_Worker] = []
     try:
-        while waiting or running:
-            while waiting and len(running) < workspace.jobs:
-                running.append(_Worker(workspace, waiting.popleft(), cpu_seconds))
-            ready = wait([worker.results for worker in running])
-            for worker in [worker for worker in running if worker.results in ready]:
-                running.remove(worker)
-                yield worker.outcome()
+        while waiting or busy:
+            while waiting and len(busy) < workspace.jobs:
+                busy.append(idle.pop() if idle else _Worker(workspace, tasks, cpu_seconds))
+                busy[-1].begin(waiting.popleft())
+            ready = wait([worker.connection for worker in busy])
+            for worker in [worker for worker in busy if worker.connection in ready]:
+                outcome = worker.outcome()
+                busy.remove(worker)
+                if outcome.finding:
+                    worker.stop()
+                else:
+                    idle.append(worker)
+                yield outcome
     finally:
-        for worker in running:
-            worker.process.kill()
-            worker.process.join()
+        for worker in idle + busy:
+            worker.stop()
 
 
 class _Worker:
-    def __init__(self, workspace: Workspace, task: Sequence[Scenario], cpu_seconds: float) -> None:
+    def __init__(
+        self, workspace: Workspace, tasks: Sequence[Sequence[Scenario]], cpu_seconds: float
+    ) -> None:
         self._workspace = workspace
-        self._task = task
+        self._tasks = tasks
+        self._task: Sequence[Scenario] = ()
         self._cpu_seconds = cpu_seconds
         self._begun = _FORK.RawValue(ctypes.c_uint32)
         self._last_words = _FORK.RawValue(abi.Report)
-        self.results, self._sender = _FORK.Pipe(duplex=False)
-        self.process = _FORK.Process(target=self._work)
-        self.process.start()
-        self._sender.close()
+        self.connection, far_end = _FORK.Pipe()
+        self._process = _FORK.Process(target=self._serve, args=(far_end,))
+        with far_end:
+            self._process.start()
 
-    def _work(self) -> None:
+    def begin(self, index: int) -> None:
+        self._task = self._tasks[index]
+        self._begun.value = 0
+        self.connection.send(index)
+
+    def outcome(self) -> Outcome:
+        try:
+            finding = self.connection.recv()
+        except (EOFError, ConnectionError):
+            self._process.join()
+            finding = self._cause_of_death()
+        return Outcome(self._task[: max(self._begun.value, 1)], finding)
+
+    def stop(self) -> None:
+        self._process.kill()
+        self._process.join()
+        self._process.close()
+        self.connection.close()
+
+    def _serve(self, connection: Connection) -> None:
+        self.connection.close()
         signal.signal(signal.SIGINT, signal.SIG_DFL)
         os.dup2(2, 1)  # What a kernel prints must not get into a JSON report.
         runtime = Runtime(self._workspace)
         runtime.library.hccl_record_last_words(self._last_words)
-        finding = None
-        for scenario in self._task:
+        with suppress(EOFError, ConnectionError):  # The parent has been killed.
+            while True:
+                connection.send(self._first_finding(runtime, self._tasks[connection.recv()]))
+
+    def _first_finding(self, runtime: Runtime, task: Sequence[Scenario]) -> Finding | None:
+        for scenario in task:
             self._begun.value += 1
             signal.setitimer(signal.ITIMER_PROF, self._cpu_seconds)
             signal.setitimer(signal.ITIMER_REAL, self._cpu_seconds * _WALL_TIME_FACTOR)
-            if finding := run_scenario(runtime, scenario):
-                break
-        self._sender.send(finding)
-
-    def outcome(self) -> Outcome:
-        with self.results:
-            try:
-                finding = self.results.recv()
-                self.process.join()
-            except EOFError:
-                self.process.join()
-                finding = self._cause_of_death()
-        self.process.close()
-        return Outcome(self._task[: max(self._begun.value, 1)], finding)
+            finding = run_scenario(runtime, scenario)
+            signal.setitimer(signal.ITIMER_REAL, 0)
+            if finding:
+                return finding
+        return None
 
     def _cause_of_death(self) -> Finding:
-        status = self.process.exitcode or 0
+        status = self._process.exitcode or 0
         if -status in (signal.SIGPROF, signal.SIGALRM):
             kind, message = "hang", f"still running after {self._cpu_seconds:g} s (see --timeout)"
         else:

@@ -74,7 +74,7 @@ class TPipe {
 
   template <TPosition kFrom, TPosition kTo, int32_t kDepth>
   void InitBuffer(TQueBind<kFrom, kTo, kDepth>& queue, uint8_t buffers, uint32_t bytes,
-                         Site site = Site::Here()) {
+                  Site site = Site::Here()) {
     const cpu_model::Event handOver = cpu_model::EventOf(queue.kHandOver);
     queue.queue_ = cpu_model::CreateQueue(handOver, kDepth, buffers, bytes, site);
   }

@@ -16,22 +16,22 @@ enum class RoundMode : char {
   CAST_ODD = 'O',
 };
 
-#define CPU_MODEL_WITH_TENSOR(Name, operation, available)                                        \
-  template <typename T>                                                                          \
-  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,   \
-            int32_t count, Site site = Site::Here()) {                                           \
-    static_assert(cpu_model::available<T>, "this architecture has no " #Name " for this type");  \
-    cpu_model::Combine(cpu_model::Operation::operation, cpu_model::kTypeOf<T>, dst.Operand(),    \
-                       src0.Operand(), src1.Operand(), count, site);                             \
+#define CPU_MODEL_WITH_TENSOR(Name, operation, available)                                       \
+  template <typename T>                                                                         \
+  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,  \
+            int32_t count, Site site = Site::Here()) {                                          \
+    static_assert(cpu_model::available<T>, "this architecture has no " #Name " for this type"); \
+    cpu_model::Combine(cpu_model::Operation::operation, cpu_model::kTypeOf<T>, dst.Operand(),   \
+                       src0.Operand(), src1.Operand(), count, site);                            \
   }
 
-#define CPU_MODEL_WITH_SCALAR(Name, operation, available)                                        \
-  template <typename T>                                                                          \
-  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const T& scalar,               \
-            int32_t count, Site site = Site::Here()) {                                           \
-    static_assert(cpu_model::available<T>, "this architecture has no " #Name " for this type");  \
-    cpu_model::CombineWithScalar(cpu_model::Operation::operation, cpu_model::kTypeOf<T>,         \
-                                 dst.Operand(), src.Operand(), &scalar, count, site);            \
+#define CPU_MODEL_WITH_SCALAR(Name, operation, available)                                         \
+  template <typename T>                                                                           \
+  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const T& scalar, int32_t count, \
+            Site site = Site::Here()) {                                                           \
+    static_assert(cpu_model::available<T>, "this architecture has no " #Name " for this type");   \
+    cpu_model::CombineWithScalar(cpu_model::Operation::operation, cpu_model::kTypeOf<T>,          \
+                                 dst.Operand(), src.Operand(), &scalar, count, site);             \
   }
 
 CPU_MODEL_WITH_TENSOR(Add, kAdd, kHasAdd)

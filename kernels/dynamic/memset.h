@@ -50,6 +50,10 @@ __aicore__ inline void ZeroCacheLinesOf(Span tiny, const Regions& regions) {
   }
 }
 
+__aicore__ inline bool FitsACopy(Span region) {
+  return kHasPaddedCopy || region.bytes >= kUnitBytes;
+}
+
 // The launch has the block count of the last region, so every region is divided anew.
 __aicore__ inline void MemSet(GM_ADDR addresses, GM_ADDR records) {
   const Regions regions(addresses, records);
@@ -59,14 +63,14 @@ __aicore__ inline void MemSet(GM_ADDR addresses, GM_ADDR records) {
   Zeroer zeroer;
   for (uint32_t i = 0; i < regions.Count(); ++i) {
     const Span region = regions[i];
-    if (kHasPaddedCopy || region.bytes >= kUnitBytes) {
-      // Short regions have only a first part, which goes to each block in turn.
+    // Short regions have only a first part, which goes to each block in turn.
+    if (FitsACopy(region))
       zeroer.ZeroPart(region.offset, region.bytes, (block + i) % blocks, blocks);
-    } else if (block == 0) {
-      ZeroCacheLinesOf(region, regions);
-    }
   }
   AscendC::PipeBarrier<PIPE_ALL>();
+  for (uint32_t i = 0; block == 0 && i < regions.Count(); ++i) {
+    if (!FitsACopy(regions[i])) ZeroCacheLinesOf(regions[i], regions);
+  }
 }
 
 }  // namespace hccl

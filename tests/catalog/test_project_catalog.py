@@ -1,0 +1,129 @@
+"""Catalog files as users write them."""
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from hccl_build.catalog.load import load_catalog
+from hccl_build.diagnostics import UserError
+
+FAMILY = """\
+# 我的算子
+[family.mine]
+name = "my_{op}_{dtype}"
+template = "elementwise.cpp.j2"
+socs = ["910B1"]
+axes.op = ["add", "mul"]
+axes.dtype = ["int32", "float16"]
+omit = [{ op = "mul", dtype = "int32", why = "unused" }]
+entries = [{ symbol = "{name}_{ctype}", layout = "elementwise_3word", operator = "{op}" }]
+"""
+SYMBOLS = ["my_add_float16_half", "my_add_int32_int32_t", "my_mul_float16_half"]
+
+
+def load(workshop, content):
+    workshop.write("kernels/mine.toml", content)
+    kernels = load_catalog(workshop.workspace.project).kernels
+    return [e.symbol for kernel in kernels if kernel.family == "mine" for e in kernel.entries]
+
+
+def faults(workshop, content):
+    with pytest.raises(UserError) as raised:
+        load(workshop, content)
+    return raised.value.diagnostics
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        FAMILY,
+        FAMILY.encode("utf-8-sig"),
+        FAMILY.replace("\n", "\r\n"),
+        FAMILY.replace('"float16"', '" Float16"').replace("910B1", "910b1 "),
+        FAMILY.replace("elementwise_3word", "Elementwise_3Word").replace('"add"', '"add "'),
+        FAMILY.replace('{dtype}"\n', '{ dtype }.o"\n'),
+    ],
+)
+def test_a_family_expands_however_it_was_saved_or_typed(workshop, content):
+    assert load(workshop, content) == SYMBOLS
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "code", "words"),
+    [
+        ('"float16"]', '"flot16"]', "catalog-name", 'did you mean "float16"?'),
+        ("910B1", "910B9", "catalog-name", 'unknown SoC "910B9"'),
+        ("_3word", "_5word", "catalog-name", 'did you mean "elementwise_4word"?'),
+        ("{ctype}", "{ctyp}", "catalog-name", 'did you mean "ctype"?'),
+        ('op = "mul"', 'op = "mull"', "catalog-name", 'did you mean "mul"?'),
+        ("{name}_{ctype}", "a(); int b", "catalog-name", "cannot be a symbol"),
+        ("my_{op}", "../{op}", "catalog-name", "cannot be an object name"),
+        ("template", "templat", "catalog-key", "unknown field `templat`"),
+        ('socs = ["910B1"]', "socs = 910", "catalog-key", "`socs`"),
+        ('socs = ["910B1"]', "", "catalog-key", "needs SoCs"),
+        ('["910B1"]', '["910B1", "950"]', "catalog-key", "one architecture"),
+        ("elementwise_3word", "mesh", "catalog-key", "no host launches add"),
+        ('["add", "mul"]', "[]", "catalog-key", "axes.op is empty"),
+        ("[family.mine]", "[[family]]", "catalog-key", "write [family.NAME]"),
+        ("[family.mine]", "[famly.mine]", "catalog-key", 'did you mean "family"?'),
+        ("my_{op}_{dtype}", "my_{op}", "catalog-duplicate", '"my_add.o" is already built'),
+        ("[family.mine]", "[family.memset]", "catalog-duplicate", "dynamic.toml"),
+        ("[family.mine]", "format = 2\n[family.mine]", "catalog-format", "newer hccl-build"),
+        ('"add", "mul"]', '"add" "mul"]', "catalog-syntax", "line 6"),
+    ],
+)
+def test_a_mistake_is_named_with_its_file_and_a_remedy(workshop, old, new, code, words):
+    (fault,) = faults(workshop, FAMILY.replace(old, new))
+
+    assert (fault.code, fault.location.file.name) == (code, "mine.toml")
+    assert words in str(fault)
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "gbk"])
+def test_another_encoding_is_named_as_the_cause(workshop, encoding):
+    (fault,) = faults(workshop, FAMILY.encode(encoding))
+
+    assert "save it as UTF-8" in fault.help
+
+
+def test_mistakes_in_several_families_are_reported_together(workshop):
+    second = FAMILY.replace("mine", "other").replace("910B1", "none")
+
+    found = faults(workshop, FAMILY.replace('"float16"]', '"x"]') + second)
+
+    assert [fault.message.partition(":")[0] for fault in found] == ["family.mine", "family.other"]
+
+
+@pytest.mark.parametrize(
+    "addition",
+    [
+        "#" * (1 << 20),
+        "x = " + "[" * 5000 + "]" * 5000,
+        "".join(f"axes.a{n} = {[str(item) for item in range(100)]}\n" for n in range(9)),
+    ],
+    ids=["size", "nesting", "matrix"],
+)
+def test_a_catalog_past_a_limit_is_refused(workshop, addition):
+    assert [fault.code for fault in faults(workshop, FAMILY + addition)] == ["catalog-limit"]
+
+
+def test_a_file_of_the_same_name_replaces_the_built_in_one(workshop):
+    workshop.write("kernels/dynamic.toml", "")
+
+    assert len(load_catalog(workshop.workspace.project).kernels) == 151 - 55 - 3
+
+
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=150)
+@given(
+    start=st.integers(0, len(FAMILY)),
+    length=st.integers(0, 12),
+    text=st.sampled_from(["", '"', "{", "}", "[]", "{}", "1", "true", "\n", ".", '""', "= 1\n"]),
+)
+def test_any_edit_gives_a_catalog_or_a_message(workshop, start, length, text):
+    try:
+        symbols = load(workshop, FAMILY[:start] + text + FAMILY[start + length :])
+    except UserError as error:
+        complete = [fault.location and fault.help for fault in error.diagnostics]
+    else:
+        complete = [symbol.isidentifier() for symbol in symbols]
+    assert all(complete)

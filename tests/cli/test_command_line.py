@@ -1,0 +1,51 @@
+import os
+import pty
+import subprocess
+import sys
+
+import pytest
+
+from hccl_build.cli import COMMANDS
+from support import hccl_build
+from support.workshop import ADD_INT8
+
+
+@pytest.mark.parametrize(
+    "arguments", [["--help"], ["list"], *([name, "--help"] for name in COMMANDS)]
+)
+def test_help_and_listing_load_no_heavy_library(arguments):
+    result = hccl_build(*arguments, env={"PYTHONPROFILEIMPORTTIME": "1"})
+
+    imported = {line.rpartition("|")[2].strip() for line in result.stderr.splitlines()}
+    assert result.returncode == 0
+    assert "click" in imported
+    assert not imported & {"jinja2", "lxml", "numpy", "elftools"}
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [["bild"], ["build", "-j0"], ["verify", "--backend=cann"], ["list", "--project=/no"]],
+)
+def test_wrong_usage_exits_2(arguments, tmp_path):
+    assert hccl_build(*arguments, cwd=tmp_path).returncode == 2
+
+
+def test_a_folder_that_cannot_be_made_is_named(tmp_path):
+    (tmp_path / "file").touch()
+
+    result = hccl_build("generate", "--build-dir", tmp_path / "file/build")
+
+    assert result.returncode == 1
+    assert result.stderr.startswith(f"{tmp_path}/file/build/sources: error[file-access]")
+
+
+def test_progress_shows_on_a_terminal_and_not_in_a_log(tmp_path):
+    screen, terminal = pty.openpty()
+    command = [sys.executable, "-m", "hccl_build", "build", ADD_INT8]
+    subprocess.run([*command, "--build-dir=one"], cwd=tmp_path, stderr=terminal, check=True)
+    os.close(terminal)
+    shown = os.read(screen, 4096)
+    os.close(screen)
+
+    assert b"build [" + b"#" * 30 + b"] 1/1" in shown
+    assert hccl_build("build", ADD_INT8, cwd=tmp_path).stderr == ""

@@ -1,0 +1,99 @@
+"""`hccl-build all`, from the checkout and as users install it."""
+
+import json
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from support import CHECKOUT, program
+from support.workshop import ADD_INT8, ONE_SHOT
+
+
+def run(*command, cwd=None):
+    result = subprocess.run(list(map(str, command)), cwd=cwd, capture_output=True, text=True)
+    assert result.returncode == 0, result.stdout + result.stderr
+    return result.stdout
+
+
+def test_every_entry_is_run_and_the_log_stays_short(main_job):
+    _, result = main_job
+
+    assert "build: 151 compiled" in result.stdout
+    assert "verify: 451 entries run" in result.stdout
+    assert ", 0 failures" in result.stdout
+    assert "aivRdmaStep" in result.stdout
+    assert result.stderr == ""
+
+
+def test_the_package_installs_the_objects_that_were_verified(main_job, tmp_path):
+    built = main_job[0] / "build/cpu"
+    (package,) = built.glob("dist/*.run")
+
+    run(package, "--run", f"--install-path={tmp_path}/prefix")
+
+    installed = {path.name: path.read_bytes() for path in tmp_path.glob("prefix/cann/lib64/*.o")}
+    assert installed == {path.name: path.read_bytes() for path in built.glob("objects/*.o")}
+    assert len(installed) == 151
+    run(package, "--uninstall", f"--install-path={tmp_path}/prefix")
+    assert not (tmp_path / "prefix").exists()
+
+
+def test_nothing_is_packaged_when_a_kernel_is_wrong(lab):
+    for name in ("aiv", "superkernels"):
+        lab.write(f"kernels/{name}.toml", "")
+    lab.write(
+        "kernels/dynamic.toml",
+        '[family.one]\nname = "one"\ntemplate = "elementwise.cpp.j2"\nsocs = "910"\n'
+        'entries = [{symbol="one", dtypes="int32", layout="elementwise_3word", operator="add"}]',
+    )
+    lab.write(
+        "packaging/CommLib.xml",
+        '<block name="CommLib" install_mod="440" install_type="all">'
+        '<file_info><file value="one.o"/></file_info></block>',
+    )
+    lab.edit("templates/elementwise.cpp.j2", "(x, y,", "(x, x,")
+
+    result = lab.run("all")
+
+    assert result.returncode == 1
+    assert "error[wrong-result]" in result.stderr
+    assert not (lab.build_dir / "cpu/dist").exists()
+
+
+@pytest.fixture(scope="module")
+def repository(tmp_path_factory):
+    """The working tree as a repository of its own, uncommitted changes included."""
+    copy = tmp_path_factory.mktemp("source") / "hccl-build"
+    ignored = shutil.ignore_patterns(".*", "build", "dist", "__pycache__")
+    shutil.copytree(CHECKOUT, copy, ignore=ignored)
+    git = [program("git"), "-c", "user.name=test", "-c", "user.email=test@example.invalid"]
+    for arguments in (["init"], ["add", "."], ["commit", "--message=test"]):
+        run(*git, *arguments, cwd=copy)
+    return copy
+
+
+def install(requirement, folder):
+    run(sys.executable, "-m", "venv", folder / "venv")
+    run(folder / "venv/bin/pip", "install", "--no-compile", requirement)
+    (folder / "empty").mkdir()
+    return folder / "venv/bin/hccl-build"
+
+
+def test_the_wheel_does_the_main_job_and_gives_the_same_package(repository, main_job, tmp_path):
+    run(sys.executable, "-m", "build", "--outdir", tmp_path, repository)
+    command = install(next(tmp_path.glob("*.whl")), tmp_path)
+
+    run(command, "all", cwd=tmp_path / "empty")
+
+    ours, theirs = (next(top.glob("build/cpu/dist/*")) for top in (main_job[0], tmp_path / "empty"))
+    assert theirs.read_bytes() == ours.read_bytes()
+
+
+def test_an_install_from_git_builds_and_verifies(repository, tmp_path):
+    command = install(f"git+file://{repository}", tmp_path)
+
+    report = run(command, "verify", ADD_INT8, ONE_SHOT, "--json", cwd=tmp_path / "empty")
+
+    assert json.loads(report)["entries_run"] == 3

@@ -1,0 +1,134 @@
+"""Mistakes put into the real templates and headers must be found."""
+
+import json
+import shlex
+
+import pytest
+
+from support import hccl_build
+from support.workshop import ADD_INT8, ONE_SHOT, line_of
+
+ELEMENTWISE = "templates/elementwise.cpp.j2"
+SUPERKERNEL = "templates/superkernel.cpp.j2"
+CALL = "  {{ algorithm(kernel, entry, entry.dtype) }}(call);"
+BODY = "tiling) {"
+
+
+def failures(lab, *arguments):
+    result = lab.run("verify", *arguments, "--json")
+    assert result.returncode == 1, result.stderr
+    return json.loads(result.stdout)["failures"]
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "kernel", "kind"),
+    [
+        (ELEMENTWISE, "{{ entry.operator | pascal }}", "Maximum", ADD_INT8, "wrong-result"),
+        (ELEMENTWISE, "(x, y,", "(x + 1, y,", ADD_INT8, "out-of-bounds"),
+        (ELEMENTWISE, "(x, y,", "(x, x,", ADD_INT8, "wrong-result"),
+        (ELEMENTWISE, BODY, BODY + "result[-1] = 0;", ADD_INT8, "out-of-bounds"),
+        (ELEMENTWISE, "kLocalBytes);", "2 * kLocalBytes);", ADD_INT8, "local-overflow"),
+        (ELEMENTWISE, "GM_ADDR tiling)", "GM_ADDR tiling, GM_ADDR)", ADD_INT8, "bad-arguments"),
+        (
+            SUPERKERNEL,
+            CALL,
+            "Call c = call; c.reduceOp = 0; AllReduce<Native<half>>(c);",
+            ONE_SHOT,
+            "wrong-result",
+        ),
+        (
+            SUPERKERNEL,
+            CALL,
+            "Call c = call; c.bytes -= 2; AllReduce<Native<half>>(c);",
+            ONE_SHOT,
+            "wrong-result",
+        ),
+        (SUPERKERNEL, CALL, "if (call.comm.rank != 1)" + CALL, ONE_SHOT, "deadlock"),
+        (
+            "kernels/base/arithmetic.h",
+            "if (operation.CanOverflow())",
+            "if (!operation.CanOverflow())",
+            ADD_INT8,
+            "wrong-result",
+        ),
+        (
+            "kernels/collective/barrier.h",
+            "Await<AscendC::HardEvent::S_MTE2>();",
+            "",
+            ONE_SHOT,
+            "pipe-race",
+        ),
+    ],
+)
+def test_a_mistake_fails_verification(lab, file, old, new, kernel, kind):
+    lab.edit(file, old, new)
+
+    assert {failure["kind"] for failure in failures(lab, kernel)} == {kind}
+
+
+def test_a_misplaced_share_shows_in_a_copy(lab):
+    lab.edit("kernels/collective/patterns.h", "expected.Of(peer)", "expected.Of(turn)")
+
+    assert failures(lab, "hccl_ag_superkernel_uint8")[0]["kind"] == "wrong-result"
+
+
+def test_writing_to_an_input_window_in_graph_mode_is_found(lab):
+    lab.edit(
+        "kernels/collective/comm.h",
+        "windowIsInput || window.bytes < spare.bytes",
+        "window.bytes < 4096",
+    )
+
+    (failure,) = failures(lab, "hccl_ar_superkernel_int32")
+
+    assert failure["kind"] == "out-of-bounds"
+    assert "which is read-only" in failure["message"]
+
+
+def test_a_barrier_that_trusts_old_flags_is_found(lab):
+    lab.edit("kernels/collective/barrier.h", "? odd : even;", "? 0 : 0;")
+
+    assert failures(lab, ONE_SHOT)
+
+
+def test_a_barrier_that_does_not_wait_is_found(lab):
+    lab.edit("kernels/collective/sync.h", "Barrier(comm).Meet();", "")
+
+    found = failures(lab, "hccl_aiv_sync_op")
+
+    assert [failure["symbol"] for failure in found] == ["hccl_aiv_sync", "hccl_aiv_sync_rdma"]
+
+
+@pytest.mark.parametrize(
+    ("statement", "kind"),
+    [
+        ("*(volatile int*)nullptr = 0;", "crash"),
+        ("for (volatile int spin = 0;;) (void)+spin;", "hang"),
+        ("volatile char deep[1 << 20]; for (int i = sizeof deep; i--;) deep[i] = 0;", "crash"),
+    ],
+)
+def test_a_kernel_that_dies_is_a_failure_and_the_others_still_run(lab, statement, kind):
+    lab.edit(ELEMENTWISE, BODY, BODY + statement)
+
+    report = lab.json("verify", ADD_INT8, ONE_SHOT, "--timeout", "2")
+
+    assert report["entries_run"] == 3
+    assert [(f["kernel"], f["kind"]) for f in report["failures"]] == [(f"{ADD_INT8}.o", kind)] * 2
+
+
+def test_a_failure_names_its_line_and_can_be_replayed(lab):
+    header = lab.edit("kernels/base/transfer.h", "(tile, source, whole)", "(tile, source, bytes)")
+
+    first = failures(lab, "dynamic_add_int*_v80", "--seed", "7")[-1]
+
+    assert first["kind"] == "dropped-tail"
+    assert first["location"] == line_of(header, "(tile, source, bytes)")
+    replayed = hccl_build(*shlex.split(first["replay"])[1:], "--json", cwd=lab.folder)
+    assert json.loads(replayed.stdout)["failures"][-1] == first
+
+
+def test_what_a_kernel_prints_stays_out_of_the_json(lab):
+    lab.edit(ELEMENTWISE, "using namespace", "#include <unistd.h>\nusing namespace")
+    lab.edit(ELEMENTWISE, BODY, BODY + 'if (write(1, "hello", 5) < 0) return;')
+
+    assert lab.json("verify", ADD_INT8)["failures"] == []

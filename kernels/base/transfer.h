@@ -49,6 +49,7 @@ struct TransferOn<true> {
 
 // Without DataCopyPad, a ragged end travels as the range's last 32 bytes, which overlap the unit
 // before them and sit behind it in the tile. That suits element-wise work, in place too.
+// Less than a unit goes through the scalar unit, to or from a tile that is used only this once.
 template <>
 struct TransferOn<false> {
   __aicore__ static uint32_t LoadedBytes(uint32_t bytes) {
@@ -59,24 +60,22 @@ struct TransferOn<false> {
     const auto source = Global<uint8_t>(from);
     const uint32_t whole = RoundDown(bytes, kUnitBytes);
     if (whole == 0) {
-      AscendC::PipeBarrier<PIPE_ALL>();
       for (uint32_t i = 0; i < bytes; ++i) tile.SetValue(i, source.GetValue(i));
-      AscendC::PipeBarrier<PIPE_ALL>();
+      Await<AscendC::HardEvent::S_V>();
       return;
     }
     AscendC::DataCopy(tile, source, whole);
     if (whole != bytes) AscendC::DataCopy(tile[whole], source[bytes - kUnitBytes], kUnitBytes);
   }
 
-  // Less than a unit goes through the scalar cache, which writes its whole 64-byte line back when
-  // the kernel ends: nothing else may change that line meanwhile.
+  // The scalar cache writes its whole 64-byte line back when the kernel ends: nothing else may
+  // change that line meanwhile.
   __aicore__ static void Store(Address to, const Tile& tile, uint32_t bytes) {
     auto target = Global<uint8_t>(to);
     const uint32_t whole = RoundDown(bytes, kUnitBytes);
     if (whole == 0) {
-      AscendC::PipeBarrier<PIPE_ALL>();
+      Await<AscendC::HardEvent::V_S>();
       for (uint32_t i = 0; i < bytes; ++i) target.SetValue(i, tile.GetValue(i));
-      AscendC::PipeBarrier<PIPE_ALL>();
       return;
     }
     AscendC::DataCopy(target, tile, whole);

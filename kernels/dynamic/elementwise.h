@@ -28,11 +28,10 @@ __aicore__ inline void Elementwise(GM_ADDR x, GM_ADDR y, GM_ADDR result, GM_ADDR
   const Span own = whole.WholeUnitPiece(AscendC::GetBlockIdx(), blockBytes);
   if (own.bytes == 0) return;
 
-  AscendC::TPipe pipe;
+  AscendC::TPipe pipe;  // Drains all pipes at the end, since these kernels are never fused.
   Reducer<Arithmetic> reducer(localBytes);
   const TwoArrays operands{AddressOf(x) + own.offset, AddressOf(y) + own.offset};
   reducer.Reduce(Operation(), AddressOf(result) + own.offset, operands, own.bytes);
-  AscendC::PipeBarrier<PIPE_ALL>();
 }
 
 }  // namespace hccl

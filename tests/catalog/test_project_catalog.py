@@ -51,25 +51,25 @@ def test_a_family_expands_however_it_was_saved_or_typed(workshop, content):
 @pytest.mark.parametrize(
     ("old", "new", "code", "words"),
     [
-        ('"float16"]', '"flot16"]', "catalog-name", 'did you mean "float16"?'),
-        ("910B1", "910B9", "catalog-name", 'unknown SoC "910B9"'),
-        ("_3word", "_5word", "catalog-name", 'did you mean "elementwise_4word"?'),
-        ("{ctype}", "{ctyp}", "catalog-name", 'did you mean "ctype"?'),
-        ('op = "mul"', 'op = "mull"', "catalog-name", 'did you mean "mul"?'),
-        ("{name}_{ctype}", "a(); int b", "catalog-name", "cannot be a symbol"),
-        ("my_{op}", "../{op}", "catalog-name", "cannot be an object name"),
-        ("template", "templat", "catalog-key", "unknown field `templat`"),
-        ('socs = ["910B1"]', "socs = 910", "catalog-key", "`socs`"),
-        ('socs = ["910B1"]', "", "catalog-key", "needs SoCs"),
-        ('["910B1"]', '["910B1", "950"]', "catalog-key", "one architecture"),
-        ("elementwise_3word", "mesh", "catalog-key", "no host launches add"),
-        ('["add", "mul"]', "[]", "catalog-key", "axes.op is empty"),
-        ("[family.mine]", "[[family]]", "catalog-key", "write [family.NAME]"),
-        ("[family.mine]", "[famly.mine]", "catalog-key", 'did you mean "family"?'),
-        ("my_{op}_{dtype}", "my_{op}", "catalog-duplicate", '"my_add.o" is already built'),
-        ("[family.mine]", "[family.memset]", "catalog-duplicate", "dynamic.toml"),
-        ("[family.mine]", "format = 2\n[family.mine]", "catalog-format", "newer hccl-build"),
-        ('"add", "mul"]', '"add" "mul"]', "catalog-syntax", "line 6"),
+        ('"float16"]', '"flot16"]', "unknown-name", 'did you mean "float16"?'),
+        ("910B1", "910B9", "unknown-name", 'unknown SoC "910B9"'),
+        ("_3word", "_5word", "unknown-name", 'did you mean "elementwise_4word"?'),
+        ("{ctype}", "{ctyp}", "unknown-name", 'did you mean "ctype"?'),
+        ('op = "mul"', 'op = "mull"', "unknown-name", 'did you mean "mul"?'),
+        ("{name}_{ctype}", "a(); int b", "bad-name", "cannot be a symbol"),
+        ("my_{op}", "../{op}", "bad-name", "cannot be an object name"),
+        ("template", "templat", "bad-key", "unknown field `templat`"),
+        ('socs = ["910B1"]', "socs = 910", "bad-key", "`socs`"),
+        ('socs = ["910B1"]', "", "bad-key", "needs SoCs"),
+        ('["910B1"]', '["910B1", "950"]', "bad-key", "one architecture"),
+        ("elementwise_3word", "mesh", "bad-key", "no host launches add"),
+        ('["add", "mul"]', "[]", "bad-key", "axes.op is empty"),
+        ("[family.mine]", "[[family]]", "bad-key", "write [family.NAME]"),
+        ("[family.mine]", "[famly.mine]", "bad-key", 'did you mean "family"?'),
+        ("my_{op}_{dtype}", "my_{op}", "duplicate-name", '"my_add.o" is already built'),
+        ("[family.mine]", "[family.memset]", "duplicate-name", "dynamic.toml"),
+        ("[family.mine]", "format = 2\n[family.mine]", "unknown-format", "newer hccl-build"),
+        ('"add", "mul"]', '"add" "mul"]', "malformed-toml", "line 6"),
     ],
 )
 def test_a_mistake_is_named_with_its_file_and_a_remedy(workshop, old, new, code, words):
@@ -104,7 +104,7 @@ def test_mistakes_in_several_families_are_reported_together(workshop):
     ids=["size", "nesting", "matrix"],
 )
 def test_a_catalog_past_a_limit_is_refused(workshop, addition):
-    assert [fault.code for fault in faults(workshop, FAMILY + addition)] == ["catalog-limit"]
+    assert [fault.code for fault in faults(workshop, FAMILY + addition)] == ["too-large"]
 
 
 def test_a_file_of_the_same_name_replaces_the_built_in_one(workshop):

@@ -3,7 +3,7 @@ import pytest
 from hccl_build.catalog.load import load_catalog
 from hccl_build.project import Project
 from hccl_build.verify.cases import Case
-from hccl_build.verify.cluster import Runtime
+from hccl_build.verify.runtime import Runtime
 from hccl_build.workspace import Workspace
 
 

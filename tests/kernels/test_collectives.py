@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hccl_build.verify.cases import Placement, Reduction, Scenario
-from hccl_build.verify.plan import as_host_would
-from hccl_build.verify.rank_memory import NUMPY_REDUCTIONS
+from hccl_build.verify.oracle import OPERATIONS
+from hccl_build.verify.plans.host_habits import as_host_would
 from hccl_build.verify.scenario import run_scenario
 
 
@@ -67,7 +67,7 @@ def test_the_paths_across_910b_servers_trap(runtime, cases, symbol, path):
 
 def test_a_product_traps_rather_than_giving_a_sum(runtime, cases, monkeypatch):
     product = 1
-    monkeypatch.setitem(NUMPY_REDUCTIONS, product, np.multiply)
+    monkeypatch.setitem(OPERATIONS, product, np.multiply)
 
     case = replace(cases["aiv_reduce_int32_t"], count=8, reduction=product)
 

@@ -67,22 +67,23 @@ def test_a_mistake_fails_verification(lab, file, old, new, kernel, kind):
 
 
 def test_a_misplaced_share_shows_in_a_copy(lab):
-    lab.edit("kernels/collective/patterns.h", "expected.Of(peer)", "expected.Of(turn)")
+    lab.edit(
+        "kernels/collective/patterns.h",
+        "expected.Of(peer)",
+        "expected.Of(call.comm.size - 1 - peer)",
+    )
 
     assert failures(lab, "hccl_ag_superkernel_uint8")[0]["kind"] == "wrong-result"
 
 
-def test_writing_to_an_input_window_in_graph_mode_is_found(lab):
-    lab.edit(
-        "kernels/collective/comm.h",
-        "windowIsInput || window.bytes < spare.bytes",
-        "window.bytes < 4096",
-    )
+def test_a_window_that_is_a_peers_input_is_read_only(lab):
+    store = "c.output = c.comm.window.of[(c.comm.rank + 1) % c.comm.size];"
+    lab.edit(SUPERKERNEL, CALL, f"Call c = call; if (c.comm.windowIsInput) {store} AllToAll(c);")
 
-    (failure,) = failures(lab, "hccl_ar_superkernel_int32")
+    (failure,) = failures(lab, "hccl_a2a_superkernel_int32")
 
     assert failure["kind"] == "out-of-bounds"
-    assert "which is read-only" in failure["message"]
+    assert "input window, which is read-only" in failure["message"]
 
 
 def test_a_barrier_that_trusts_old_flags_is_found(lab):

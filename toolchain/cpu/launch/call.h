@@ -49,6 +49,7 @@ struct Call {
   bool isGraphMode;
   bool isDeterministic;
   bool isAcrossServers;
+  bool isFusable;  // A framework may inline the entry, so it is run as strictly as if one had.
 };
 
 }  // namespace launch

@@ -11,16 +11,14 @@ namespace launch {
 class Cluster {
  public:
   explicit Cluster(const Config& config)
-      : config(config),
-        machine(config.chip, config.ranks, config.seed),
-        mesh_(machine),
-        lastCalls_(config.ranks) {}
+      : config(config), machine(config.chip, config.ranks, config.seed), lastCalls_(config.ranks) {}
 
   void EnqueueCall(uint32_t step, uint32_t rank, const Call& call) {
     const Request request{config, call, rank};
     const bool isMesh =
         request.layout == Layout::kMesh || request.layout == Layout::kSuperkernelMesh;
     lastCalls_.at(rank) = isMesh ? mesh_.Launches(request) : server.Launches(request);
+    for (cpu_model::Launch& launch : lastCalls_[rank]) launch.isFused |= call.isFusable;
     EnqueueReplay(step, rank);
   }
 

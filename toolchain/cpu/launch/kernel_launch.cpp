@@ -17,7 +17,7 @@ KernelLaunch::KernelLaunch(const cpu_model::Entry& entry, uint32_t rank,
 
 uint64_t KernelLaunch::Upload(const Packed& data, const char* name) {
   uploads_.push_back(data);
-  Allow({data.Whole(), cpu_model::Access::kRead, name, rank_});
+  Allow({data.Whole(), cpu_model::Access::kRead, name, rank_, /*isConstant=*/true});
   return data.Whole().begin;
 }
 
@@ -26,10 +26,9 @@ cpu_model::Launch KernelLaunch::Finish(const Packed& arguments, uint32_t blocks)
   launch_.body = [entry = entry_, arguments, uploads = uploads_] {
     const cpu_model::Range block = arguments.Whole();
     if (entry.argumentBytes > block.Bytes()) {
-      cpu_model::Fail("bad-arguments", {},
-                      "the entry takes " + std::to_string(entry.argumentBytes) +
-                          " bytes of arguments, and its layout has " +
-                          std::to_string(block.Bytes()));
+      cpu_model::Fail("bad-arguments", "the entry takes " + std::to_string(entry.argumentBytes) +
+                                           " bytes of arguments, and its layout has " +
+                                           std::to_string(block.Bytes()));
     }
     entry.run(block.Data());
   };
@@ -42,6 +41,7 @@ cpu_model::Launch KernelLaunch::FinishFused(const Packed& arguments, uint64_t in
   const uint64_t slots[] = {Upload(arguments, "argument block"), input, output};
   Packed parameters((kSlotsOfEarlierKernels + 3) * sizeof(uint64_t));
   parameters.U64s(kSlotsOfEarlierKernels * sizeof(uint64_t), slots, 3);
+  launch_.isFused = true;
   launch_.fusedParameters = Upload(parameters, "fused parameters");
 
   Packed offset(sizeof(uint64_t));

@@ -51,7 +51,8 @@ std::vector<Launch> MeshHost::Launches(const Request& request) {
   uint32_t& call = NextCall(request, isGraphMode);
   if (call == 1 && isGraphMode) {
     uint8_t* flags = ControlBuffer(request.rank, request).Data() + kFlags;
-    launches.push_back(machine_.HostCopy(flags, Range::At(flags + kFlagBytes, kFlagBytes)));
+    launches.push_back(cpu_model::Machine::HostCopy(request.rank, flags,
+                                                    Range::At(flags + kFlagBytes, kFlagBytes)));
   }
   uint32_t sliceNumber = 0;
   for (const MeshSlice& slice : SliceOnMesh(request)) {
@@ -75,7 +76,8 @@ Range MeshHost::ControlBuffer(uint32_t rank, const Request& request) {
 KernelLaunch MeshHost::Prepare(const Request& request, uint64_t windowBytes) {
   KernelLaunch kernel(*request.call.entry, request.rank, request.OwnGrants());
   const Range own = ControlBuffer(request.rank, request);
-  kernel.Allow({Range::At(own.Data(), kFlags), Access::kRead, "address table", request.rank});
+  kernel.Allow({Range::At(own.Data(), kFlags), Access::kRead, "address table", request.rank,
+                /*isConstant=*/true});
   for (uint32_t peer = 0; peer < request.Ranks(); ++peer) {
     const Range window = memory_.Of(peer, "window", MeshWindowBytes(request.config));
     const Range control = ControlBuffer(peer, request);

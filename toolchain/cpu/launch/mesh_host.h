@@ -12,8 +12,6 @@ namespace launch {
 
 class MeshHost {
  public:
-  explicit MeshHost(cpu_model::Machine& machine) : machine_(machine) {}
-
   std::vector<cpu_model::Launch> Launches(const Request& request);
 
  private:
@@ -23,7 +21,6 @@ class MeshHost {
   cpu_model::Launch Superkernel(const Request& request);
   cpu_model::Launch Slice(const Request& request, const MeshSlice& slice, uint32_t tag);
 
-  cpu_model::Machine& machine_;
   CommMemory memory_;
   std::map<std::pair<uint32_t, bool>, uint32_t> nextCalls_;  // By rank and mode.
 };

@@ -2,6 +2,7 @@
 //
 // A function that returns a string returns null for success, and otherwise what went wrong.
 #include <csignal>
+#include <cstring>
 
 #include "launch/cluster.h"
 #include "launch/tiling.h"
@@ -12,37 +13,36 @@ using cpu_model::Range;
 using launch::Cluster;
 
 // Lives in memory shared with the supervising process, so that it outlasts a crash.
-struct Report {
-  char kind[32];  // Empty if nothing was found.
+struct LastWords {
   char file[4096];
-  char message[4096];
   int32_t line;
   uint32_t step;
 };
 
-Report* lastWords = nullptr;
-
-// Safe in a signal handler, unlike snprintf.
-template <size_t kSize>
-void CopyText(char (&target)[kSize], const char* text) {
-  size_t length = 0;
-  for (; text && text[length] && length + 1 < kSize; ++length) target[length] = text[length];
-  target[length] = '\0';
-}
-
-void Locate(Report& report, cpu_model::Site site, uint32_t step) {
-  CopyText(report.file, site.file);
-  report.line = site.line;
-  report.step = step;
-}
+LastWords* lastWords = nullptr;
 
 // The handler is reset on entry, so the signal then ends the process.
 void RecordLastSite(int signal) {
   if (const cpu_model::Core* core = cpu_model::Core::Running()) {
-    Locate(*lastWords, core->lastSite, core->launch.step);
+    const cpu_model::Site site = core->current.site;
+    std::strncpy(lastWords->file, site.file ? site.file : "", sizeof(lastWords->file) - 1);
+    lastWords->line = site.line;
+    lastWords->step = core->launch.step;
   }
   std::raise(signal);
 }
+
+// Both are valid until the next call of the function that returned them.
+struct Acts {
+  const cpu_model::Act* items;
+  uint64_t count;
+};
+
+struct Report {
+  const char* kind;  // Null if nothing was found.
+  const char* message;
+  Acts parties;
+};
 
 template <typename Action>
 const char* Attempt(Action action) {
@@ -63,10 +63,10 @@ extern "C" {
 
 uint32_t hccl_object_format() { return cpu_model::kObjectFormat; }
 
-// Makes a crash, or the end of the CPU time allowed, leave the running block's place in `report`.
-void hccl_record_last_words(Report* report) {
+// Makes a crash, or the end of the CPU time allowed, leave the running block's place in `words`.
+void hccl_record_last_words(LastWords* words) {
   static char handlerStack[64 << 10];  // The fiber's own may be the one that overflowed.
-  lastWords = report;
+  lastWords = words;
   stack_t stack{};
   stack.ss_sp = handlerStack;
   stack.ss_size = sizeof(handlerStack);
@@ -93,8 +93,9 @@ const char* hccl_enqueue_replay(Cluster* cluster, uint32_t step, uint32_t rank) 
 
 const char* hccl_enqueue_copy(Cluster* cluster, uint32_t step, uint32_t rank, const Range* target,
                               const Range* source) {
-  return Attempt(
-      [&] { cluster->Enqueue(step, rank, cluster->machine.HostCopy(target->Data(), *source)); });
+  return Attempt([&] {
+    cluster->Enqueue(step, rank, cpu_model::Machine::HostCopy(rank, target->Data(), *source));
+  });
 }
 
 const char* hccl_enqueue_elementwise(Cluster* cluster, uint32_t step,
@@ -116,13 +117,24 @@ const char* hccl_flag_area(Cluster* cluster, uint32_t rank, bool isGraphMode, Ra
 }
 
 const char* hccl_run(Cluster* cluster, Report* report) {
+  static std::optional<cpu_model::Fault> fault;
   return Attempt([&] {
-    const std::optional<cpu_model::Fault> fault = cluster->machine.Run();
+    fault = cluster->machine.Run();
     if (!fault) return;
-    CopyText(report->kind, fault->kind);
-    CopyText(report->message, fault->message.c_str());
-    Locate(*report, fault->site, fault->step);
+    *report = {fault->kind, fault->message.c_str(), {fault->parties.data(), fault->parties.size()}};
   });
+}
+
+bool hccl_last_write(Cluster* cluster, uint64_t address, cpu_model::Act* write) {
+  const std::optional<cpu_model::Act> last = cluster->machine.LastWriteTo(address);
+  if (last) *write = *last;
+  return last.has_value();
+}
+
+Acts hccl_acts_around(Cluster* cluster, const cpu_model::Act* party, uint32_t eachWay) {
+  static std::vector<cpu_model::Act> acts;
+  acts = cluster->machine.LatestActs().Around(*party, eachWay);
+  return {acts.data(), acts.size()};
 }
 
 uint64_t hccl_moved_bytes(Cluster* cluster, uint32_t rank, uint32_t block) {

@@ -43,8 +43,31 @@ Batch<T> Apply(Operation operation, const Batch<T>& a, const Batch<T>& b) {
       return Zip(a, b, [](Wrapping x, Wrapping y) { return x * y; });
     case Operation::kMax:
       return Zip(a, b, [](T x, T y) { return Larger(x, y); });
+    case Operation::kAnd:
+      return Zip(a, b, [](uint64_t x, uint64_t y) { return x & y; });
+    case Operation::kOr:
+      return Zip(a, b, [](uint64_t x, uint64_t y) { return x | y; });
     default:
       return Zip(a, b, [](T x, T y) { return Smaller(x, y); });
+  }
+}
+
+// Every comparison with NaN is false, "not equal" included.
+template <typename T>
+bool Holds(Relation relation, T a, T b) {
+  switch (relation) {
+    case Relation::kLess:
+      return a < b;
+    case Relation::kGreater:
+      return a > b;
+    case Relation::kEqual:
+      return a == b;
+    case Relation::kAtMost:
+      return a <= b;
+    case Relation::kAtLeast:
+      return a >= b;
+    default:
+      return a < b || a > b;
   }
 }
 
@@ -61,6 +84,19 @@ void CombineArrays(Operation operation, Type type, uint8_t* target, const uint8_
       const auto results = Apply(operation, Map<Wide>(ReadBatch<T>(a, first, count), widen),
                                  Map<Wide>(ReadBatch<T>(b, first, count), widen));
       WriteBatch(target, first, count, Map<T>(results, [](Wide value) { return T(value); }));
+    }
+  });
+}
+
+void CompareArrays(Relation relation, Type type, uint8_t* target, const uint8_t* a,
+                   const uint8_t* b, uint64_t count) {
+  WithType(type, [=](auto example) {
+    const auto* x = reinterpret_cast<const decltype(example)*>(a);
+    const auto* y = reinterpret_cast<const decltype(example)*>(b);
+    for (uint64_t first = 0; first < count; first += 8) {
+      uint8_t bits = 0;
+      for (uint64_t i = 0; i < 8; ++i) bits |= Holds(relation, x[first + i], y[first + i]) << i;
+      target[first / 8] = bits;
     }
   });
 }

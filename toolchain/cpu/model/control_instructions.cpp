@@ -1,70 +1,80 @@
-// The instructions that identify a block, divide its local buffer and order its pipes.
+// The instructions that identify a block, order its pipes and join it with the others.
 #include "model/core.h"
 
 namespace cpu_model {
 namespace {
 
-Core& Running() { return *Core::Running(); }
+Core& BeginEvent(const char* what, int32_t id, int32_t ids, Site site) {
+  Core& core = Core::Begin(Pipe::kScalar, what, site);
+  if (id < 0 || id >= ids) Fail("unsupported", "this architecture has no event of that id");
+  return core;
+}
 
-void CheckEventId(int32_t id, int32_t ids, Site site) {
-  if (id < 0 || id >= ids) Unsupported("this architecture has no event of that id", site);
+// Each block counts up in its own unit of the flags, and waits until all have got as far.
+template <typename Count>
+void CountAndWait(Core& core, uint64_t flags, uint32_t blocks, Count count) {
+  core.pipes.DrainAll();
+  core.Store(flags + core.id.block * kUnitBytes, Range::At(&count, sizeof(count)));
+  for (uint32_t block = 0; block < blocks; ++block) {
+    const uint64_t flag = flags + block * kUnitBytes;
+    for (Count seen = 0; seen < count;) {
+      core.ReadUncached(reinterpret_cast<uint8_t*>(&seen), {flag, flag + sizeof(seen)});
+    }
+  }
 }
 
 }  // namespace
 
-uint32_t BlockIndex() { return Running().block; }
-uint32_t BlockCount() { return Running().launch.blocks; }
-uint64_t FusedParameters() { return Running().launch.fusedParameters; }
-void Trap(Site site) { Fail("trap", site, "the kernel trapped"); }
-void Unsupported(const char* what, Site site) { Fail("unsupported", site, what); }
+uint32_t BlockIndex() { return Core::Running()->id.block; }
+uint32_t BlockCount() { return Core::Running()->launch.blocks; }
+uint64_t FusedParameters() { return Core::Running()->launch.fusedParameters; }
 
-void OpenPipe(void* pipe, Site site) {
-  Running().buffer.Open(pipe, site);
-  ClearAtomic();
+void Trap(Site site) {
+  Core::Begin(Pipe::kScalar, "Trap", site);
+  Fail("trap", "the kernel trapped");
 }
 
-void* CurrentPipe(Site site) { return Running().buffer.CurrentPipe(site); }
-
-void ClosePipe() {
-  Running().buffer.Close();
-  DrainAllPipes();
-}
-
-Local AllocateBuffer(uint64_t bytes, Site site) { return Running().buffer.Allocate(bytes, site); }
-
-uint32_t CreateQueue(Event handOver, uint32_t depth, uint32_t buffers, uint64_t bytes, Site site) {
-  std::vector<Local> locals(buffers);
-  for (Local& local : locals) local = AllocateBuffer(bytes, site);
-  return Running().buffer.AddQueue(Queue(handOver, depth, locals));
-}
-
-Local AcquireBuffer(uint32_t queue, Site site) {
-  return Running().buffer.QueueAt(queue, site).Acquire(Running().pipes, site);
-}
-
-void Enqueue(uint32_t queue, Local buffer, Site site) {
-  Running().buffer.QueueAt(queue, site).Enqueue(Running().pipes, buffer, site);
-}
-
-Local Dequeue(uint32_t queue, Site site) {
-  return Running().buffer.QueueAt(queue, site).Dequeue(Running().pipes, site);
-}
-
-void ReleaseBuffer(uint32_t queue, Local buffer, Site site) {
-  Running().buffer.QueueAt(queue, site).Release(Running().pipes, buffer, site);
+void Refuse(const char* kind, const char* why, Site site) {
+  Core::Begin(Pipe::kScalar, "a call", site);
+  Fail(kind, why);
 }
 
 void SetEvent(Event event, int32_t id, int32_t ids, Site site) {
-  CheckEventId(id, ids, site);
-  Running().pipes.SetEvent(event, id, site);
+  Core& core = BeginEvent("SetFlag", id, ids, site);
+  core.events.Set(event, id, core.current);
 }
 
 void WaitEvent(Event event, int32_t id, int32_t ids, Site site) {
-  CheckEventId(id, ids, site);
-  Running().pipes.WaitEvent(event, id, site);
+  BeginEvent("WaitFlag", id, ids, site).events.Wait(event, id);
 }
 
-void DrainPipe(Pipe pipe) { Running().pipes.Await(pipe, Running().pipes.Finish(pipe)); }
-void DrainAllPipes() { Running().pipes.DrainAll(); }
+int32_t FreeEventId(Event event) { return Core::Running()->events.FirstUnreserved(event); }
+void ReserveEventId(Event event, int32_t id) { Core::Running()->events.Reserve(event, id); }
+void ReleaseEventId(Event event, int32_t id) { Core::Running()->events.Release(event, id); }
+
+void DrainPipe(Pipe pipe, Site site) {
+  Pipes& pipes = Core::Begin(Pipe::kScalar, "PipeBarrier", site).pipes;
+  pipes.Await(pipe, pipes.Finish(pipe));
+}
+
+void DrainAllPipes(Site site) { Core::Begin(Pipe::kScalar, "PipeBarrier", site).pipes.DrainAll(); }
+
+void JoinBlocks(Site site) {
+  Core& core = Core::Begin(Pipe::kScalar, "SyncAll", site);
+  // The flags outlast a launch, so its number keeps the counts rising.
+  const uint64_t count = uint64_t{core.id.launch} << 32 | ++core.syncAlls;
+  CountAndWait(core, core.launch.syncFlags, core.launch.blocks, count);
+}
+
+void JoinBlocksThrough(uint64_t flags, Local scratch, uint32_t blocks, Site site) {
+  Core& core = Core::Begin(Pipe::kScalar, "SyncAll", site);
+  if (blocks == 0) blocks = core.launch.blocks;
+  core.buffer.Resolve(scratch, blocks * kUnitBytes);
+  core.pipes.DrainAll();
+  const uint64_t own = flags + core.id.block * kUnitBytes;
+  int32_t count = 0;
+  core.ReadUncached(reinterpret_cast<uint8_t*>(&count), {own, own + sizeof(count)});
+  CountAndWait(core, flags, blocks, count + 1);
+}
 
 }  // namespace cpu_model

@@ -60,6 +60,8 @@ template <typename To>
 Batch<To> Narrow(const Batch<double>& values, Rounding rounding) {
   if constexpr (std::is_integral_v<To>) {
     return Map<To>(RoundToWhole(values, rounding), [](double x) { return Saturate<To>(x); });
+  } else if constexpr (std::is_same_v<To, double>) {
+    return values;
   } else if (rounding == Rounding::kNone || rounding == Rounding::kNearestEven) {
     return Map<To>(values, [](float value) { return To(value); });
   } else {

@@ -5,10 +5,12 @@
 #include <optional>
 #include <vector>
 
-#include "model/fault.h"
+#include "model/events.h"
 #include "model/local_buffer.h"
-#include "model/pipes.h"
 #include "model/poll_detector.h"
+#include "model/race_checker.h"
+#include "model/scalar_cache.h"
+#include "model/trace.h"
 
 namespace cpu_model {
 
@@ -16,11 +18,13 @@ struct Launch {
   std::function<void()> body;  // Run once by each block.
   uint32_t blocks = 1;
   std::vector<Grant> grants;
+  bool isFused = false;  // Other code follows it on the same cores, with no drain between.
   uint64_t fusedParameters = 0;
+  uint64_t syncFlags = 0;  // Stands in for the hardware behind SyncAll. The machine sets it.
   uint32_t step = 0;
 };
 
-// All that a block knows of the others. Whatever runs the blocks implements it.
+// How a block lets the others run. Whatever runs the blocks implements it.
 class Neighbours {
  public:
   virtual void Yield() = 0;
@@ -34,38 +38,66 @@ class Neighbours {
   ~Neighbours() = default;
 };
 
+// What the checks of all cores share.
+struct History {
+  explicit History(uint32_t ranks) : order(ranks) {}
+
+  Order order;
+  ShadowMemory shadow;
+  Trace trace;
+};
+
 struct AtomicMode {
   Operation operation;
   Type type;
+  Act setting;
 };
 
 class Core {
  public:
-  Core(Neighbours& neighbours, const Launch& launch, uint32_t rank, uint32_t block, Range local)
-      : launch(launch), rank(rank), block(block), buffer(local), neighbours_(neighbours) {}
+  Core(Neighbours& neighbours, History& history, const Launch& launch, CoreId id, Range local);
 
   // The core whose block is running on this thread, if any.
   static Core*& Running();
+  // Starts an instruction on that core. The accesses and faults that follow are this one's.
+  static Core& Begin(Pipe pipe, const char* what, Site site);
 
   void Run();
-  [[noreturn]] void Abort(const char* kind, Site site, const std::string& message);
-  std::string Name() const;
+  [[noreturn]] void Abort(Fault fault);
 
-  // Each checks an access by the instruction last issued to `pipe`, and returns its memory.
-  uint8_t* UseLocal(Pipe pipe, Local operand, uint64_t bytes, Access access, Site site);
-  uint8_t* UseGlobal(Pipe pipe, uint64_t address, uint64_t bytes, Access access, Site site);
+  // Checks an access to the local buffer, and returns its memory.
+  Range UseLocal(Local operand, uint64_t bytes, Access access);
+  // The same for a read, which must find values.
+  Range ReadLocal(Local operand, uint64_t bytes);
+
+  void Load(Range local, uint64_t address);
+  void Store(uint64_t address, Range bytes);
+  void ReadCached(uint8_t* value, Range range);
+  void WriteCached(Range range, const uint8_t* value);
+  void ReadUncached(uint8_t* value, Range range);
+  void CleanCache(Range range);
+  void CopyForHost(Range target, Range source);
 
   const Launch& launch;
-  const uint32_t rank;
-  const uint32_t block;
+  const CoreId id;
+  Act current{};
   Pipes pipes;
+  Events events{pipes};
   LocalBuffer buffer;
+  ScalarCache cache;
   std::optional<AtomicMode> atomic;
+  uint32_t syncAlls = 0;
   uint64_t movedBytes = 0;  // To and from global memory.
-  Site lastSite{};          // For a crash or a hang, which have no site of their own.
 
  private:
+  const Grant& UseGlobal(Range range, Access access);
+  void WaitIfPolling(const Grant& grant, Range range);
+  void Land(const Act& act, Range range, const uint8_t* bytes, const AtomicMode* mode);
+  uint32_t Instruction() const { return pipes.Latest(current.pipe); }
+
   Neighbours& neighbours_;
+  Trace& trace_;
+  RaceChecker races_;
   PollDetector polls_;
 };
 

@@ -1,44 +1,40 @@
 #include "model/local_buffer.h"
 
-#include <algorithm>
-#include <cstring>
-
 #include "model/fault.h"
 
 namespace cpu_model {
-namespace {
 
-constexpr uint64_t kPageBytes = 4096;
-constexpr int kPoison = 0xCD;  // The device starts with arbitrary contents, never reliably zeros.
-
-}  // namespace
-
-LocalBuffer::LocalBuffer(Range memory)
-    : memory_(memory), isPoisoned_(memory.Bytes() / kPageBytes + 1) {}
-
-void LocalBuffer::Open(void* pipe, Site site) {
-  if (pipe_) Fail("pipe-misuse", site, "only one TPipe may exist at a time");
+void LocalBuffer::Open(void* pipe) {
+  if (pipe_) Fail("pipe-misuse", "only one TPipe may exist at a time");
   pipe_ = pipe;
 }
 
-void* LocalBuffer::CurrentPipe(Site site) const {
-  if (!pipe_) Fail("pipe-misuse", site, "there is no TPipe");
+void* LocalBuffer::CurrentPipe() const {
+  if (!pipe_) Fail("pipe-misuse", "there is no TPipe");
   return pipe_;
 }
 
-void LocalBuffer::Close() {
-  pipe_ = nullptr;
+void LocalBuffer::Reset() {
+  CheckNothingIsHeld();
   allocated_ = 0;
+  buffers_ = 0;
   queues_.clear();
 }
 
-Local LocalBuffer::Allocate(uint64_t bytes, Site site) {
+void LocalBuffer::Close(void* pipe) {
+  if (pipe != pipe_) return;  // Destroy has closed it already.
+  Reset();
+  pipe_ = nullptr;
+}
+
+Local LocalBuffer::Allocate(uint64_t bytes) {
+  constexpr uint32_t kMostBuffers = 64;
+  if (++buffers_ > kMostBuffers) Fail("local-overflow", "a kernel may have 64 buffers in all");
   const uint64_t offset = allocated_;
   allocated_ += RoundUp(bytes, kUnitBytes);
   if (allocated_ > memory_.Bytes()) {
-    Fail("local-overflow", site,
-         "the buffers take " + std::to_string(allocated_) + " bytes, and this SoC has " +
-             std::to_string(memory_.Bytes()));
+    Fail("local-overflow", "the buffers take " + std::to_string(allocated_) +
+                               " bytes, and this SoC has " + std::to_string(memory_.Bytes()));
   }
   return {static_cast<uint32_t>(offset), static_cast<uint32_t>(allocated_ - offset)};
 }
@@ -48,23 +44,32 @@ uint32_t LocalBuffer::AddQueue(Queue queue) {
   return queues_.size() - 1;
 }
 
-Queue& LocalBuffer::QueueAt(uint32_t index, Site site) {
-  if (index >= queues_.size()) Fail("queue-misuse", site, "the queue has had no InitBuffer");
+Queue& LocalBuffer::QueueAt(uint32_t index) {
+  if (index >= queues_.size()) Fail("queue-misuse", "the queue has had no InitBuffer");
   return queues_[index];
 }
 
-Range LocalBuffer::Resolve(Local operand, uint64_t bytes, Site site) {
+void LocalBuffer::CheckHeldAtMost(uint32_t most, const Queue& like) const {
+  size_t held = 0;
+  for (const Queue& queue : queues_) held += queue.IsAtPositionOf(like) ? queue.Held() : 0;
+  if (held <= most) return;
+  Fail("queue-misuse",
+       "this architecture holds at most " + std::to_string(most) + " tensors at a queue position");
+}
+
+void LocalBuffer::CheckNothingIsHeld() const {
+  for (const Queue& queue : queues_) queue.CheckNothingIsHeld();
+}
+
+Range LocalBuffer::Resolve(Local operand, uint64_t bytes) const {
   if (bytes > operand.bytes) {
-    Fail("out-of-bounds", site,
-         "uses " + std::to_string(bytes) + " bytes of a local tensor that has " +
-             std::to_string(operand.bytes));
+    Fail("local-out-of-bounds", "uses " + std::to_string(bytes) +
+                                    " bytes of a local tensor that has " +
+                                    std::to_string(operand.bytes));
   }
-  const uint64_t end = operand.offset + bytes;
-  for (uint64_t page = operand.offset / kPageBytes; page * kPageBytes < end; ++page) {
-    if (isPoisoned_[page]) continue;
-    isPoisoned_[page] = true;
-    const uint64_t start = page * kPageBytes;
-    std::memset(memory_.Data() + start, kPoison, std::min(kPageBytes, memory_.Bytes() - start));
+  if (operand.offset + bytes > memory_.Bytes()) {
+    Fail("local-overflow", "the tensor lies beyond the " + std::to_string(memory_.Bytes()) +
+                               " bytes that this SoC has");
   }
   return Range::At(memory_.Data() + operand.offset, bytes);
 }

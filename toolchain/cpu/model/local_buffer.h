@@ -1,34 +1,42 @@
-// A core's local buffer, as its TPipe divides it.
+// A core's local buffer: how its TPipe divides it, and which bytes hold a value.
 #pragma once
 
 #include <vector>
 
 #include "model/memory.h"
 #include "model/queue.h"
+#include "model/range_set.h"
 
 namespace cpu_model {
 
 class LocalBuffer {
  public:
-  explicit LocalBuffer(Range memory);
+  explicit LocalBuffer(Range memory) : memory_(memory) {}
 
-  void Open(void* pipe, Site site);
-  void* CurrentPipe(Site site) const;
-  void Close();
+  void Open(void* pipe);
+  void* CurrentPipe() const;
+  // Frees all buffers and queues.
+  void Reset();
+  void Close(void* pipe);
 
-  Local Allocate(uint64_t bytes, Site site);
+  Local Allocate(uint64_t bytes);
   uint32_t AddQueue(Queue queue);
-  Queue& QueueAt(uint32_t index, Site site);
+  Queue& QueueAt(uint32_t index);
+  void CheckHeldAtMost(uint32_t most, const Queue& like) const;
+  void CheckNothingIsHeld() const;
+  uint64_t UnallocatedBytes() const { return memory_.Bytes() - allocated_; }
 
   // The memory of an operand's first `bytes`.
-  Range Resolve(Local operand, uint64_t bytes, Site site);
+  Range Resolve(Local operand, uint64_t bytes) const;
+
+  RangeSet written;
 
  private:
   Range memory_;
   void* pipe_ = nullptr;
   uint64_t allocated_ = 0;
+  uint32_t buffers_ = 0;
   std::vector<Queue> queues_;
-  std::vector<bool> isPoisoned_;  // By page, so that a block pays only for what it uses.
 };
 
 }  // namespace cpu_model

@@ -1,8 +1,8 @@
 #include "model/machine.h"
 
 #include <algorithm>
-#include <cstring>
 
+#include "model/deadlock.h"
 #include "model/fiber.h"
 
 namespace cpu_model {
@@ -29,7 +29,8 @@ struct Machine::Block {
 
   Block(Machine& machine, std::unique_ptr<Slot> memory, uint32_t rank, uint32_t index)
       : slot(std::move(memory)),
-        core(machine, machine.streams_[rank].launches.front(), rank, index, slot->local.Whole()),
+        core(machine, machine.history_, machine.streams_[rank].launches.front(),
+             {rank, machine.streams_[rank].begun, index}, slot->local.Whole()),
         fiber(slot->stack.Whole(), Main),
         slowness(machine.streams_[rank].slowness * machine.DrawSlowness()) {}
 
@@ -58,23 +59,39 @@ struct Machine::Block {
 };
 
 Machine::Machine(Chip chip, uint32_t ranks, uint64_t seed)
-    : chip_(chip), random_(seed), streams_(ranks) {
-  for (Stream& stream : streams_) stream.movedBytes.resize(chip.cores);
+    : chip_(chip), history_(ranks), random_(seed), streams_(ranks) {
+  for (Stream& stream : streams_) {
+    stream.movedBytes.resize(chip.cores);
+    stream.syncFlags.resize(chip.cores * kUnitBytes);
+  }
 }
 
 Machine::~Machine() = default;
 
 void Machine::Enqueue(uint32_t rank, Launch launch) {
-  streams_.at(rank).launches.push_back(std::move(launch));
+  Stream& stream = streams_.at(rank);
+  const Range syncFlags = Range::At(stream.syncFlags.data(), stream.syncFlags.size());
+  launch.syncFlags = syncFlags.begin;
+  launch.grants.push_back({syncFlags, Access::kWrite, "SyncAll flags", rank});
+  stream.launches.push_back(std::move(launch));
 }
 
-Launch Machine::HostCopy(uint8_t* target, Range source) {
+Launch Machine::HostCopy(uint32_t rank, uint8_t* target, Range source) {
   Launch copy;
-  copy.body = [this, target, source] {
-    std::memmove(target, source.Data(), source.Bytes());
-    AnnounceWrite(Range::At(target, source.Bytes()));
+  const Range range = Range::At(target, source.Bytes());
+  copy.grants = {{range, Access::kWrite, "buffer", rank}};
+  copy.body = [range, source] {
+    Core::Begin(Pipe::kStore, "the host's copy", {}).CopyForHost(range, source);
   };
   return copy;
+}
+
+std::optional<Act> Machine::LastWriteTo(uint64_t address) {
+  std::optional<Act> last;
+  history_.shadow.ForEach({address, address + 1}, [&](Range, const ShadowMemory::Cell& cell) {
+    if (!cell.writes.empty()) last = cell.writes.back()->act;
+  });
+  return last;
 }
 
 std::optional<Fault> Machine::Run() {
@@ -95,10 +112,9 @@ void Machine::StartLaunch(uint32_t rank) {
   const Launch& launch = stream.launches.front();
   if (launch.blocks > chip_.cores) {
     fault_ = {"too-many-blocks",
-              {},
               "the host launches " + std::to_string(launch.blocks) + " blocks, and this SoC has " +
                   std::to_string(chip_.cores) + " cores",
-              launch.step};
+              {{"the launch", {}, 0, launch.step, rank, chip_.cores, Pipe::kScalar}}};
     return;
   }
   stream.unfinished = launch.blocks;
@@ -124,20 +140,23 @@ void Machine::RunOneStep() {
   runnable_[index] = runnable_.back();
   runnable_.pop_back();
 
+  history_.trace.isPaused = fruitlessWakes_ > 0;
   running_->Resume();
   if (running_->state == Block::State::kRunnable) runnable_.push_back(running_);
   if (running_->state == Block::State::kFinished) Retire(*running_);
 }
 
 void Machine::Retire(Block& block) {
-  const uint32_t rank = block.core.rank;
+  const uint32_t rank = block.core.id.rank;
   Stream& stream = streams_[rank];
-  stream.movedBytes[block.core.block] += block.core.movedBytes;
+  stream.movedBytes[block.core.id.block] += block.core.movedBytes;
   idleSlots_.push_back(std::move(block.slot));
   fruitlessWakes_ = 0;
   if (--stream.unfinished > 0) return;
   stream.blocks.clear();
   stream.launches.pop_front();
+  ++stream.begun;
+  history_.order.EndLaunch(rank);
   StartLaunch(rank);
 }
 
@@ -156,6 +175,7 @@ void Machine::AwaitWrite(Range range) {
 
 void Machine::AnnounceWrite(Range range) {
   fruitlessWakes_ = 0;
+  history_.trace.isPaused = false;
   auto waiter = waiting_.lower_bound(range.begin - std::min(range.begin, longestAwaited_));
   while (waiter != waiting_.end() && waiter->first < range.end) {
     Block& block = *waiter->second;
@@ -176,27 +196,20 @@ void Machine::Abort(Fault fault) {
 
 void Machine::WakeAllOrReportDeadlock() {
   // In the order of ranks and blocks: addresses differ from run to run, and a schedule must not.
-  std::vector<Block*> waiters;
-  for (const Stream& stream : streams_) {
-    for (const auto& block : stream.blocks) {
-      if (block->state == Block::State::kWaiting) waiters.push_back(block.get());
+  std::vector<Waiter> waiters;
+  std::vector<uint32_t> idleRanks;
+  for (uint32_t rank = 0; rank < streams_.size(); ++rank) {
+    if (streams_[rank].launches.empty()) idleRanks.push_back(rank);
+    for (const auto& block : streams_[rank].blocks) {
+      if (block->state != Block::State::kWaiting) continue;
+      waiters.push_back({&block->core, block->awaited});
+      block->state = Block::State::kRunnable;
+      runnable_.push_back(block.get());
     }
   }
-  fruitlessWakes_ += waiters.size();
-  if (fruitlessWakes_ > kWakesBeforeDeadlock) {
-    const auto isEarlier = [](Block* a, Block* b) {
-      return a->core.launch.step < b->core.launch.step;
-    };
-    const Core& first = (*std::min_element(waiters.begin(), waiters.end(), isEarlier))->core;
-    fault_ = {"deadlock", first.lastSite,
-              first.Name() + " polls memory that nobody will write; " +
-                  std::to_string(waiters.size()) + " blocks wait in all",
-              first.launch.step};
-    return;
-  }
-  for (Block* block : waiters) block->state = Block::State::kRunnable;
-  runnable_ = std::move(waiters);
   waiting_.clear();
+  fruitlessWakes_ += waiters.size();
+  if (fruitlessWakes_ > kWakesBeforeDeadlock) fault_ = ExplainDeadlock(waiters, idleRanks);
 }
 
 }  // namespace cpu_model

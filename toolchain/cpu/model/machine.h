@@ -24,7 +24,7 @@ class Machine final : private Neighbours {
 
   void Enqueue(uint32_t rank, Launch launch);
   // A copy for the host to put into a stream.
-  Launch HostCopy(uint8_t* target, Range source);
+  static Launch HostCopy(uint32_t rank, uint8_t* target, Range source);
 
   // Runs until all streams are empty, or to the first fault, after which the machine is spent.
   std::optional<Fault> Run();
@@ -34,15 +34,20 @@ class Machine final : private Neighbours {
     return streams_.at(rank).movedBytes.at(block);
   }
 
+  std::optional<Act> LastWriteTo(uint64_t address);
+  const Trace& LatestActs() const { return history_.trace; }
+
  private:
   struct Block;
   struct Slot;
   struct Stream {
     std::deque<Launch> launches;
     std::vector<std::unique_ptr<Block>> blocks;  // Of the first launch.
+    uint32_t begun = 0;                          // The number of the first launch.
     uint32_t unfinished = 0;
     uint32_t slowness = 1;
     std::vector<uint64_t> movedBytes;
+    std::vector<uint8_t> syncFlags;
   };
 
   void Yield() override;
@@ -57,6 +62,7 @@ class Machine final : private Neighbours {
   void WakeAllOrReportDeadlock();
 
   Chip chip_;
+  History history_;
   std::mt19937_64 random_;
   std::vector<Stream> streams_;
   std::vector<std::unique_ptr<Slot>> idleSlots_;

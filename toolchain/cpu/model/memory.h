@@ -36,10 +36,13 @@ struct Grant {
   Access access;
   const char* name;
   uint32_t owner;
+  bool isConstant = false;  // Arguments and address tables, which nothing writes during a run.
 };
 
 // The grant that allows the access. Fails if there is none.
-const Grant& CheckAccess(const std::vector<Grant>& grants, Range range, Access access, Site site);
+const Grant& CheckAccess(const std::vector<Grant>& grants, Range range, Access access);
+// Names the range by the nearest grant.
+std::string Describe(const std::vector<Grant>& grants, Range range);
 
 // Zeroed pages that cost memory only once touched, above one that traps a stack's overflow.
 class Mapping {

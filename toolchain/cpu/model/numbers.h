@@ -86,6 +86,8 @@ auto WithType(Type type, Visitor visit) {
       return visit(Bfloat16{});
     case Type::kFloat:
       return visit(float{});
+    case Type::kDouble:
+      return visit(double{});
     case Type::kOther:
       break;
   }
@@ -101,6 +103,9 @@ void CombineArrays(Operation operation, Type type, uint8_t* target, const uint8_
                    const uint8_t* b, uint64_t count);
 void ConvertArray(Type to, uint8_t* target, Type from, const uint8_t* source, Rounding rounding,
                   uint64_t count);
+// One bit for each element, lowest first.
+void CompareArrays(Relation relation, Type type, uint8_t* target, const uint8_t* a,
+                   const uint8_t* b, uint64_t count);
 
 // A stretch of an array, copied out. Loops of a fixed length over private memory vectorise.
 constexpr uint64_t kBatchSize = 128;

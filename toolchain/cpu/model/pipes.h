@@ -5,45 +5,38 @@
 #pragma once
 
 #include <array>
-#include <map>
-#include <tuple>
 #include <vector>
 
+#include "model/fault.h"
 #include "model/memory.h"
+#include "model/order.h"
 
 namespace cpu_model {
 
-constexpr size_t kPipes = 4;
-
-// For each pipe, how many of its instructions are known to be complete.
-using Clock = std::array<uint64_t, kPipes>;
+const char* NameOf(Pipe pipe);
 
 class Pipes {
  public:
   void Issue(Pipe pipe);
-  // Records an access of the instruction last issued to `pipe`.
-  void Touch(Pipe pipe, Range range, Access access, Site site);
+  // The number of the instruction last issued to `pipe`.
+  uint32_t Latest(Pipe pipe) const { return issued_[Index(pipe)]; }
+  // Records an access of that instruction.
+  void Touch(const Act& act, Range range, Access access);
 
+  // What is complete when that instruction starts, counting all that the scalar unit has read.
+  Clock BeforeLatest(Pipe pipe);
   // What is complete once `pipe` has finished its work so far.
   Clock Finish(Pipe pipe);
-  void Await(Pipe pipe, const Clock& finished);
+  void Await(Pipe pipe, const Clock& finished) { Join(known_[Index(pipe)], finished); }
   void DrainAll();
-
-  void SetEvent(Event event, int32_t id, Site site);
-  void WaitEvent(Event event, int32_t id, Site site);
-  void CheckNoEventIsLeft() const;
+  void CheckAllAreIdle() const;
 
  private:
   struct Touched {
     Range range;
     Access access;
-    Pipe pipe;
-    uint64_t instruction;
-    Site site;
-  };
-  struct Signal {
-    Clock finished;
-    Site site;
+    uint32_t instruction;
+    Act act;
   };
 
   void CheckOrder(const Touched& earlier, const Touched& later) const;
@@ -52,7 +45,6 @@ class Pipes {
   Clock issued_{1, 0, 0, 0};
   std::array<Clock, kPipes> known_{};
   std::vector<Touched> touched_;
-  std::map<std::tuple<Pipe, Pipe, int32_t>, Signal> signals_;
 };
 
 }  // namespace cpu_model

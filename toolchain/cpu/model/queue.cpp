@@ -1,7 +1,5 @@
 #include "model/queue.h"
 
-#include "model/fault.h"
-
 namespace cpu_model {
 namespace {
 
@@ -13,47 +11,65 @@ Queue::Queue(Event handOver, uint32_t depth, const std::vector<Local>& buffers)
     : handOver_(handOver), depth_(depth) {
   for (const Local local : buffers) {
     free_.push_back(buffers_.size());
-    buffers_.push_back({local, State::kFree, {}});
+    buffers_.push_back({local, State::kFree, {}, {}});
   }
 }
 
-Local Queue::Acquire(Pipes& pipes, Site site) {
-  if (free_.empty()) Fail(kMisuse, site, "every buffer of the queue is in use");
-  return TakeFirst(free_, pipes, handOver_.from);
+Local Queue::Acquire(Pipes& pipes, const Act& act) {
+  if (free_.empty()) {
+    Fail("tensor-leak", "every buffer of the queue is in use", buffers_.at(0).lastChange);
+  }
+  Buffer& buffer = TakeFirst(free_, pipes, handOver_.from);
+  buffer.lastChange = act;
+  return buffer.local;
 }
 
-void Queue::Enqueue(Pipes& pipes, Local local, Site site) {
-  const size_t index = Held(local, site);
-  if (queued_.size() >= depth_) Fail(kMisuse, site, "the queue is full");
-  buffers_[index] = {buffers_[index].local, State::kQueued, pipes.Finish(handOver_.from)};
+void Queue::Enqueue(Pipes& pipes, Local local) {
+  const size_t index = IndexOf(local);
+  Buffer& buffer = buffers_[index];
+  if (buffer.state != State::kInUse) Fail(kMisuse, "the tensor is free, or queued already");
+  if (queued_.size() >= depth_) Fail(kMisuse, "the queue is full");
+  buffer.state = State::kQueued;
+  buffer.lastUse = pipes.Finish(handOver_.from);
   queued_.push_back(index);
 }
 
-Local Queue::Dequeue(Pipes& pipes, Site site) {
-  if (queued_.empty()) Fail(kMisuse, site, "the queue is empty");
-  return TakeFirst(queued_, pipes, handOver_.to);
+Local Queue::Dequeue(Pipes& pipes) {
+  if (queued_.empty()) Fail(kMisuse, "the queue is empty");
+  return TakeFirst(queued_, pipes, handOver_.to).local;
 }
 
-void Queue::Release(Pipes& pipes, Local local, Site site) {
-  const size_t index = Held(local, site);
-  buffers_[index] = {buffers_[index].local, State::kFree, pipes.Finish(handOver_.to)};
+void Queue::Release(Pipes& pipes, Local local, const Act& act) {
+  const size_t index = IndexOf(local);
+  Buffer& buffer = buffers_[index];
+  if (buffer.state == State::kFree) {
+    Fail("double-free", "the tensor is free already", buffer.lastChange);
+  }
+  if (buffer.state == State::kQueued) Fail(kMisuse, "the tensor is still queued");
+  buffer = {buffer.local, State::kFree, pipes.Finish(handOver_.to), act};
   free_.push_back(index);
 }
 
-size_t Queue::Held(Local local, Site site) const {
-  for (size_t index = 0; index < buffers_.size(); ++index) {
-    const Buffer& buffer = buffers_[index];
-    if (buffer.local.offset == local.offset && buffer.state == State::kHeld) return index;
+void Queue::CheckNothingIsHeld() const {
+  for (const Buffer& buffer : buffers_) {
+    if (buffer.state == State::kFree) continue;
+    FailAt("tensor-leak", "this tensor is never freed", buffer.lastChange);
   }
-  Fail(kMisuse, site, "the tensor is not one that this queue has handed out");
 }
 
-Local Queue::TakeFirst(std::deque<size_t>& line, Pipes& pipes, Pipe user) {
+size_t Queue::IndexOf(Local local) const {
+  for (size_t index = 0; index < buffers_.size(); ++index) {
+    if (buffers_[index].local.offset == local.offset) return index;
+  }
+  Fail(kMisuse, "the tensor is not one of this queue's");
+}
+
+Queue::Buffer& Queue::TakeFirst(std::deque<size_t>& line, Pipes& pipes, Pipe user) {
   Buffer& buffer = buffers_[line.front()];
   line.pop_front();
-  buffer.state = State::kHeld;
+  buffer.state = State::kInUse;
   pipes.Await(user, buffer.lastUse);
-  return buffer.local;
+  return buffer;
 }
 
 }  // namespace cpu_model

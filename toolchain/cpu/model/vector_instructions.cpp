@@ -5,24 +5,41 @@
 namespace cpu_model {
 namespace {
 
+constexpr uint64_t kRepeatBytes = 256;
+
 // One instruction over `count` elements, which checks each operand as it hands it out.
 class Operands {
  public:
-  Operands(uint32_t count, Site site) : core_(*Core::Running()), count_(count), site_(site) {
-    core_.pipes.Issue(Pipe::kVector);
+  Operands(const char* what, uint32_t count, Site site)
+      : core(Core::Begin(Pipe::kVector, what, site)), count_(count) {}
+
+  const uint8_t* Source(Type type, Local local) { return SourceBytes(local, Bytes(type)); }
+  uint8_t* Target(Type type, Local local) { return TargetBytes(local, Bytes(type)); }
+
+  const uint8_t* SourceBytes(Local local, uint64_t bytes) {
+    sources_.at(sourceCount_) = core.ReadLocal(local, bytes);
+    return sources_[sourceCount_++].Data();
   }
 
-  const uint8_t* Source(Type type, Local local) { return Use(type, local, Access::kRead); }
-  uint8_t* Target(Type type, Local local) { return Use(type, local, Access::kWrite); }
+  // After the sources. It may start where one does, unless it would run ahead of it.
+  uint8_t* TargetBytes(Local local, uint64_t bytes) {
+    const Range target = core.UseLocal(local, bytes, Access::kWrite);
+    for (const Range source : sources_) {
+      if (source.Overlaps(target) && (source.begin != target.begin || source.end < target.end)) {
+        Fail("operand-overlap", "the destination overlaps a source without coinciding with it");
+      }
+    }
+    return target.Data();
+  }
+
+  Core& core;
 
  private:
-  uint8_t* Use(Type type, Local local, Access access) {
-    return core_.UseLocal(Pipe::kVector, local, count_ * SizeOf(type), access, site_);
-  }
+  uint64_t Bytes(Type type) const { return count_ * SizeOf(type); }
 
-  Core& core_;
   uint32_t count_;
-  Site site_;
+  std::array<Range, 3> sources_{};
+  size_t sourceCount_ = 0;
 };
 
 void Repeat(Type type, uint8_t* array, const void* value, uint32_t count) {
@@ -32,34 +49,71 @@ void Repeat(Type type, uint8_t* array, const void* value, uint32_t count) {
   });
 }
 
+// A second operand, which may be one value for all elements.
+class Second {
+ public:
+  Second(Operands& operands, Type type, const Operand& operand, uint32_t count)
+      : repeated_(operand.scalar ? count * SizeOf(type) : 0),
+        data_(operand.scalar ? repeated_.data() : operands.Source(type, operand.tensor)) {
+    if (operand.scalar) Repeat(type, repeated_.data(), operand.scalar, count);
+  }
+
+  const uint8_t* Data() const { return data_; }
+
+ private:
+  std::vector<uint8_t> repeated_;
+  const uint8_t* data_;
+};
+
 }  // namespace
 
-void Combine(Operation operation, Type type, Local target, Local a, Local b, uint32_t count,
-             Site site) {
-  Operands operands(count, site);
+void Combine(const char* name, Operation operation, Type type, Local target, Local a, Operand b,
+             uint32_t count, Site site) {
+  Operands operands(name, count, site);
   const uint8_t* first = operands.Source(type, a);
-  const uint8_t* second = operands.Source(type, b);
-  CombineArrays(operation, type, operands.Target(type, target), first, second, count);
-}
-
-void CombineWithScalar(Operation operation, Type type, Local target, Local a, const void* b,
-                       uint32_t count, Site site) {
-  Operands operands(count, site);
-  const uint8_t* first = operands.Source(type, a);
-  std::vector<uint8_t> second(count * SizeOf(type));
-  Repeat(type, second.data(), b, count);
-  CombineArrays(operation, type, operands.Target(type, target), first, second.data(), count);
+  const Second second(operands, type, b, count);
+  CombineArrays(operation, type, operands.Target(type, target), first, second.Data(), count);
 }
 
 void Fill(Type type, Local target, const void* value, uint32_t count, Site site) {
-  Repeat(type, Operands(count, site).Target(type, target), value, count);
+  Repeat(type, Operands("Duplicate", count, site).Target(type, target), value, count);
 }
 
 void Convert(Type to, Local target, Type from, Local source, Rounding rounding, uint32_t count,
              Site site) {
-  Operands operands(count, site);
+  Operands operands("Cast", count, site);
   const uint8_t* values = operands.Source(from, source);
   ConvertArray(to, operands.Target(to, target), from, values, rounding, count);
+}
+
+void Compare(Relation relation, Type type, Local target, Local a, Operand b, uint32_t count,
+             Site site) {
+  Operands operands("Compare", count, site);
+  if (count * SizeOf(type) % kRepeatBytes != 0) {
+    Fail("misaligned", "the count of a Compare must cover a multiple of 256 bytes");
+  }
+  const uint8_t* first = operands.Source(type, a);
+  const Second second(operands, type, b, count);
+  CompareArrays(relation, type, operands.TargetBytes(target, count / 8), first, second.Data(),
+                count);
+}
+
+void Select(Selection selection, Type type, Local target, Local mask, Local a, Operand b,
+            uint32_t count, Site site) {
+  Operands operands("Select", count, site);
+  if (operands.core.buffer.UnallocatedBytes() < selection.scratchBytes) {
+    Fail("local-overflow", "this mode of Select needs 8 KiB of the local buffer left free");
+  }
+  const uint64_t size = SizeOf(type);
+  const uint64_t period = selection.reusesMask ? kRepeatBytes / size : count;
+  const uint8_t* bits = operands.SourceBytes(mask, (std::min<uint64_t>(period, count) + 7) / 8);
+  const uint8_t* first = operands.Source(type, a);
+  const Second second(operands, type, b, count);
+  uint8_t* results = operands.Target(type, target);
+  for (uint64_t i = 0; i < count; ++i) {
+    const bool takesFirst = bits[i % period / 8] >> i % 8 & 1;
+    std::memmove(results + i * size, (takesFirst ? first : second.Data()) + i * size, size);
+  }
 }
 
 }  // namespace cpu_model

@@ -9,8 +9,8 @@ from math import prod
 from hccl_build.catalog import schema
 from hccl_build.catalog.model import Dtype
 from hccl_build.catalog.names import Names, fold
-from hccl_build.catalog.tables import TableError
 from hccl_build.diagnostics import did_you_mean
+from hccl_build.toml_tables import TableError
 
 PLACEHOLDER = re.compile(r"\{\s*(\w*)\s*\}")
 
@@ -25,7 +25,7 @@ class Point:
         value = self.variables.get(name)
         if not isinstance(value, str):
             remedy = did_you_mean(name, self.variables, otherwise=f"add axes.{name}")
-            raise TableError("catalog-name", f'no axis gives "{name}" a single value', remedy)
+            raise TableError("unknown-name", f'no axis gives "{name}" a single value', remedy)
         return value
 
     def fill(self, pattern: str) -> str:
@@ -55,7 +55,7 @@ class Expander:
         total = self._points + prod(map(len, choices))
         if total > self.MAX_POINTS:
             raise TableError(
-                "catalog-limit",
+                "too-large",
                 f"the catalog has more than {self.MAX_POINTS:,} objects and entries",
                 "shorten its axes",
             )
@@ -74,7 +74,7 @@ class Expander:
             is_dtype = axis == "dtype"
             items = [dtype.name for dtype in self._dtypes.several(items)] if is_dtype else [items]
         if not items:
-            raise TableError("catalog-key", f"axes.{axis} is empty", "give it a value")
+            raise TableError("bad-key", f"axes.{axis} is empty", "give it a value")
         tables = [item if isinstance(item, dict) else {axis: item} for item in items]
         return [
             {

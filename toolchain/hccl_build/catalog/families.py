@@ -9,9 +9,10 @@ from hccl_build.catalog.axes import Expander, Point, check_conditions
 from hccl_build.catalog.hardware import Hardware
 from hccl_build.catalog.model import Dtype, Entry, Kernel, Soc
 from hccl_build.catalog.names import Names
-from hccl_build.catalog.tables import Declared, TableError
+from hccl_build.catalog.tables import Declared
 from hccl_build.catalog.vocabulary import LAUNCHED_WITH, Layout, Operator
 from hccl_build.diagnostics import Location
+from hccl_build.toml_tables import TableError
 
 OBJECT_NAME = re.compile(r"[A-Za-z0-9_][A-Za-z0-9_.-]{0,199}")
 SYMBOL = re.compile(r"[A-Za-z_][A-Za-z0-9_]{0,199}")
@@ -40,7 +41,7 @@ class Families:
         socs = self._socs(point)
         if len({soc.architecture for soc in socs}) != 1:
             raise TableError(
-                "catalog-key",
+                "bad-key",
                 f'"{name}" needs SoCs, all of one architecture',
                 "set socs on the family, or on the items of an axis",
             )
@@ -71,6 +72,7 @@ class Families:
                 dtypes=self._dtypes(table, point),
                 socs=self._socs(point),
                 deterministic=table.deterministic,
+                fusable=table.fusable,
             )
 
     def _socs(self, point: Point) -> tuple[Soc, ...]:
@@ -88,7 +90,7 @@ def _alternatives(entry: schema.EntryTable) -> list[schema.Condition]:
 def _checked(name: str, allowed: re.Pattern[str], role: str) -> str:
     if not allowed.fullmatch(name):
         raise TableError(
-            "catalog-name", f"{name!r} cannot be {role}", "use up to 200 letters, digits and _"
+            "bad-name", f"{name!r} cannot be {role}", "use up to 200 letters, digits and _"
         )
     return name
 
@@ -96,25 +98,25 @@ def _checked(name: str, allowed: re.Pattern[str], role: str) -> str:
 def _check_entries(name: str, entries: list[Entry], socs: tuple[Soc, ...]) -> None:
     if not entries:
         raise TableError(
-            "catalog-key", f'"{name}" gets no entry', "widen a `when`, or list it under `omit`"
+            "bad-key", f'"{name}" gets no entry', "widen a `when`, or list it under `omit`"
         )
     symbol, times = Counter(entry.symbol for entry in entries).most_common(1)[0]
     if times > 1:
         raise TableError(
-            "catalog-duplicate", f'"{name}" has "{symbol}" twice', "put every axis in the symbol"
+            "duplicate-name", f'"{name}" has "{symbol}" twice', "put every axis in the symbol"
         )
     for entry in entries:
         if entry.operator not in LAUNCHED_WITH[entry.layout]:
             raise TableError(
-                "catalog-key",
+                "bad-key",
                 f"no host launches {entry.operator} with the layout {entry.layout}",
                 f"that layout takes {', '.join(LAUNCHED_WITH[entry.layout])}",
             )
         if entry.operator.has_dtype and not entry.dtypes:
-            raise TableError("catalog-key", f'"{entry.symbol}" has no dtype', "add axes.dtype")
+            raise TableError("bad-key", f'"{entry.symbol}" has no dtype', "add axes.dtype")
         if not entry.socs or not all(any(map(soc.overlaps, socs)) for soc in entry.socs):
             raise TableError(
-                "catalog-key",
+                "bad-key",
                 f'the SoCs of "{entry.symbol}" are not among those of "{name}"',
                 "name some of the family's SoCs",
             )

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from hccl_build.catalog.model import Architecture, Dtype, Soc
 from hccl_build.catalog.names import Names
 from hccl_build.catalog.schema import ArchitectureTable, DtypeTable, SocTable
-from hccl_build.catalog.tables import Declared, Faults, TableError, Tables
+from hccl_build.catalog.tables import Declared, Tables
+from hccl_build.toml_tables import Faults, TableError
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,7 +20,7 @@ def read_hardware(tables: Tables, faults: Faults) -> Hardware:
     dtypes = Names[Dtype]("dtype")
     for dtype in tables.section("dtype", DtypeTable):
         table = dtype.table
-        with faults.within(dtype):
+        with faults.within(*dtype.place):
             dtypes.add(
                 dtype.name,
                 Dtype(name=dtype.name, ctype=table.ctype, code=table.code, bytes=table.bytes),
@@ -28,7 +29,7 @@ def read_hardware(tables: Tables, faults: Faults) -> Hardware:
 
     architectures = Names[Architecture]("architecture")
     for architecture in tables.section("architecture", ArchitectureTable):
-        with faults.within(architecture):
+        with faults.within(*architecture.place):
             architectures.add(architecture.name, _architecture(architecture, dtypes))
     faults.raise_any()
 
@@ -36,7 +37,7 @@ def read_hardware(tables: Tables, faults: Faults) -> Hardware:
     all_socs = []
     parents_first = sorted(tables.section("soc", SocTable), key=lambda s: bool(s.table.variant_of))
     for declared in parents_first:
-        with faults.within(declared):
+        with faults.within(*declared.place):
             soc = _soc(declared, architectures, socs)
             all_socs.append(soc)
             for name in (soc.name, *soc.aliases):
@@ -45,7 +46,7 @@ def read_hardware(tables: Tables, faults: Faults) -> Hardware:
 
     for section, names in (("dtype_set", dtypes), ("soc_set", socs)):
         for members in tables.section(section, list[str]):
-            with faults.within(members):
+            with faults.within(*members.place):
                 names.add_set(members.name, members.table)
     faults.raise_any()
     return Hardware(dtypes, socs, tuple(all_socs))
@@ -70,7 +71,7 @@ def _soc(declared: Declared[SocTable], architectures: Names[Architecture], socs:
     cores = table.cores or (parent and parent.cores)
     if not architecture or not cores:
         raise TableError(
-            "catalog-key", "it lacks an architecture or cores", "give both, or give variant_of"
+            "bad-key", "it lacks an architecture or cores", "give both, or give variant_of"
         )
     return Soc(
         name=declared.name,

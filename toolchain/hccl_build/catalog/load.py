@@ -4,8 +4,9 @@ from hccl_build.catalog.families import Families
 from hccl_build.catalog.hardware import read_hardware
 from hccl_build.catalog.model import Catalog, Kernel
 from hccl_build.catalog.schema import FamilyTable
-from hccl_build.catalog.tables import Faults, TableError, Tables
+from hccl_build.catalog.tables import Tables
 from hccl_build.project import Project
+from hccl_build.toml_tables import Faults, TableError
 
 
 def load_catalog(project: Project) -> Catalog:
@@ -15,13 +16,13 @@ def load_catalog(project: Project) -> Catalog:
     faults.raise_any()
     with faults.within(files["catalog.toml"]):
         if not tables.block:
-            raise TableError("catalog-key", "no manifest block is named", 'add block = "NAME"')
+            raise TableError("bad-key", "no manifest block is named", 'add block = "NAME"')
     hardware = read_hardware(tables, faults)
 
     families = Families(hardware)
     kernels: dict[str, Kernel] = {}
     for family in tables.section("family", FamilyTable):
-        with faults.within(family):
+        with faults.within(*family.place):
             for kernel in families.expand(family):
                 _add(kernel, kernels)
     faults.raise_any()
@@ -36,7 +37,7 @@ def _add(kernel: Kernel, kernels: dict[str, Kernel]) -> None:
     first = kernels.setdefault(kernel.name, kernel)
     if first is not kernel:
         raise TableError(
-            "catalog-duplicate",
+            "duplicate-name",
             f'"{kernel.object_name}" is already built by family.{first.family} in {first.origin}',
             "put every axis in the name, or omit the object from one family",
         )

@@ -14,6 +14,10 @@ class Dtype:
     code: int
     bytes: int
 
+    @property
+    def is_float(self) -> bool:
+        return not self.name.startswith(("int", "uint"))
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Architecture:
@@ -51,6 +55,7 @@ class Entry:
     dtypes: tuple[Dtype, ...]  # Several if it reads the type at run time; none if it needs none.
     socs: tuple[Soc, ...]  # Those whose host launches it.
     deterministic: bool
+    fusable: bool  # A framework may inline it into a fused kernel, although the host launches it.
 
     @property
     def dtype(self) -> Dtype:

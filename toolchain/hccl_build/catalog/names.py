@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from typing import Generic, TypeVar
 
-from hccl_build.catalog.tables import TableError
 from hccl_build.diagnostics import did_you_mean
+from hccl_build.toml_tables import TableError
 
 T = TypeVar("T")
 
@@ -26,7 +26,7 @@ class Names(Generic[T]):
 
     def add(self, name: str, thing: T) -> None:
         if self._things.setdefault(fold(name), thing) is not thing:
-            raise TableError("catalog-duplicate", f'two {self._kind}s are "{name}"', "rename one")
+            raise TableError("duplicate-name", f'two {self._kind}s are "{name}"', "rename one")
         self._spellings.append(name)
 
     def add_set(self, name: str, members: list[str]) -> None:
@@ -36,7 +36,7 @@ class Names(Generic[T]):
         if fold(name) not in self._things:
             choices = f"use one of {', '.join(self._spellings)}"
             remedy = did_you_mean(name, [*self._spellings, *self._sets], otherwise=choices)
-            raise TableError("catalog-name", f'unknown {self._kind} "{name}"', remedy)
+            raise TableError("unknown-name", f'unknown {self._kind} "{name}"', remedy)
         return self._things[fold(name)]
 
     def several(self, names: str | list[str]) -> tuple[T, ...]:

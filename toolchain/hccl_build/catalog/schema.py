@@ -2,7 +2,9 @@
 
 from typing import Annotated, Literal, TypeAlias
 
-from msgspec import Meta, Struct
+from msgspec import Meta
+
+from hccl_build.toml_tables import Table
 
 FORMAT = 1
 
@@ -12,10 +14,6 @@ Names: TypeAlias = str | list[str]
 Axes: TypeAlias = dict[str, str | list[str | dict[str, Names]]]
 """An item of an axis is its value, or a table that sets several variables together."""
 Condition: TypeAlias = dict[str, Names]
-
-
-class Table(Struct, frozen=True, forbid_unknown_fields=True):
-    pass
 
 
 class ArchitectureTable(Table, frozen=True):
@@ -49,6 +47,7 @@ class EntryTable(Table, frozen=True):
     dtypes: Names | None = None
     socs: Names | None = None
     deterministic: bool = False
+    fusable: bool = False
 
 
 class FamilyTable(Table, frozen=True):

@@ -38,6 +38,10 @@ class Operator(StrEnum):
         return "reduce" in self
 
     @property
+    def is_point_to_point(self) -> bool:
+        return self in (Operator.SEND, Operator.RECV, Operator.BATCH_SEND_RECV)
+
+    @property
     def has_dtype(self) -> bool:
         return self not in (Operator.MEMSET, Operator.BARRIER, Operator.CLEAR_FLAGS)
 

@@ -5,7 +5,7 @@ from hccl_build.cli.build_command import print_build_summary, run_build
 from hccl_build.cli.options import workspace_options
 from hccl_build.cli.package_command import run_package
 from hccl_build.cli.validate_command import run_validate
-from hccl_build.cli.verify_command import print_verification, run_verify
+from hccl_build.cli.verify_steps import VerifyRequest, run_verify
 from hccl_build.workspace import Workspace
 
 
@@ -19,8 +19,5 @@ def command(workspace: Workspace) -> None:
     run_validate(workspace)
     kernels = load_catalog(workspace.project).kernels
     print_build_summary(workspace, run_build(workspace, kernels, with_runtime=True))
-    verification = run_verify(workspace, kernels)
-    print_verification(workspace, verification)
-    if verification.failures:
-        raise click.exceptions.Exit(1)
+    run_verify(workspace, kernels, VerifyRequest())
     run_package(workspace)

@@ -8,6 +8,7 @@ from ctypes import (
     c_char,
     c_char_p,
     c_int32,
+    c_uint8,
     c_uint32,
     c_uint64,
     c_void_p,
@@ -73,6 +74,7 @@ class Call(Structure):
         ("is_graph_mode", c_bool),
         ("is_deterministic", c_bool),
         ("is_across_servers", c_bool),
+        ("is_fusable", c_bool),
     )
 
 
@@ -88,20 +90,38 @@ class ElementwiseCall(Structure):
     )
 
 
-class Report(Structure):
+class LastWords(Structure):
+    _fields_ = (("file", c_char * 4096), ("line", c_int32), ("step", c_uint32))
+
+
+class Site(Structure):
+    _fields_ = (("file", c_char_p), ("line", c_int32))
+
+
+class Act(Structure):
     _fields_ = (
-        ("kind", c_char * 32),
-        ("file", c_char * 4096),
-        ("message", c_char * 4096),
-        ("line", c_int32),
+        ("what", c_char_p),
+        ("site", Site),
+        ("tick", c_uint64),
         ("step", c_uint32),
+        ("rank", c_uint32),
+        ("block", c_uint32),
+        ("pipe", c_uint8),
     )
+
+
+class Acts(Structure):
+    _fields_ = (("items", POINTER(Act)), ("count", c_uint64))
+
+
+class Report(Structure):
+    _fields_ = (("kind", c_char_p), ("message", c_char_p), ("parties", Acts))
 
 
 _CLUSTER, _STEP, _RANK, _FAILURE = c_void_p, c_uint32, c_uint32, c_char_p
 _SIGNATURES: dict[str, tuple[type | None, ...]] = {
     "hccl_object_format": (c_uint32,),
-    "hccl_record_last_words": (None, POINTER(Report)),
+    "hccl_record_last_words": (None, POINTER(LastWords)),
     "hccl_cluster_create": (_CLUSTER, POINTER(Config)),
     "hccl_cluster_destroy": (None, _CLUSTER),
     "hccl_enqueue_call": (_FAILURE, _CLUSTER, _STEP, _RANK, POINTER(Call)),
@@ -111,6 +131,8 @@ _SIGNATURES: dict[str, tuple[type | None, ...]] = {
     "hccl_enqueue_memset": (_FAILURE, _CLUSTER, _STEP, c_void_p, POINTER(Range), c_uint32),
     "hccl_flag_area": (_FAILURE, _CLUSTER, _RANK, c_bool, POINTER(Range)),
     "hccl_run": (_FAILURE, _CLUSTER, POINTER(Report)),
+    "hccl_last_write": (c_bool, _CLUSTER, c_uint64, POINTER(Act)),
+    "hccl_acts_around": (Acts, _CLUSTER, POINTER(Act), c_uint32),
     "hccl_moved_bytes": (c_uint64, _CLUSTER, _RANK, c_uint32),
 }
 """The result type of each function, then those of its parameters."""

@@ -1,15 +1,22 @@
 """Memory for a kernel to work on, together with what it must hold afterwards."""
 
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, Protocol
 
 import numpy as np
 
 from hccl_build.verify.abi import Range
+from hccl_build.verify.findings import Mismatch
 from hccl_build.verify.values import Array
 
 GUARD_BYTES = 256
 GUARD = 0xA5
 UNWRITTEN = 0x5A
+
+
+class Check(Protocol):
+    def mismatch(self) -> Mismatch | None:
+        """The first thing that is wrong after the run."""
 
 
 class Buffer:
@@ -27,6 +34,9 @@ class Buffer:
         buffer = cls(name, len(values), values.dtype)
         buffer.put(0, values)
         return buffer
+
+    def duplicate(self) -> "Buffer":
+        return Buffer.holding(self.name, self._elements(self._memory))
 
     def __len__(self) -> int:
         return len(self._elements(self._memory))
@@ -47,16 +57,44 @@ class Buffer:
         """Makes `other` the place of the results, and expects this buffer to stay as it is."""
         other._expected, self._expected = self._expected, self._memory.copy()
 
-    def fault(self) -> tuple[str, str] | None:
-        """The kind and description of the first difference, if there is one."""
-        if np.array_equal(self._memory, self._expected):
+    def mismatch(self) -> Mismatch | None:
+        offset = self._first_difference(self._expected)
+        if offset is None:
             return None
-        offset = int(np.argmax(self._memory != self._expected)) - GUARD_BYTES
-        index = offset // self.element.itemsize
+        index, address = offset // self.element.itemsize, self.range().begin + offset
         if not 0 <= index < len(self):
-            return "out-of-bounds", f"byte {offset} of {self.name}, which is outside it, changed"
+            return Mismatch("out-of-bounds", f"byte {offset} of {self.name} has changed", address)
         actual, expected = (self._elements(bits)[index] for bits in (self._memory, self._expected))
-        return "wrong-result", f"{self.name}[{index}] is {actual}, expected {expected}"
+        message = f"{self.name}[{index}] is {actual}, expected {expected}"
+        return Mismatch("wrong-result", message, address)
+
+    def difference_from(self, earlier: "Buffer") -> Mismatch | None:
+        offset = self._first_difference(earlier._memory)
+        if offset is None:
+            return None
+        index = min(max(offset // self.element.itemsize, 0), len(self) - 1)
+        now, before = (self._elements(buffer._memory)[index] for buffer in (self, earlier))
+        message = f"{self.name}[{index}] is {now}, but was {before} in a run on the same inputs"
+        return Mismatch("nondeterministic", message, self.range().begin + offset)
+
+    def _first_difference(self, other: Array) -> int | None:
+        """Its offset in bytes. One NaN is as good as another: their payloads are unspecified."""
+        differs = self._memory != other
+        if differs.any() and self.element.kind not in "iu":
+            both_nan = np.isnan(self._elements(self._memory)) & np.isnan(self._elements(other))
+            differs[GUARD_BYTES:-GUARD_BYTES] &= ~both_nan.repeat(self.element.itemsize)
+        return int(differs.argmax()) - GUARD_BYTES if differs.any() else None
 
     def _elements(self, memory: Array) -> Array:
         return memory[GUARD_BYTES:-GUARD_BYTES].view(self.element)
+
+
+@dataclass(frozen=True, slots=True)
+class Repetitions:
+    """A buffer, and copies of it after earlier runs on the same inputs."""
+
+    last: Buffer
+    earlier: list[Buffer]
+
+    def mismatch(self) -> Mismatch | None:
+        return next(filter(None, map(self.last.difference_from, self.earlier)), None)

@@ -1,11 +1,11 @@
-"""What is run, and what can come of it."""
+"""What is run."""
 
 from dataclasses import dataclass
 from enum import Enum, IntEnum
 
 from hccl_build.catalog.model import Dtype, Entry, Kernel, Soc
-from hccl_build.diagnostics import Location
 
+KIB = 1 << 10
 MIB = 1 << 20
 
 
@@ -23,6 +23,12 @@ class Placement(Enum):
     OWN_SHARE = "in place on the own share"  # The smaller is this rank's share of the larger.
 
 
+class Values(Enum):
+    EXACT = ""  # Whose results do not depend on the order of the arithmetic.
+    SPECIAL = "with NaN, infinities and signed zeros"
+    INEXACT = "repeated on inexact sums"  # Compared between runs, not with NumPy.
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Case:
     """One call, made by every rank."""
@@ -31,8 +37,11 @@ class Case:
     entry: Entry
     dtype: Dtype | None = None
     count: int = 0  # Elements of the array or of the largest share; bytes for MemSet.
+    counts: tuple[tuple[int, ...], ...] | None = None  # By sender and receiver; else random.
+    root: int | None = None  # Else random.
     reduction: Reduction = Reduction.SUM
     placement: Placement = Placement.APART
+    values: Values = Values.EXACT
     graph_mode: bool = False
     deterministic: bool = False
     across_servers: bool = False
@@ -49,7 +58,9 @@ class Case:
             f"{self.count} {self.dtype.name}" if self.dtype else "",
             self.reduction.name.lower() if self.entry.operator.reduces else "",
             self.placement.value,
+            self.values.value,
             "graph mode" if self.graph_mode else "",
+            "deterministic" if self.deterministic else "",
             "across servers" if self.across_servers else "",
             "replayed" if self.replayed else "",
             f"at most {self.core_limit} cores" if self.core_limit else "",
@@ -69,18 +80,9 @@ class Scenario:
     first_tag: int = 1
     clear_flags: Case | None = None  # What the host launches after its last tag.
 
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Finding:
-    step: int  # Which of the scenario's cases.
-    kind: str
-    message: str
-    location: Location | None = None
-
-
-class LaunchError(Exception):
-    """A case that could not be started."""
-
-    def __init__(self, kind: str, message: str) -> None:
-        super().__init__(message)
-        self.kind = kind
+    @property
+    def weight(self) -> float:
+        """Roughly how many times the work of a small scenario this one is."""
+        size = sum(case.count * (case.dtype.bytes if case.dtype else 1) for case in self.cases)
+        signals = len(self.cases) * self.ranks**2
+        return max(1, signals / 1000, size * self.ranks**2 / (64 * MIB))

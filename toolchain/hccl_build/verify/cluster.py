@@ -1,42 +1,13 @@
-"""The model's library and the objects, as Python uses them."""
+"""A simulated machine with its host, as Python uses it."""
 
-import ctypes
-import os
 from collections.abc import Sequence
 
-from hccl_build.catalog.model import Entry, Kernel
-from hccl_build.compile.cpu import RUNTIME, source_path
-from hccl_build.diagnostics import Location
 from hccl_build.verify import abi
-from hccl_build.verify.cases import Case, Finding, LaunchError, Scenario
-from hccl_build.workspace import Workspace
+from hccl_build.verify.cases import Case, Scenario
+from hccl_build.verify.findings import PIPES, Act, Finding, LaunchError, Mismatch
+from hccl_build.verify.runtime import Runtime, recorded_location
 
-
-class Runtime:
-    def __init__(self, workspace: Workspace) -> None:
-        self.workspace = workspace
-        self.library = abi.load_library(workspace.backend_dir / RUNTIME)
-        self._addresses: dict[tuple[str, str], int] = {}
-
-    def entry_address(self, kernel: Kernel, entry: Entry) -> int:
-        key = (kernel.name, entry.symbol)
-        if key not in self._addresses:
-            self._addresses[key] = self._load(kernel, entry)
-        return self._addresses[key]
-
-    def _load(self, kernel: Kernel, entry: Entry) -> int:
-        path = (self.workspace.objects_dir / kernel.object_name).resolve()
-        try:
-            # Privately, because some symbols occur in several objects.
-            loaded = ctypes.CDLL(str(path), mode=ctypes.RTLD_LOCAL)
-            object_format = ctypes.c_uint32.in_dll(loaded, "hccl_cpu_object").value
-            loaded[entry.symbol]  # The host finds an entry by this name, so it must be exported.
-            launcher = ctypes.c_char.in_dll(loaded, f"hccl_cpu_entry_{entry.symbol}")
-        except (OSError, ValueError, AttributeError) as error:
-            raise LaunchError("bad-object", str(error)) from error
-        if object_format != self.library.hccl_object_format():
-            raise LaunchError("bad-object", f"{path} was built by another release; delete it")
-        return ctypes.addressof(launcher)
+TIMELINE_REACH = 12  # Instructions shown before and after each party to a finding.
 
 
 class Cluster:
@@ -82,6 +53,7 @@ class Cluster:
             is_graph_mode=case.graph_mode,
             is_deterministic=case.deterministic,
             is_across_servers=case.across_servers,
+            is_fusable=case.entry.fusable,
         )
         _check(self._library.hccl_enqueue_call(self._handle, self.step, rank, call))
 
@@ -108,23 +80,46 @@ class Cluster:
         _check(self._library.hccl_run(self._handle, report))
         if not report.kind:
             return None
-        return Finding(
-            step=report.step,
-            kind=report.kind.decode(),
-            message=report.message.decode(errors="replace"),
-            location=reported_location(report, self.runtime.workspace),
-        )
+        parties = report.parties.items[: report.parties.count]
+        message = report.message.decode(errors="replace")
+        return self._finding(parties[0].step, report.kind.decode(), message, parties)
+
+    def blame(self, step: int, mismatch: Mismatch) -> Finding:
+        """Names the instruction that last wrote the wrong bytes, if the model saw one."""
+        write = abi.Act()
+        is_known = self._library.hccl_last_write(self._handle, mismatch.address, write)
+        parties = [write] if is_known and write.site.file else []
+        return self._finding(step, mismatch.kind, mismatch.message, parties)
 
     def moved_bytes(self, rank: int) -> list[int]:
         """What each of the rank's cores has moved to and from global memory."""
         cores = range(self.soc.cores)
         return [self._library.hccl_moved_bytes(self._handle, rank, core) for core in cores]
 
+    def _finding(self, step: int, kind: str, message: str, parties: list[abi.Act]) -> Finding:
+        timeline: list[Act] = []
+        for party in parties:
+            around = self._library.hccl_acts_around(self._handle, party, TIMELINE_REACH)
+            timeline += map(self._act, around.items[: around.count])
+        acts = tuple(map(self._act, parties))
+        return Finding(
+            step=step,
+            kind=kind,
+            message=message,
+            location=next((act.location for act in acts if act.location), None),
+            parties=acts,
+            timeline=tuple(timeline),
+        )
 
-def reported_location(report: abi.Report, workspace: Workspace) -> Location | None:
-    if not report.file:
-        return None
-    return Location(source_path(workspace, os.fsdecode(report.file)), report.line)
+    def _act(self, act: abi.Act) -> Act:
+        return Act(
+            what=act.what.decode(),
+            location=recorded_location(self.runtime.workspace, act.site.file, act.site.line),
+            rank=act.rank,
+            block=act.block,
+            pipe=PIPES[act.pipe],
+            tick=act.tick,
+        )
 
 
 def _check(failure: bytes | None) -> None:

@@ -1,7 +1,7 @@
 """Queues one collective on every rank, and returns the buffers to check."""
 
 import ctypes
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
@@ -9,21 +9,20 @@ import numpy as np
 
 from hccl_build.catalog.model import Dtype, Entry
 from hccl_build.catalog.vocabulary import Operator
-from hccl_build.verify import abi
-from hccl_build.verify.buffers import Buffer
-from hccl_build.verify.cases import Case, LaunchError
+from hccl_build.verify import abi, replays
+from hccl_build.verify.buffers import Buffer, Check
+from hccl_build.verify.cases import Case, Values
 from hccl_build.verify.cluster import Cluster
+from hccl_build.verify.findings import LaunchError
 from hccl_build.verify.rank_memory import RankMemory, fill_ranks
-from hccl_build.verify.traffic import Traffic, traffic_of
+from hccl_build.verify.traffic import BATCH_ITEMS, Traffic, traffic_of
 from hccl_build.verify.values import Array
-
-BATCH_ITEMS = 16
 
 
 def queue_collective(
     cluster: Cluster, case: Case, dtype: Dtype, dice: np.random.Generator
-) -> list[Buffer]:
-    traffic = traffic_of(case.entry.operator, case.count, cluster.ranks, dice)
+) -> Sequence[Check]:
+    traffic = traffic_of(case, cluster.ranks, dice)
     memories = fill_ranks(case, dtype, traffic, dice)
     buffers = [buffer for memory in memories for buffer in memory.buffers]
     arguments = [_arguments(case, dtype, traffic, rank, own) for rank, own in enumerate(memories)]
@@ -36,26 +35,23 @@ def queue_collective(
 
     callers = list(_callers(case, traffic))
     for rank, entry, root in callers:
+        _claim_input(cluster, case, rank, memories[rank])
         cluster.call(rank, replace(case, entry=entry), arguments, root)
+        _claim_input(cluster, case, rank, memories[rank])
+
+    if case.values is Values.INEXACT:
+        return [check for item in enumerate(memories) for check in replays.alike(cluster, *item)]
     if case.replayed:
         fresh = fill_ranks(case, dtype, traffic, dice)
         for rank, _, _ in callers:
-            buffers += _replay(cluster, rank, memories[rank], fresh[rank])
+            buffers += replays.with_fresh_contents(cluster, rank, memories[rank], fresh[rank])
     return buffers
 
 
-def _replay(cluster: Cluster, rank: int, used: RankMemory, fresh: RankMemory) -> list[Buffer]:
-    """Sets the first results aside, and runs the same arguments again on fresh contents."""
-    buffers = []
-    for old, new in zip(used.buffers, fresh.buffers, strict=True):
-        kept = Buffer(f"{old.name}, before the replay", len(old), old.element)
-        cluster.copy(rank, kept.range(), old.range())
-        cluster.copy(rank, old.range(), new.range())
-        old.hand_expectation_to(kept)
-        new.hand_expectation_to(old)
-        buffers += [kept, new]
-    cluster.replay(rank)
-    return buffers
+def _claim_input(cluster: Cluster, case: Case, rank: int, memory: RankMemory) -> None:
+    """In a graph, other operators write the input just before a call and reuse it just after."""
+    if case.graph_mode and memory.input.begin != memory.input.end:
+        cluster.copy(rank, memory.input, memory.input)
 
 
 def _callers(case: Case, traffic: Traffic) -> Iterator[tuple[int, Entry, int]]:

@@ -1,23 +1,17 @@
 """Each rank's input and output for one collective, and the results that NumPy expects there."""
 
 from dataclasses import dataclass
-from functools import cache, reduce
+from functools import cache
 
 import numpy as np
 
 from hccl_build.catalog.model import Dtype
 from hccl_build.catalog.vocabulary import Operator
-from hccl_build.verify import abi, values
+from hccl_build.verify import abi, oracle, values
 from hccl_build.verify.buffers import Buffer
-from hccl_build.verify.cases import Case, Placement, Reduction
+from hccl_build.verify.cases import Case, Placement, Reduction, Values
 from hccl_build.verify.traffic import Traffic
 from hccl_build.verify.values import Array
-
-NUMPY_REDUCTIONS: dict[Reduction, np.ufunc] = {
-    Reduction.SUM: np.add,
-    Reduction.MAX: np.maximum,
-    Reduction.MIN: np.minimum,
-}
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +33,7 @@ def fill_ranks(
 
     @cache
     def reduced(first: int, count: int) -> Array:
-        return reduce(NUMPY_REDUCTIONS[case.reduction], (x[first : first + count] for x in inputs))
+        return oracle.fold(case.reduction, *(x[first : first + count] for x in inputs))
 
     def arrivals(rank: int) -> list[tuple[int, Array]]:
         if case.entry.operator.reduces:
@@ -64,9 +58,11 @@ def fill_ranks(
 def _input(case: Case, dtype: Dtype, count: int, ranks: range, dice: np.random.Generator) -> Array:
     if not case.entry.operator.reduces:
         return values.any_bits(dtype, count, dice)
-    if case.reduction is Reduction.SUM:
-        return values.summands(dtype, count, len(ranks), dice)
-    return values.operands(dtype, count, dice)
+    if case.reduction is Reduction.SUM and case.values is not Values.INEXACT:
+        numbers = values.summands(dtype, count, len(ranks), dice)
+    else:
+        numbers = values.operands(dtype, count, dice)
+    return values.with_special_values(numbers, dice) if case.values is Values.SPECIAL else numbers
 
 
 def _place(

@@ -1,15 +1,18 @@
 """Runs one scenario in this process."""
 
+from collections.abc import Sequence
 from contextlib import closing
 
 import numpy as np
 
 from hccl_build.catalog.vocabulary import Operator
-from hccl_build.verify.buffers import Buffer
-from hccl_build.verify.cases import Case, Finding, LaunchError, Scenario
-from hccl_build.verify.cluster import Cluster, Runtime
+from hccl_build.verify.buffers import Check
+from hccl_build.verify.cases import Case, Scenario
+from hccl_build.verify.cluster import Cluster
 from hccl_build.verify.collectives import queue_collective
-from hccl_build.verify.single_device import NUMPY_OPERATIONS, queue_elementwise, queue_memset
+from hccl_build.verify.findings import Finding, LaunchError
+from hccl_build.verify.runtime import Runtime
+from hccl_build.verify.single_device import queue_elementwise, queue_memset
 from hccl_build.verify.sync import queue_sync
 
 
@@ -25,27 +28,26 @@ def run_scenario(runtime: Runtime, scenario: Scenario) -> Finding | None:
 def run_on(cluster: Cluster, scenario: Scenario) -> Finding | None:
     """Queues all cases first, so that a fast rank is into the next while others are in the last."""
     dice = np.random.default_rng(scenario.seed)
-    buffers = []
+    checks = []
     try:
         for step, case in enumerate(scenario.cases):
             cluster.step = step
-            buffers += [(step, buffer) for buffer in _queue(cluster, case, dice)]
+            checks += [(step, check) for check in _queue(cluster, case, dice)]
         if finding := cluster.run():
             return finding
     except LaunchError as error:
         return Finding(step=cluster.step, kind=error.kind, message=str(error))
-    for step, buffer in buffers:
-        if fault := buffer.fault():
-            kind, message = fault
-            return Finding(step=step, kind=kind, message=message)
+    for step, check in checks:
+        if mismatch := check.mismatch():
+            return cluster.blame(step, mismatch)
     return None
 
 
-def _queue(cluster: Cluster, case: Case, dice: np.random.Generator) -> list[Buffer]:
+def _queue(cluster: Cluster, case: Case, dice: np.random.Generator) -> Sequence[Check]:
     if case.entry.operator is Operator.MEMSET:
         return queue_memset(cluster, case, dice)
     if case.dtype is None:
         return queue_sync(cluster, case)
-    if case.entry.operator in NUMPY_OPERATIONS:
+    if case.entry.layout.base == "elementwise":
         return queue_elementwise(cluster, case, case.dtype, dice)
     return queue_collective(cluster, case, case.dtype, dice)

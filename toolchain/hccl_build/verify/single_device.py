@@ -3,28 +3,23 @@
 import numpy as np
 
 from hccl_build.catalog.model import Dtype
-from hccl_build.catalog.vocabulary import Layout, Operator
-from hccl_build.verify import abi, values
+from hccl_build.catalog.vocabulary import Layout
+from hccl_build.verify import abi, oracle, values
 from hccl_build.verify.buffers import Buffer
-from hccl_build.verify.cases import Case, Placement
+from hccl_build.verify.cases import Case, Placement, Values
 from hccl_build.verify.cluster import Cluster
-
-NUMPY_OPERATIONS: dict[Operator, np.ufunc] = {
-    Operator.ADD: np.add,
-    Operator.MUL: np.multiply,
-    Operator.MAXIMUM: np.maximum,
-    Operator.MINIMUM: np.minimum,
-}
 
 
 def queue_elementwise(
     cluster: Cluster, case: Case, dtype: Dtype, dice: np.random.Generator
 ) -> list[Buffer]:
     first, second = (values.operands(dtype, case.count, dice) for _ in range(2))
+    if case.values is Values.SPECIAL:
+        first, second = (values.with_special_values(array, dice) for array in (first, second))
     x, y = Buffer.holding("x", first), Buffer.holding("y", second)
     is_apart = case.placement is Placement.APART
     result = Buffer("result", case.count, first.dtype) if is_apart else y
-    result.expect(0, NUMPY_OPERATIONS[case.entry.operator](first, second))
+    result.expect(0, oracle.fold(case.entry.operator, first, second))
     cluster.elementwise(
         abi.ElementwiseCall(
             entry=cluster.runtime.entry_address(case.kernel, case.entry),

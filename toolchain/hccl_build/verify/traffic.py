@@ -5,7 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from hccl_build.catalog.vocabulary import Operator
+from hccl_build.verify.cases import Case
 from hccl_build.verify.values import Array
+
+BATCH_ITEMS = 16
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,9 +31,10 @@ class Traffic:
         return inputs[sender][first : first + self.counts[sender, receiver]]
 
 
-def traffic_of(operator: Operator, count: int, ranks: int, dice: np.random.Generator) -> Traffic:
-    root = int(dice.integers(ranks))
-    counts = _counts(operator, count, ranks, root, dice)
+def traffic_of(case: Case, ranks: int, dice: np.random.Generator) -> Traffic:
+    operator = case.entry.operator
+    root = int(dice.integers(ranks)) if case.root is None else case.root
+    counts = np.array(case.counts or _counts(operator, case.count, ranks, root, dice))
     # Shares with their own displacements may have gaps between them, which must stay untouched.
     gap = 3 if operator.endswith("_v") else 0
     rows_packed = np.cumsum(counts + gap, axis=1) - counts
@@ -58,6 +62,9 @@ def _counts(
             counts[:] = _uneven(count, ranks, dice)
         case Operator.ALL_TO_ALL_V | Operator.ALL_TO_ALL_VC | Operator.BATCH_SEND_RECV:
             counts[:] = _uneven(count, ranks * ranks, dice).reshape(ranks, ranks)
+            if operator is Operator.BATCH_SEND_RECV:
+                distances = np.subtract.outer(range(ranks), range(ranks)) % ranks
+                counts[distances >= BATCH_ITEMS // 2] = 0
             if ranks > 2:
                 counts[root] = 0  # A rank that sends nothing passes no real input.
         case Operator.BROADCAST | Operator.SCATTER:

@@ -1,4 +1,4 @@
-"""Random inputs whose right results do not depend on the order of the arithmetic."""
+"""Random inputs."""
 
 from typing import Any, TypeAlias
 
@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hccl_build.catalog.model import Dtype
-from hccl_build.verify.cases import LaunchError
+from hccl_build.verify.findings import LaunchError
 
 Array: TypeAlias = NDArray[Any]
 
@@ -43,6 +43,13 @@ def summands(dtype: Dtype, count: int, ranks: int, dice: np.random.Generator) ->
     bound = min(largest // ranks, np.iinfo(np.int64).max)
     pool = dice.integers(0 if numbers.kind == "u" else -bound, bound, 1 << 12, endpoint=True)
     return _drawn_from(pool.astype(numbers), count, dice)
+
+
+def with_special_values(numbers: Array, dice: np.random.Generator) -> Array:
+    """Zeros are common, so that some elements are zero on every rank."""
+    special = np.array([np.nan, np.inf, -np.inf, *[0.0, -0.0] * 6], numbers.dtype)
+    chosen = np.where(dice.random(len(numbers)) < 0.7, dice.choice(special, len(numbers)), numbers)
+    return chosen.astype(numbers.dtype)
 
 
 def _drawn_from(pool: Array, count: int, dice: np.random.Generator) -> Array:

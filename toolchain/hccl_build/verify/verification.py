@@ -1,70 +1,89 @@
-"""Verifies kernels, and sums up what was found."""
+"""Runs scenarios, and sums up what was found."""
 
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from hccl_build.catalog.model import Kernel
 from hccl_build.diagnostics import Location
 from hccl_build.progress import Progress, silent
-from hccl_build.verify.cases import Finding, Scenario
-from hccl_build.verify.plan import plan
+from hccl_build.verify.cases import Case, Scenario
+from hccl_build.verify.findings import Finding
 from hccl_build.verify.workers import run_in_workers
 from hccl_build.workspace import Workspace
+
+
+@dataclass(frozen=True, slots=True, order=True)
+class Cell:
+    """A place in the matrix of what was run."""
+
+    family: str
+    dtype: str
+    soc: str
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Failure:
     kernel: str
     symbol: str
-    kind: str
-    location: Location
-    message: str
     case: str
-    needs: tuple[str, ...]  # The kernels to verify, with the same seed, to see it again.
+    cell: Cell
+    finding: Finding
+    location: Location  # The finding's, or else the entry's.
+    needs: tuple[str, ...]  # The kernels to verify, with the same options, to see it again.
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(slots=True)
 class Verification:
-    entries_run: int
-    cases: int
-    failures: list[Failure]
+    cases_by_entry: Counter[tuple[str, str]] = field(default_factory=Counter)  # Object and symbol.
+    cases_by_cell: Counter[Cell] = field(default_factory=Counter)
+    failures: list[Failure] = field(default_factory=list)
+
+    @property
+    def entries_run(self) -> int:
+        return len(self.cases_by_entry)
+
+    @property
+    def cases(self) -> int:
+        return self.cases_by_entry.total()
 
 
-def verify_kernels(
+def run_tasks(
     workspace: Workspace,
-    kernels: Sequence[Kernel],
-    *,
-    seed: int,
+    tasks: Sequence[Sequence[Scenario]],
     cpu_seconds: float,
     progress: Progress = silent,
 ) -> Verification:
-    """The objects and the runtime must be built. An entry's cases end at its first failure."""
-    tasks = plan(kernels, seed)
-    entries = set()
-    cases = 0
-    failures = []
+    """The objects and the runtime must be built."""
+    result = Verification()
     for done, outcome in enumerate(run_in_workers(workspace, tasks, cpu_seconds), 1):
-        begun = [case for scenario in outcome.begun for case in scenario.cases]
-        entries |= {(case.kernel.name, case.entry.symbol) for case in begun}
-        cases += len(begun)
+        for scenario in outcome.begun:
+            for case in scenario.cases:
+                result.cases_by_entry[case.kernel.object_name, case.entry.symbol] += 1
+                result.cases_by_cell[_cell(case, scenario)] += 1
         if outcome.finding:
-            failures.append(_failure(workspace, outcome.begun[-1], outcome.finding))
+            result.failures.append(_failure(workspace, outcome.begun[-1], outcome.finding))
         progress(done, len(tasks))
-    failures.sort(key=lambda failure: (failure.kernel, failure.symbol, failure.case))
-    return Verification(entries_run=len(entries), cases=cases, failures=failures)
+    result.failures.sort(key=lambda failure: (failure.kernel, failure.symbol, failure.case))
+    return result
+
+
+def _cell(case: Case, scenario: Scenario) -> Cell:
+    return Cell(case.kernel.family, case.dtype.name if case.dtype else "", scenario.soc.name)
 
 
 def _failure(workspace: Workspace, scenario: Scenario, finding: Finding) -> Failure:
     case = scenario.cases[finding.step]
     involved = filter(None, (*scenario.cases, scenario.clear_flags))
     ranks = f", {scenario.ranks} ranks" if scenario.ranks > 1 else ""
+    call = f"call {finding.step + 1} of {len(scenario.cases)}"
     return Failure(
         kernel=case.kernel.object_name,
         symbol=case.entry.symbol,
-        kind=finding.kind,
+        case=f"{case}{ranks}, on {scenario.soc.name} ({call})",
+        cell=_cell(case, scenario),
+        finding=finding,
         location=finding.location or _entry_location(workspace, case.kernel, case.entry.symbol),
-        message=finding.message,
-        case=f"{case}{ranks}, on {scenario.soc.name}",
         needs=tuple(sorted({other.kernel.name for other in involved})),
     )
 

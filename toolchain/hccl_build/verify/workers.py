@@ -11,8 +11,9 @@ from dataclasses import dataclass
 from multiprocessing.connection import Connection, wait
 
 from hccl_build.verify import abi
-from hccl_build.verify.cases import Finding, Scenario
-from hccl_build.verify.cluster import Runtime, reported_location
+from hccl_build.verify.cases import Scenario
+from hccl_build.verify.findings import Finding
+from hccl_build.verify.runtime import Runtime, recorded_location
 from hccl_build.verify.scenario import run_scenario
 from hccl_build.workspace import Workspace
 
@@ -63,7 +64,7 @@ class _Worker:
         self._task: Sequence[Scenario] = ()
         self._cpu_seconds = cpu_seconds
         self._begun = _FORK.RawValue(ctypes.c_uint32)
-        self._last_words = _FORK.RawValue(abi.Report)
+        self._last_words = _FORK.RawValue(abi.LastWords)
         self.connection, far_end = _FORK.Pipe()
         self._process = _FORK.Process(target=self._serve, args=(far_end,))
         with far_end:
@@ -101,8 +102,9 @@ class _Worker:
     def _first_finding(self, runtime: Runtime, task: Sequence[Scenario]) -> Finding | None:
         for scenario in task:
             self._begun.value += 1
-            signal.setitimer(signal.ITIMER_PROF, self._cpu_seconds)
-            signal.setitimer(signal.ITIMER_REAL, self._cpu_seconds * _WALL_TIME_FACTOR)
+            seconds = self._cpu_seconds * scenario.weight
+            signal.setitimer(signal.ITIMER_PROF, seconds)
+            signal.setitimer(signal.ITIMER_REAL, seconds * _WALL_TIME_FACTOR)
             finding = run_scenario(runtime, scenario)
             signal.setitimer(signal.ITIMER_REAL, 0)
             if finding:
@@ -112,14 +114,14 @@ class _Worker:
     def _cause_of_death(self) -> Finding:
         status = self._process.exitcode or 0
         if -status in (signal.SIGPROF, signal.SIGALRM):
-            kind, message = "hang", f"still running after {self._cpu_seconds:g} s (see --timeout)"
+            kind, message = "hang", "it has used up the time that --timeout allows"
         else:
             cause = signal.strsignal(-status) if status < 0 else f"exit status {status}"
             kind, message = "crash", f"the process ended: {cause}"
-        location = reported_location(self._last_words, self._workspace)
+        location = recorded_location(self._workspace, self._last_words.file, self._last_words.line)
         return Finding(
             step=self._last_words.step,
             kind=kind,
-            message=f"{message}; this was its last access" if location else message,
+            message=f"{message}; this was its last instruction" if location else message,
             location=location,
         )

@@ -5,8 +5,10 @@
 #pragma once
 
 #include "ascendc/buffers.h"
+#include "ascendc/cache.h"
 #include "ascendc/copy.h"
 #include "ascendc/language.h"
+#include "ascendc/mask.h"
 #include "ascendc/sync.h"
 #include "ascendc/tensor.h"
 #include "ascendc/vector.h"

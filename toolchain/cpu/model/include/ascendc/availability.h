@@ -20,6 +20,7 @@ template <> inline constexpr Type kTypeOf<uint64_t> = Type::kUint64;
 template <> inline constexpr Type kTypeOf<half> = Type::kHalf;
 template <> inline constexpr Type kTypeOf<bfloat16_t> = Type::kBfloat16;
 template <> inline constexpr Type kTypeOf<float> = Type::kFloat;
+template <> inline constexpr Type kTypeOf<double> = Type::kDouble;
 // clang-format on
 
 template <typename T, typename... Set>
@@ -29,7 +30,17 @@ inline constexpr bool kSinceM200 = __CCE_AICORE__ >= 200;
 inline constexpr bool kSinceC220 = __CCE_AICORE__ >= 220;
 inline constexpr bool kSinceC310 = __CCE_AICORE__ >= 310;
 
+// Makes an assertion wait until its template is used.
+template <bool kHolds, auto kUse>
+inline constexpr bool kWhenUsed = kHolds;
+
 inline constexpr int32_t kEventIds = kSinceM200 ? 8 : 4;
+inline constexpr uint32_t kTensorsAtPosition = kSinceM200 ? 8 : 4;
+inline constexpr bool kHasEmptyCopy = kSinceC220;
+inline constexpr bool kHasEmptyVectorCall = kSinceC220 && !kSinceC310;
+
+template <typename T>
+inline constexpr bool kIsInteger = kTypeOf<T> <= Type::kUint64;
 
 template <typename T>
 inline constexpr bool kHasCopy = kSinceC220 || !kIsOneOf<T, bfloat16_t>;
@@ -59,6 +70,23 @@ inline constexpr bool kHasDuplicate =
     kIsOneOf<T, int16_t, uint16_t, half, int32_t, uint32_t, float> ||
     (kSinceC220 && kIsOneOf<T, bfloat16_t>) ||
     (kSinceC310 && kIsOneOf<T, int8_t, uint8_t, int64_t, uint64_t>);
+
+// Or too.
+template <typename T>
+inline constexpr bool kHasAnd = kIsOneOf<T, int16_t, uint16_t> || (kSinceC310 && kIsInteger<T>);
+
+template <typename T>
+inline constexpr bool kHasSelect =
+    kIsOneOf<T, half, float> || (kSinceC310 && (kIsInteger<T> || kIsOneOf<T, bfloat16_t>));
+
+template <typename T>
+inline constexpr bool kHasCompare = kHasSelect<T> || (kSinceC310 && kIsOneOf<T, double>);
+
+template <typename T>
+inline constexpr bool kHasEqual = kHasCompare<T> || (kSinceC220 && kIsOneOf<T, int32_t>);
+
+template <typename T>
+inline constexpr bool kHasCacheBypass = kSinceC220 && kIsInteger<T>;
 
 // Min too.
 template <typename T>

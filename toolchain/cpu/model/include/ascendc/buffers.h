@@ -6,15 +6,24 @@
 
 namespace AscendC {
 
-enum class TPosition { GM, VECIN, VECOUT, VECCALC };
-using QuePosition = TPosition;
-
 template <TPosition kPosition = TPosition::VECCALC>
 class TBuf {
  public:
   template <typename T>
   LocalTensor<T> Get() {
     return LocalTensor<T>(local_);
+  }
+
+  template <typename T>
+  LocalTensor<T> Get(uint32_t count) {
+    return GetWithOffset<T>(count, 0);
+  }
+
+  template <typename T>
+  LocalTensor<T> GetWithOffset(uint32_t count, uint32_t byteOffset) {
+    LocalTensor<T> tensor = Get<uint8_t>()[byteOffset].template ReinterpretCast<T>();
+    tensor.SetSize((count * sizeof(T) + 31) / 32 * 32 / sizeof(T));
+    return tensor;
   }
 
  private:
@@ -27,7 +36,7 @@ class TQueBind {
  public:
   template <typename T>
   LocalTensor<T> AllocTensor(Site site = Site::Here()) {
-    return LocalTensor<T>(cpu_model::AcquireBuffer(queue_, site));
+    return LocalTensor<T>(cpu_model::AcquireBuffer(queue_, cpu_model::kTensorsAtPosition, site));
   }
 
   template <typename T>
@@ -64,8 +73,11 @@ class TQue : public TQueBind<kPosition == TPosition::VECIN ? TPosition::GM : kPo
 class TPipe {
  public:
   explicit TPipe(Site site = Site::Here()) { cpu_model::OpenPipe(this, site); }
-  ~TPipe() { cpu_model::ClosePipe(); }
+  ~TPipe() { Destroy(); }
   TPipe(const TPipe&) = delete;
+
+  void Reset() { cpu_model::ResetPipe(); }
+  void Destroy() { cpu_model::ClosePipe(this); }
 
   template <TPosition kPosition>
   void InitBuffer(TBuf<kPosition>& buffer, uint32_t bytes, Site site = Site::Here()) {
@@ -79,12 +91,31 @@ class TPipe {
     queue.queue_ = cpu_model::CreateQueue(handOver, kDepth, buffers, bytes, site);
   }
 
-  // The model's queues take no ids, so the first is always free.
-  TEventID FetchEventID(HardEvent) { return 0; }
+  // The model's queues take no ids.
+  TEventID FetchEventID(HardEvent event) {
+    return cpu_model::FreeEventId(cpu_model::EventOf(event));
+  }
+
+  template <HardEvent kEvent>
+  TEventID FetchEventID() {
+    return FetchEventID(kEvent);
+  }
+
+  template <HardEvent kEvent>
+  TEventID AllocEventID() {
+    const TEventID id = FetchEventID(kEvent);
+    cpu_model::ReserveEventId(cpu_model::EventOf(kEvent), id);
+    return id;
+  }
+
+  template <HardEvent kEvent>
+  void ReleaseEventID(TEventID id) {
+    cpu_model::ReleaseEventId(cpu_model::EventOf(kEvent), id);
+  }
 };
 
 }  // namespace AscendC
 
-inline AscendC::TPipe* GetTPipePtr(cpu_model::Site site = cpu_model::Site::Here()) {
-  return static_cast<AscendC::TPipe*>(cpu_model::CurrentPipe(site));
+inline AscendC::TPipe* GetTPipePtr() {
+  return static_cast<AscendC::TPipe*>(cpu_model::CurrentPipe());
 }

@@ -1,4 +1,4 @@
-// Barriers and events between the pipes of one core.
+// Barriers and events between the pipes of one core, and the barrier between blocks.
 #pragma once
 
 #include "ascendc/availability.h"
@@ -49,6 +49,26 @@ constexpr Event EventOf(AscendC::HardEvent event) {
 
 }  // namespace cpu_model
 
+inline void set_flag(pipe_t from, pipe_t to, int32_t id,
+                     AscendC::Site site = AscendC::Site::Here()) {
+  const cpu_model::Event event{static_cast<cpu_model::Pipe>(from),
+                               static_cast<cpu_model::Pipe>(to)};
+  cpu_model::SetEvent(event, id, cpu_model::kEventIds, site);
+}
+
+inline void wait_flag(pipe_t from, pipe_t to, int32_t id,
+                      AscendC::Site site = AscendC::Site::Here()) {
+  const cpu_model::Event event{static_cast<cpu_model::Pipe>(from),
+                               static_cast<cpu_model::Pipe>(to)};
+  cpu_model::WaitEvent(event, id, cpu_model::kEventIds, site);
+}
+
+inline void pipe_barrier(pipe_t pipe, AscendC::Site site = AscendC::Site::Here()) {
+  if (pipe == PIPE_S) cpu_model::Refuse("unsupported", "there is no barrier for PIPE_S", site);
+  if (pipe == PIPE_ALL) return cpu_model::DrainAllPipes(site);
+  cpu_model::DrainPipe(static_cast<cpu_model::Pipe>(pipe), site);
+}
+
 namespace AscendC {
 
 template <HardEvent kEvent>
@@ -62,13 +82,22 @@ void WaitFlag(int32_t id, Site site = Site::Here()) {
 }
 
 template <pipe_t kPipe>
-void PipeBarrier() {
+void PipeBarrier(Site site = Site::Here()) {
   static_assert(kPipe != PIPE_S, "PipeBarrier<PIPE_S> is not allowed");
-  if (kPipe == PIPE_ALL) {
-    cpu_model::DrainAllPipes();
-  } else {
-    cpu_model::DrainPipe(static_cast<cpu_model::Pipe>(kPipe));
-  }
+  pipe_barrier(kPipe, site);
+}
+
+template <bool kIsVectorOnly = true>
+void SyncAll(Site site = Site::Here()) {
+  static_assert(cpu_model::kWhenUsed<cpu_model::kSinceC220, kIsVectorOnly> && kIsVectorOnly,
+                "SyncAll without arguments needs a 910B or later, and a vector-only launch");
+  cpu_model::JoinBlocks(site);
+}
+
+template <bool kIsVectorOnly = true>
+void SyncAll(const GlobalTensor<int32_t>& flags, const LocalTensor<int32_t>& scratch,
+             int32_t blocks = 0, Site site = Site::Here()) {
+  cpu_model::JoinBlocksThrough(flags.Operand(), scratch.Operand(), blocks, site);
 }
 
 }  // namespace AscendC

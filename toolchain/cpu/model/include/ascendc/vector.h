@@ -4,6 +4,17 @@
 #include "ascendc/availability.h"
 #include "ascendc/tensor.h"
 
+namespace cpu_model {
+
+inline uint32_t Counted(uint32_t count, Site site) {
+  if (count == 0 && !kHasEmptyVectorCall) {
+    Refuse("unsupported", "this architecture does not define a vector call of no elements", site);
+  }
+  return count;
+}
+
+}  // namespace cpu_model
+
 namespace AscendC {
 
 enum class RoundMode : char {
@@ -21,8 +32,9 @@ enum class RoundMode : char {
   void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,  \
             int32_t count, Site site = Site::Here()) {                                          \
     static_assert(cpu_model::available<T>, "this architecture has no " #Name " for this type"); \
-    cpu_model::Combine(cpu_model::Operation::operation, cpu_model::kTypeOf<T>, dst.Operand(),   \
-                       src0.Operand(), src1.Operand(), count, site);                            \
+    cpu_model::Combine(#Name, cpu_model::Operation::operation, cpu_model::kTypeOf<T>,           \
+                       dst.Operand(), src0.Operand(), {src1.Operand(), nullptr},                \
+                       cpu_model::Counted(count, site), site);                                  \
   }
 
 #define CPU_MODEL_WITH_SCALAR(Name, operation, available)                                         \
@@ -30,8 +42,9 @@ enum class RoundMode : char {
   void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const T& scalar, int32_t count, \
             Site site = Site::Here()) {                                                           \
     static_assert(cpu_model::available<T>, "this architecture has no " #Name " for this type");   \
-    cpu_model::CombineWithScalar(cpu_model::Operation::operation, cpu_model::kTypeOf<T>,          \
-                                 dst.Operand(), src.Operand(), &scalar, count, site);             \
+    cpu_model::Combine(#Name, cpu_model::Operation::operation, cpu_model::kTypeOf<T>,             \
+                       dst.Operand(), src.Operand(), {{}, &scalar},                               \
+                       cpu_model::Counted(count, site), site);                                    \
   }
 
 CPU_MODEL_WITH_TENSOR(Add, kAdd, kHasAdd)
@@ -39,6 +52,8 @@ CPU_MODEL_WITH_TENSOR(Sub, kSub, kHasAdd)
 CPU_MODEL_WITH_TENSOR(Mul, kMul, kHasMul)
 CPU_MODEL_WITH_TENSOR(Max, kMax, kHasAdd)
 CPU_MODEL_WITH_TENSOR(Min, kMin, kHasAdd)
+CPU_MODEL_WITH_TENSOR(And, kAnd, kHasAnd)
+CPU_MODEL_WITH_TENSOR(Or, kOr, kHasAnd)
 CPU_MODEL_WITH_SCALAR(Adds, kAdd, kHasAdds)
 CPU_MODEL_WITH_SCALAR(Muls, kMul, kHasMuls)
 
@@ -48,7 +63,8 @@ CPU_MODEL_WITH_SCALAR(Muls, kMul, kHasMuls)
 template <typename T>
 void Duplicate(const LocalTensor<T>& dst, const T& value, int32_t count, Site site = Site::Here()) {
   static_assert(cpu_model::kHasDuplicate<T>, "this architecture has no Duplicate for this type");
-  cpu_model::Fill(cpu_model::kTypeOf<T>, dst.Operand(), &value, count, site);
+  cpu_model::Fill(cpu_model::kTypeOf<T>, dst.Operand(), &value, cpu_model::Counted(count, site),
+                  site);
 }
 
 template <typename To, typename From>
@@ -57,10 +73,11 @@ void Cast(const LocalTensor<To>& dst, const LocalTensor<From>& src, RoundMode mo
   constexpr const char* kModes = cpu_model::CastModes<To, From>();
   static_assert(kModes[0] != '\0', "this architecture has no Cast between these types");
   if (!__builtin_strchr(kModes, static_cast<char>(mode))) {
-    cpu_model::Unsupported("this architecture has no such rounding mode for this Cast", site);
+    cpu_model::Refuse("unsupported", "this architecture has no such rounding mode for this Cast",
+                      site);
   }
   cpu_model::Convert(cpu_model::kTypeOf<To>, dst.Operand(), cpu_model::kTypeOf<From>, src.Operand(),
-                     static_cast<cpu_model::Rounding>(mode), count, site);
+                     static_cast<cpu_model::Rounding>(mode), cpu_model::Counted(count, site), site);
 }
 
 }  // namespace AscendC

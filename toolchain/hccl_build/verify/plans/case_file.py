@@ -1,0 +1,128 @@
+"""Turns a user's file of cases into scenarios, for every entry that could get each call."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TypeVar
+
+from hccl_build.catalog.model import Catalog, Dtype, Kernel, Soc
+from hccl_build.catalog.names import Names
+from hccl_build.catalog.vocabulary import Operator
+from hccl_build.toml_tables import Faults, TableError, convert, read_toml
+from hccl_build.verify.cases import MIB, Case, Placement, Reduction, Scenario, Values
+from hccl_build.verify.plans import case_schema, host_habits
+from hccl_build.verify.plans.case_counts import ranks_and_servers, read_counts
+from hccl_build.verify.plans.case_schema import CaseFile, CaseTable
+from hccl_build.verify.plans.planner import Planner, subjects
+
+MAX_CASE_BYTES = 1 << 30  # Of the inputs of all ranks and repeats.
+
+T = TypeVar("T")
+
+
+def tasks_from_file(
+    file: Path, catalog: Catalog, kernels: Sequence[Kernel], seed: int
+) -> list[list[Scenario]]:
+    """A case must suit some entry of the catalog, and at least one must suit one of `kernels`."""
+    faults = Faults()
+    reader = _Reader(catalog, seed)
+    scenarios: list[Scenario] = []
+    with faults.within(file):
+        tables = convert(read_toml(file, case_schema.FORMAT), CaseFile).case
+        for number, table in enumerate(tables, 1):
+            with faults.within(file, f"case {number}"):
+                scenarios += reader.scenarios(convert(table, CaseTable), number)
+    faults.raise_any()
+
+    wanted = {kernel.name for kernel in kernels}
+    tasks = [[scenario] for scenario in scenarios if scenario.cases[0].kernel.name in wanted]
+    with faults.within(file):
+        if not tasks:
+            raise TableError("no-entry", "no case suits the chosen objects", "widen the patterns")
+    faults.raise_any()
+    return tasks
+
+
+class _Reader:
+    def __init__(self, catalog: Catalog, seed: int) -> None:
+        self._seed = seed
+        self._subjects = subjects(catalog.kernels)
+        dtypes = {dtype.name: dtype for case in self._subjects for dtype in case.entry.dtypes}
+        socs = {soc.name: soc for soc in catalog.socs}
+        self._dtypes = _spelled("dtype", dtypes, case_schema.DTYPE_SPELLINGS)
+        self._socs = _spelled("device type", socs, case_schema.SOC_SPELLINGS)
+        self._operators = Names("operator", case_schema.OPERATORS.items())
+        self._reductions = Names("reduction", Reduction.__members__.items())
+        self._modes = Names("mode", case_schema.IS_GRAPH_MODE.items())
+
+    def scenarios(self, table: CaseTable, number: int) -> list[Scenario]:
+        operators = self._operators.one(table.operator)
+        dtype = self._dtypes.one(_without(table.dtype, "DATA_TYPE_"))
+        soc = self._socs.one(_without(table.device_type, "DEV_TYPE_"))
+        reduction = self._reductions.one(_without(table.reduction, "REDUCE_"))
+        graph_mode = self._modes.one(table.mode)
+        ranks, servers = ranks_and_servers(table)
+        suited = [
+            subject
+            for subject in self._subjects
+            if _suits(subject, operators, dtype, soc)
+            and _is_launched(subject, table, graph_mode)
+            and ranks <= host_habits.most_ranks(subject.entry, soc)
+            and (servers == 1 or host_habits.can_cross_servers(subject.entry, soc))
+        ]
+        if not suited:
+            raise TableError(
+                "no-entry",
+                f"no entry does {table.operator} of {dtype.name} in {table.mode} mode "
+                f"on {soc.name} with {ranks} ranks in {servers} servers",
+                "docs/kernels.md lists what the kernels support",
+            )
+        count, counts = read_counts(table, operators[0], ranks)
+        if count * dtype.bytes * ranks**2 * table.repeat > MAX_CASE_BYTES:
+            raise TableError(
+                "too-large", "bytes x ranks x ranks x repeat passes 1 GiB", "lower one of them"
+            )
+
+        scenarios = []
+        for subject in suited:
+            planner = Planner(subject, (self._seed, number))
+            case = planner.case(
+                dtype,
+                count=count,
+                counts=counts,
+                root=table.root,
+                reduction=reduction,
+                placement=Placement.OWN_SHARE if table.in_place else Placement.APART,
+                graph_mode=graph_mode,
+                deterministic=table.deterministic,
+                across_servers=servers > 1,
+                core_limit=table.core_limit,
+            )
+            cases = [case] * table.repeat
+            if table.deterministic and subject.entry.operator.reduces and dtype.is_float:
+                cases.append(replace(case, values=Values.INEXACT))
+            scenario = planner.scenario(ranks, cases, soc)
+            scenarios.append(replace(scenario, buffer_bytes=table.buffer_size * MIB))
+        return scenarios
+
+
+def _suits(subject: Case, operators: Sequence[Operator], dtype: Dtype, soc: Soc) -> bool:
+    entry = subject.entry
+    return (
+        entry.operator in operators and dtype in entry.dtypes and any(map(soc.overlaps, entry.socs))
+    )
+
+
+def _is_launched(subject: Case, table: CaseTable, graph_mode: bool) -> bool:
+    entry = subject.entry
+    has_mode = host_habits.has_graph_mode(entry) if graph_mode else not entry.layout.is_superkernel
+    return has_mode and (table.deterministic or not entry.deterministic)
+
+
+def _spelled(kind: str, things: dict[str, T], spellings: dict[str, str]) -> Names[T]:
+    others = {theirs: things[ours] for theirs, ours in spellings.items() if ours in things}
+    return Names(kind, (things | others).items())
+
+
+def _without(name: str, prefix: str) -> str:
+    return name.strip().upper().removeprefix(prefix)

@@ -1,0 +1,9 @@
+"""A verification as text, JSON, JUnit XML or a web page."""
+
+from collections.abc import Callable
+from typing import TypeAlias
+
+from hccl_build.verify.verification import Failure
+
+Replay: TypeAlias = Callable[[Failure], str]
+"""Gives the command that shows a failure again."""

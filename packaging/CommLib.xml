@@ -1,8 +1,12 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <!--
   Where HCCL's communication library is installed. The build makes the kernel objects; every other
-  file is Huawei's, and the user supplies it. docs/packaging.md describes the language.
+  file is Huawei's, and the user supplies it. docs/manifests.md describes the language.
 -->
+<!-- hccl-build: allow undeclared-parent: other CANN packages declare the architecture's folders -->
+<!-- hccl-build: allow wider-than-parent: CANN's types; a directory comes with what is in it -->
+<!-- hccl-build: allow empty-directory: CANN's install has them, and other packages fill them -->
+<!-- hccl-build: allow unnamed-group: CANN's file list gives these directories no module -->
 <block name="CommLib" copy_type="delivery" src_path="build"
        install_own="$username:$usergroup" install_mod="440" install_type="all">
 
@@ -31,6 +35,7 @@
   </dir_info>
 
   <!-- The kernels. They stay mandatory in a product that makes the rest of this block optional. -->
+  <!-- hccl-build: allow matrix-hole: the catalog gives the reason for each -->
   <file_info value="lib64" optional="false"
              dst_path="$(TARGET_ENV)/lib64" install_path="$(TARGET_ENV)/lib64">
     <!-- Elementwise, v51 -->
@@ -203,10 +208,12 @@
 
   <!-- Host libraries -->
   <file_info value="lib64" dst_path="$(TARGET_ENV)/lib64" install_path="$(TARGET_ENV)/lib64">
+    <!-- hccl-build: allow fixed-version: the wheel does not follow the package's version -->
     <file value="hccl-0.1.0-py3-none-any.whl" file_type="whl"/>
     <file value="libhccl_alg.so" file_type="shared"/>
     <file value="libhccl_legacy.so" file_type="shared"/>
     <file value="libhccl_plf.so" file_type="shared"/>
+    <!-- hccl-build: allow debug-file: CANN's release packages have it -->
     <file value="libhccl_v2.so" file_type="shared" release_type="debug"/>
     <file value="libhcomm.so" file_type="shared"
           install_softlink="$(TARGET_ENV)/lib64/libhccl_fwk.so"/>
@@ -231,7 +238,9 @@
   <file_info value="aicpu_custom" install_mod="550"
              dst_path="opp/built-in/op_impl/aicpu/kernel"
              install_path="opp/built-in/op_impl/aicpu/kernel">
+    <!-- hccl-build: allow executable-data: the mode that CANN declares -->
     <file value="libaicpu_custom.json"/>
+    <!-- hccl-build: allow uneven-mode: the mode that CANN declares -->
     <file value="libaicpu_custom.so" file_type="shared"/>
   </file_info>
   <file_info value="json"

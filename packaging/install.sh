@@ -1,6 +1,7 @@
 #!/bin/sh
 # Installs or removes the package that lies beside this script: package.info, entries.tsv and
 # payload/. docs/installing.md in hccl-build describes those files and the record, installed.tsv.
+# The copy that is installed in share/info/*/script/ has no payload, and only uninstalls.
 #
 # Lists of entries are kept in variables, one "KIND<tab>PATH<tab>MODE" to a line, parents first.
 # KIND is f (file), l (link), d (directory) or p (a directory that was there before, and stays).
@@ -85,14 +86,30 @@ parse_arguments() {
     if [ "$action" = docker ] && [ -z "$rootfs" ]; then
         fail "--docker needs a root filesystem" "add --docker-root=DIRECTORY"
     fi
-    if [ "$(id -u)" = 0 ]; then
-        for_all=yes prefix=${prefix:-/usr/local/Ascend}
+    [ "$(id -u)" != 0 ] || for_all=yes
+}
+
+# Sets $package, $info, $name and $records, which is relative to $root.
+locate_package() {
+    package=$(dirname "$(readlink -f -- "$0")")
+    info=$package/package.info
+    case $package in */cann/share/info/*/script)
+        info=${package%/*}/package.info
+        [ "$action" = uninstall ] || fail "this copy only uninstalls" "run the package itself"
+        [ -n "$prefix$rootfs" ] || prefix=${package%/cann/share/info/*}/
+        ;;
+    esac
+    if [ ! -f "$info" ] || [ "$(setting format "$info")" != $FORMAT ]; then
+        fail "$info is missing or not in format $FORMAT" "run the install.sh of a whole package" 2
     fi
+    name=$(setting name "$info")
+    records=share/info/$(setting share_info_name "$info")
 }
 
 # Sets $root to the real path of P/cann. Links and ".." are followed as a process confined to
 # $rootfs would follow them, so none leads out of it.
 locate_root() {
+    [ "$(id -u)" != 0 ] || prefix=${prefix:-/usr/local/Ascend}
     # A shell leaves the tilde in --install-path=~/x alone.
     case ${prefix:=\~/Ascend} in \~ | \~/*)
         [ -n "${HOME:-}" ] || fail "HOME is not set" "give an absolute --install-path"
@@ -152,12 +169,15 @@ only() {
 # Sets $installed from the record of an earlier install, if there is one.
 read_record() {
     installed=
-    for path in "$root" "$root/share" "$root/share/info" "$root/share/info/$name"; do
+    for path in "$root" "$root/share" "$root/share/info" "$root/$records"; do
         inspect "$path"
         [ "${found:-d}" = d ] || fail "$path is a link or a file" "make it a directory, or move it"
     done
     [ -e "$record" ] || return 0
     installed=$(read_list "$record" 1)
+    # A product's CPU and device packages keep their records in the same place.
+    owner=$(setting name "$record")
+    [ "$owner" = "$name" ] || fail "$owner is installed in $root, not $name" "uninstall $owner"
     link=$(paths dp "$installed" | only l | sed -n 1p)
     [ -z "$link" ] || fail "$root/$link has become a link" "put the directory back, or remove it"
 }
@@ -245,8 +265,8 @@ remove_installed() {
 # Comes before the files, so that an install that stops half-way can be repeated or removed.
 write_record() {
     mkdir -p "${record%/*}"
-    printf 'format=%s\ntype=%s\nfor_all=%s\ncreated=%s\n%s\n' \
-        $FORMAT "$action" "$for_all" "$created" "$wanted" >"$record.new"
+    printf 'format=%s\nname=%s\ntype=%s\nfor_all=%s\ncreated=%s\n%s\n' \
+        $FORMAT "$name" "$action" "$for_all" "$created" "$wanted" >"$record.new"
     mv -f "$record.new" "$record"
 }
 
@@ -281,7 +301,7 @@ install_package() {
         say "Its kernels are CPU objects: they do not run on an NPU."
     fi
     if grep -q '^omitted=' "$info"; then
-        say "The files left out of this package are named in share/info/$name/package.info."
+        say "The files left out of this package are named in $records/package.info."
     fi
 }
 
@@ -302,13 +322,8 @@ uninstall_package() {
 }
 
 parse_arguments "$@"
-package=$(dirname "$(readlink -f -- "$0")")
-info=$package/package.info
-if [ ! -f "$info" ] || [ "$(setting format "$info")" != $FORMAT ]; then
-    fail "$info is missing or not in format $FORMAT" "run the install.sh of a whole package" 2
-fi
-name=$(setting name "$info")
+locate_package
 locate_root
-record=$root/share/info/$name/installed.tsv
+record=$root/$records/installed.tsv
 read_record
 if [ "$action" = uninstall ]; then uninstall_package; else install_package; fi

@@ -207,7 +207,10 @@ def test_names_stay_text(user, folder):
     names = ["-rf", "a b", "`touch x`", "$HOME", "it's", 'say "x"', "[a]?", "中文", "a;b", "k=v"]
     leaves = [f"value={quoteattr(name)}" for name in names]
     folders = [f"value={quoteattr(name + '.d')}" for name in names]
-    installer = packaged(folder, "odd", files(*leaves) + directories(*folders), names)
+    waiver = "<!-- hccl-build: allow space-in-name: our installer copes -->"
+    installer = packaged(
+        folder, "odd", waiver + files(*leaves) + waiver + directories(*folders), names
+    )
 
     user.must(installer, "--run", AT_P)
     assert set(installed(user.home / "p")) == {*names, *(f"{name}.d" for name in names)}

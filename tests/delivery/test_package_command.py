@@ -8,8 +8,9 @@ import pytest
 
 from hccl_build.delivery.formats import Format
 from hccl_build.delivery.package import Package
-from hccl_build.delivery.payload import Supplies, find_payload
+from hccl_build.delivery.payload import find_payload
 from hccl_build.delivery.publish import publish
+from hccl_build.delivery.supplies import Supplies
 from hccl_build.project import Project
 from support import hccl_build
 from support.installing import installed, listing
@@ -88,7 +89,7 @@ def test_a_file_left_out_is_named_and_takes_its_link_along(run, tmp_path, attrib
     ("leaf", "options", "code"),
     [
         ('value="a" install_mod="999"', ["--staged=in"], "bad-mode"),
-        ('value="folder"', ["--staged=in", "--allow-missing"], "unsupported"),
+        ('value="folder" configurable="true"', ["--staged=in"], "unsupported"),
         (
             'value="a" optional="true"',
             ["--source-root=in", "--map-source=x=y"],
@@ -170,7 +171,7 @@ def test_a_failure_in_the_last_format_leaves_the_former_output_whole(run, tmp_pa
 
     result = run(['value="new"'], "--staged=staged", "--project=project")
 
-    assert result.stderr.startswith(f"{template}:2: error[template-error]")
+    assert f"{template}:2: error[template-error]" in result.stderr
     assert (listing(tmp_path / "out"), contents(tmp_path / "out")) == before
 
 
@@ -188,7 +189,7 @@ def test_the_payload_is_streamed(tmp_path):
     size = 8 * 2**20
     write(tmp_path / "big", random.Random(0).randbytes(size))
     plan = plan_of(write(tmp_path / "b.xml", block(files('value="big"'))))
-    package = Package(plan=plan, payload=find_payload(plan, Supplies(staged=tmp_path), {}))
+    package = Package(payload=find_payload(plan, Supplies(staged=tmp_path), {}))
 
     tracemalloc.start()
     _, run_file = publish(package, Project(), tmp_path / "out", [Format.TREE, Format.RUN])

@@ -37,7 +37,7 @@ def test_a_file_as_people_save_it_reads_like_the_clean_one(form, tmp_path):
     clean = plan_of(write(tmp_path / "b.xml", CLEAN))
 
     assert plan_of(write(tmp_path / "b.xml", SAVED[form])) == clean
-    assert clean.files[0].path.name == "说明.txt"
+    assert clean.files[0].name == "说明.txt"
 
 
 @pytest.mark.parametrize("content", [b"", CLEAN.encode("gbk"), CLEAN[:-5], block("&unknown;")])

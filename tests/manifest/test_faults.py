@@ -3,7 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hccl_build.diagnostics import Severity, UserError
-from support.manifests import block, directories, files, plan_of, product, write
+from hccl_build.manifest.checks import check_plan
+from support.manifests import block, directories, errors_of, files, plan_of, product, write
 
 FAULTS = [
     ("unknown-element", '<file_info><fiel value="a"/></file_info>'),
@@ -33,25 +34,22 @@ FAULTS = [
     ("duplicate-destination", files('value="a"', 'value="a" install_mod="440"')),
     ("duplicate-destination", files('value="a"', 'value="b" install_softlink="a"')),
     ("not-a-directory", files('value="a"', 'value="b" install_path="a/x"')),
-    ("not-a-directory", files('value="a"') + directories('value="a"')),
+    ("not-a-directory", files('value="a.h"') + directories('value="a.h"')),
     ("path-through-link", directories('value="real" install_softlink="lib"', 'value="lib/x"')),
-    ("reserved-path", files('value="share"')),
+    ("reserved-path", files('value="info" install_path="share"')),
     ("reserved-path", files('value="installed.tsv" install_path="share/info/demo"')),
-    ("unsupported", files('value="*.so"')),
-    ("unsupported", files('value="a" entity="true"')),
+    ("unexpanded-wildcard", directories('value="a*"')),
     ("unsupported", files('value="a" install_own="root:root"')),
-    ("unsupported", files('value="$(TIMESTAMP_NO)"')),
-    ("unsupported", '<generate_info value="scene.info"><os>linux</os></generate_info>'),
 ]
 
 
-def faults(plan):
-    return sorted((fault.location.line, fault.code) for fault in plan.diagnostics)
+def faults(path):
+    return sorted((fault.location.line, fault.code) for fault in errors_of(path))
 
 
 @pytest.mark.parametrize(("code", "body"), FAULTS)
 def test_a_fault_is_reported_once_at_its_line(code, body, tmp_path):
-    assert faults(plan_of(write(tmp_path / "b.xml", block(body)))) == [(2, code)]
+    assert faults(write(tmp_path / "b.xml", block(body))) == [(2, code)]
 
 
 def test_faults_in_several_files_are_reported_together(tmp_path):
@@ -60,9 +58,9 @@ def test_faults_in_several_files_are_reported_together(tmp_path):
     write(tmp_path / "Demo.xml", block(body))
     references = '<block name="Broken"/><block name="Demo"/><block name="Demoo"/>'
 
-    plan = plan_of(write(tmp_path / "p.xml", product(references)))
+    errors = errors_of(write(tmp_path / "p.xml", product(references)))
 
-    assert {(d.location.file.name, d.location.line, d.code) for d in plan.diagnostics} == {
+    assert {(d.location.file.name, d.location.line, d.code) for d in errors} == {
         ("Broken.xml", 3, "malformed-xml"),
         ("Demo.xml", 2, "bad-mode"),
         ("Demo.xml", 3, "duplicate-destination"),
@@ -73,13 +71,13 @@ def test_faults_in_several_files_are_reported_together(tmp_path):
 def test_an_inherited_fault_is_reported_where_it_is_written(tmp_path):
     text = block(files('value="a"', 'value="b"'), attributes='install_mod="x" install_type="run"')
 
-    assert faults(plan_of(write(tmp_path / "b.xml", text))) == [(1, "bad-mode")]
+    assert faults(write(tmp_path / "b.xml", text)) == [(1, "bad-mode")]
 
 
 def test_an_entry_needs_a_mode_and_a_type(tmp_path):
-    plan = plan_of(write(tmp_path / "b.xml", block(files('value="a"'), attributes="")))
+    path = write(tmp_path / "b.xml", block(files('value="a"'), attributes=""))
 
-    assert faults(plan) == [(2, "missing-attribute")] * 2
+    assert faults(path) == [(2, "missing-attribute")] * 2
 
 
 def test_a_misspelling_gets_a_suggestion(tmp_path):
@@ -91,7 +89,8 @@ def test_a_misspelling_gets_a_suggestion(tmp_path):
 def test_a_repeated_directory_warns_only_if_its_mode_differs(tmp_path):
     body = directories('value="a"', 'value="a"', 'value="b"', 'value="b" install_mod="750"')
 
-    [fault] = plan_of(write(tmp_path / "b.xml", block(body))).diagnostics
+    found = check_plan(plan_of(write(tmp_path / "b.xml", block(body))))
+    [fault] = [each for each in found if each.severity is not Severity.NOTE]
 
     assert (fault.code, fault.severity) == ("conflicting-mode", Severity.WARNING)
 
@@ -104,9 +103,9 @@ def test_no_planned_path_leaves_the_prefix(tmp_path_factory, entries):
     leaves = [f'value="{v}" install_path="{p}" install_softlink="{s}"' for v, p, s in entries]
     root = tmp_path_factory.mktemp("prefix").resolve()
 
-    plan = plan_of(write(root / "b.xml", block(files(*leaves) + directories(*leaves))))
+    manifest = write(root / "b.xml", block(files(*leaves) + directories(*leaves)))
 
-    for entry in [*plan.files, *plan.directories]:
+    for entry in () if errors_of(manifest) else plan_of(manifest).entries:
         assert all(root in (root / path).resolve().parents for path in [entry.path, *entry.links])
 
 
@@ -119,7 +118,7 @@ def test_any_edit_gives_a_plan_or_placed_diagnostics(tmp_path_factory, data):
     path = write(tmp_path_factory.mktemp("edit") / "b.xml", edited)
 
     try:
-        diagnostics = plan_of(path).diagnostics
+        diagnostics = check_plan(plan_of(path))
     except UserError as error:
         diagnostics = error.diagnostics
 

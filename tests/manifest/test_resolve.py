@@ -1,5 +1,4 @@
 from dataclasses import replace
-from pathlib import PurePosixPath
 
 import pytest
 
@@ -20,17 +19,16 @@ def test_the_spec_resolves_as_the_incumbent_resolves_it():
             row["relative_install_path"],
             int(row["permission"], 8),
             set(row["install_type"].replace("all", "run;devel;docker").split(";")),
-            tuple(PurePosixPath(link) for link in row["softlink"].split(";") if link != "NA"),
+            tuple(link for link in row["softlink"].split(";") if link != "NA"),
         )
         for row in incumbent_rows()
     ]
 
     plan = plan_of(shared("spec/CommLib.xml"))
 
-    assert plan.diagnostics == ()
     assert expected == [
         *(as_row("mkdir", entry, "NA") for entry in plan.directories),
-        *(as_row("copy", f, str(f.staged_folder / f.path.name)) for f in plan.files),
+        *(as_row("copy", f, f"{f.staged_folder}/{f.name}") for f in plan.files),
     ]
 
 
@@ -41,7 +39,7 @@ def test_our_block_equals_the_spec_with_its_stale_source_path_mended(arch, tmp_p
     def entries(path):
         plan = plan_of(path, arch)
         everything = sorted([*plan.directories, *plan.files], key=lambda entry: entry.path)
-        return [replace(entry, origin=None) for entry in everything]
+        return [replace(entry, origin=None, written={}) for entry in everything]
 
     ours = entries(CHECKOUT / "packaging/CommLib.xml")
 
@@ -54,7 +52,7 @@ def test_kernels_are_mandatory_in_both_products(name, mandatory):
     plan = plan_of(CHECKOUT / f"packaging/{name}.xml")
 
     assert sum(not file.optional for file in plan.files) == mandatory
-    assert not any(file.optional for file in plan.files if file.path.suffix == ".o")
+    assert not any(file.optional for file in plan.files if file.path.endswith(".o"))
 
 
 @pytest.mark.parametrize("levels", range(1, 6))
@@ -84,7 +82,7 @@ def test_dst_path_outside_a_block_is_a_prefix(tmp_path):
     write(tmp_path / "Demo.xml", block(files('value="a" dst_path="lib"', 'value="b"')))
     path = write(tmp_path / "p.xml", product('<block name="Demo"/>', attributes='dst_path="out"'))
 
-    assert [str(file.staged_folder) for file in plan_of(path).files] == ["out/lib", "out"]
+    assert [file.staged_folder for file in plan_of(path).files] == ["out/lib", "out/"]
 
 
 def test_variables_are_replaced(tmp_path):
@@ -104,7 +102,7 @@ def test_only_the_last_part_of_a_file_value_counts(tmp_path):
 def test_a_bare_block_is_a_product_of_its_own_name(tmp_path):
     plan = plan_of(write(tmp_path / "other.xml", block("", name="MyLib")))
 
-    assert (plan.product, plan.name, plan.blocks) == ("cann", "mylib", ("MyLib",))
+    assert (plan.settings.func_name, list(plan.blocks)) == ("mylib", ["MyLib"])
 
 
 def test_a_block_is_looked_for_beside_its_product_then_among_the_modules(tmp_path):
@@ -113,4 +111,4 @@ def test_a_block_is_looked_for_beside_its_product_then_among_the_modules(tmp_pat
     write(tmp_path / "module/ascend/B.xml", block(files('value="module"')))
     path = write(tmp_path / "demo/demo.xml", product('<block name="A"/><block name="B"/>'))
 
-    assert [file.path.name for file in plan_of(path).files] == ["beside", "module"]
+    assert [file.name for file in plan_of(path).files] == ["beside", "module"]

@@ -2,8 +2,9 @@
 
 import csv
 
+from hccl_build.manifest.checks import check_plan
 from hccl_build.manifest.load import load_manifest
-from hccl_build.manifest.plan import Arch
+from hccl_build.manifest.plan import Arch, Target
 from hccl_build.manifest.resolve import resolve
 from support import shared
 
@@ -33,7 +34,11 @@ def write(path, content):
 
 
 def plan_of(path, arch=Arch.X86_64, overlays=()):
-    return resolve(load_manifest(path, overlays), arch=arch, version="1.2.3")
+    return resolve(load_manifest(path, overlays), Target(arch, "1.2.3"))
+
+
+def errors_of(path):
+    return [each for each in check_plan(plan_of(path)) if each.severity == "error"]
 
 
 def stage(folder, paths):

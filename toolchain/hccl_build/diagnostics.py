@@ -1,8 +1,7 @@
 """What is wrong with a user's input: where, why, and what to do about it."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
-from difflib import get_close_matches
+from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
 
@@ -17,6 +16,9 @@ class Severity(StrEnum):
 class Location:
     file: Path
     line: int | None = None
+    # In a manifest: the element that stands there, and the codes that comments waive on it.
+    tag: str = field(default="", compare=False)
+    waived: frozenset[str] = field(default=frozenset(), compare=False)
 
     def __str__(self) -> str:
         return str(self.file) if self.line is None else f"{self.file}:{self.line}"
@@ -48,6 +50,8 @@ class UserError(Exception):
 
 def did_you_mean(word: str, choices: Iterable[str], *, otherwise: str) -> str:
     """A remedy that names the choice nearest to `word`, ignoring letter case."""
+    from difflib import get_close_matches  # Sound input never needs it.
+
     by_folded = {choice.casefold(): choice for choice in choices}
     nearest = get_close_matches(word.casefold(), by_folded, n=1)
     return f'did you mean "{by_folded[nearest[0]]}"?' if nearest else otherwise

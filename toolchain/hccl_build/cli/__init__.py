@@ -8,7 +8,18 @@ import click
 
 from hccl_build.diagnostics import Diagnostic, Location, UserError
 
-COMMANDS = ("all", "list", "generate", "build", "verify", "validate", "package", "install")
+COMMANDS = (
+    "all",
+    "list",
+    "generate",
+    "build",
+    "verify",
+    "validate",
+    "filelist",
+    "diff",
+    "package",
+    "install",
+)
 
 
 class Commands(click.Group):

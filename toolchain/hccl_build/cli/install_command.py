@@ -8,7 +8,7 @@ import click
 from hccl_build.cli.options import existing_folder, workspace_options
 from hccl_build.cli.package_request import PackageRequest
 from hccl_build.delivery.formats import tree_path
-from hccl_build.delivery.package import Inputs
+from hccl_build.delivery.inputs import Inputs
 from hccl_build.diagnostics import Diagnostic, Location, UserError
 from hccl_build.workspace import Workspace
 
@@ -29,7 +29,7 @@ def command(workspace: Workspace, arguments: tuple[str, ...], output: Path | Non
     first; one made from other inputs is installed as it is.
     """
     from hccl_build.cli.package_steps import make_package
-    from hccl_build.delivery.members import INSTALLER
+    from hccl_build.delivery.package import INSTALLER
     from hccl_build.delivery.tree import read_tree_info
 
     tree = tree_path(output or workspace.backend_dir)

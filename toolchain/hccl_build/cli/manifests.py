@@ -1,87 +1,48 @@
-"""Where manifests meet the catalog, which `manifest/` does not know."""
+"""From a command's arguments to a plan, and to what is wrong with it."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from importlib.metadata import version
+import os
+from collections.abc import Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from hccl_build.catalog.load import load_catalog
-from hccl_build.diagnostics import Diagnostic, Location, Severity, UserError, did_you_mean
-from hccl_build.manifest.coverage import check_coverage
-from hccl_build.manifest.load import Manifest, load_manifest, without_included
-from hccl_build.manifest.plan import Arch, Plan
+from hccl_build import __version__
+from hccl_build.cli.manifest_options import TargetRequest
+from hccl_build.delivery.supplies import Supplies
+from hccl_build.diagnostics import Diagnostic, UserError
+from hccl_build.manifest.checks import check_plan
+from hccl_build.manifest.load import Manifest, load_manifest
+from hccl_build.manifest.plan import Arch, Plan, Target
 from hccl_build.manifest.resolve import resolve
+from hccl_build.manifest.rules import finding
 from hccl_build.project import Project
 
-
-def default_version() -> str:
-    return version("hccl-build")
-
-
-def fails(diagnostics: Iterable[Diagnostic], *, strict: bool = False) -> bool:
-    fatal = {Severity.ERROR, Severity.WARNING} if strict else {Severity.ERROR}
-    return any(diagnostic.severity in fatal for diagnostic in diagnostics)
+if TYPE_CHECKING:
+    from hccl_build.delivery.payload import Payload
 
 
-def inspect_manifests(project: Project, path: Path | None) -> tuple[list[Plan], list[Diagnostic]]:
-    """A plan for `path`, or for each of the project's products, and all that is wrong with them."""
-    found: list[Diagnostic] = []
-    manifests: list[Manifest] = []
-    for each in [path] if path else project.files("packaging", "*.xml").values():
-        with _collecting(found):
-            manifests.append(load_manifest(each, project.search_path("packaging")))
-
-    plans: list[Plan] = []
-    for manifest in without_included(manifests):
-        with _collecting(found):
-            variants = [resolve(manifest, arch=arch, version=default_version()) for arch in Arch]
-            plans.append(variants[0])
-            found += _merged(variants)
-
-    with _collecting(found):
-        catalog = load_catalog(project)
-        built = {kernel.object_name: kernel.origin for kernel in catalog.kernels}
-        if not path and not fails(found):
-            found += _check_block_exists(plans, catalog.block, built)
-        for plan in plans:
-            found += check_coverage(plan, catalog.block, built)
-    return plans, in_reading_order(found)
+def read_plan(project: Project, path: Path, request: TargetRequest, supplies: Supplies) -> Plan:
+    return plan_for(load_manifest(path, project.search_path("packaging")), request, supplies)
 
 
-def in_reading_order(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
-    """Each once, although products share blocks."""
-
-    def place(diagnostic: Diagnostic) -> tuple[Path, int]:
-        location = diagnostic.location or Location(Path())
-        return location.file, location.line or 0
-
-    return sorted(dict.fromkeys(diagnostics), key=place)
+def plan_for(manifest: Manifest, request: TargetRequest, supplies: Supplies) -> Plan:
+    version = request.version or supplies.staged_version(manifest.settings) or __version__
+    return resolve(manifest, Target(request.arch or host_arch(), version, request.timestamp))
 
 
-@contextmanager
-def _collecting(found: list[Diagnostic]) -> Iterator[None]:
+def check_payload(payload: "Payload", supplies: Supplies) -> Iterator[Diagnostic]:
+    from hccl_build.delivery.input_checks import check_inputs
+    from hccl_build.delivery.library_checks import check_libraries
+
+    yield from check_plan(payload.plan, payload.claims())
+    yield from check_inputs(payload, supplies)
+    yield from check_libraries(payload, supplies)
+
+
+def host_arch() -> Arch:
+    machine = os.uname().machine
     try:
-        yield
-    except UserError as error:
-        found += error.diagnostics
-
-
-def _merged(variants: Sequence[Plan]) -> list[Diagnostic]:
-    """Most faults show on every architecture, with only the paths in their messages differing."""
-    merged: list[Diagnostic] = []
-    for plan in variants:
-        seen = {(diagnostic.location, diagnostic.code) for diagnostic in merged}
-        merged += [new for new in plan.diagnostics if (new.location, new.code) not in seen]
-    return merged
-
-
-def _check_block_exists(
-    plans: Sequence[Plan], block: str, built: Mapping[str, Location]
-) -> Iterator[Diagnostic]:
-    blocks = {name for plan in plans for name in plan.blocks}
-    if built and block not in blocks:
-        yield Diagnostic(
-            code="missing-block",
-            message=f'the catalog fills the block "{block}", which is not in packaging/',
-            help=did_you_mean(block, blocks, otherwise=f"add packaging/{block}.xml"),
-        )
+        return Arch(machine)
+    except ValueError:
+        message = f"CANN has no packages for this machine's {machine}"
+        remedy = f"give --arch and build nothing, or use {' or '.join(Arch)}"
+        raise UserError(finding("wrong-arch", None, message, remedy)) from None

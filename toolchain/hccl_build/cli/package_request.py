@@ -3,10 +3,10 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from hccl_build.cli.manifest_options import TargetRequest
 from hccl_build.delivery.formats import Format
-from hccl_build.delivery.package import Inputs
-from hccl_build.delivery.payload import Supplies
-from hccl_build.manifest.plan import Arch
+from hccl_build.delivery.inputs import Inputs
+from hccl_build.delivery.supplies import Supplies
 from hccl_build.project import Project
 
 
@@ -15,9 +15,9 @@ class PackageRequest:
     """The defaults are those of the command with no arguments."""
 
     manifest: Path | None = None
-    arch: Arch | None = None
-    version: str | None = None
+    target: TargetRequest = field(default_factory=TargetRequest)
     supplies: Supplies = field(default_factory=Supplies)
+    allow_missing: bool = False
     formats: tuple[Format, ...] = (Format.TREE, Format.RUN)
     output: Path | None = None
 

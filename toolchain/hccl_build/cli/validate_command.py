@@ -1,61 +1,81 @@
 """`hccl-build validate`."""
 
-import json
+from collections.abc import Sequence
 from pathlib import Path
 
 import click
 
+from hccl_build.cli.manifest_options import (
+    TargetRequest,
+    manifest_file,
+    supply_options,
+    target_options,
+)
 from hccl_build.cli.options import json_option, workspace_options
+from hccl_build.cli.reports import fails
 from hccl_build.cli.terminal import counted
+from hccl_build.delivery.supplies import Supplies
 from hccl_build.diagnostics import Diagnostic, UserError
+from hccl_build.manifest.plan import Plan
 from hccl_build.workspace import Workspace
 
 
 @click.command()
-@click.argument(
-    "manifest", required=False, type=click.Path(exists=True, dir_okay=False, path_type=Path)
-)
+@click.argument("manifests", metavar="[MANIFEST]...", nargs=-1, type=manifest_file)
 @click.option("--strict", is_flag=True, help="Fail on warnings too.")
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["text", "json", "sarif", "github"], case_sensitive=False),
+    help="How findings are printed.  [default: text]",
+)
 @json_option
+@target_options(default_arch="both; with inputs, this machine's")
+@supply_options
 @workspace_options
-def command(workspace: Workspace, manifest: Path | None, strict: bool, as_json: bool) -> None:
-    """Check a manifest, by itself and against the catalog.
+def command(
+    *,
+    workspace: Workspace,
+    manifests: tuple[Path, ...],
+    strict: bool,
+    form: str | None,
+    as_json: bool,
+    target: TargetRequest,
+    supplies: Supplies,
+) -> None:
+    """Check manifests: by themselves, against the catalog, and against any inputs.
 
-    MANIFEST is a product or a bare block. Without it, all that are in packaging/ are checked.
+    MANIFEST is a product or a bare block. Without one, all that are in packaging/ are checked.
     """
-    if not as_json:
-        run_validate(workspace, manifest=manifest, strict=strict)
+    from hccl_build.cli.validate_steps import inspect_manifests
+
+    if as_json and form not in (None, "json"):
+        raise click.UsageError(f"--json cannot be combined with --format {form}")
+    form = "json" if as_json else form or "text"
+    plans, diagnostics = inspect_manifests(workspace, manifests, target, supplies)
+    if form == "text":
+        _print_text(plans, diagnostics, strict=strict)
         return
 
-    from hccl_build.cli.manifests import fails, inspect_manifests
+    from hccl_build.cli.report_formats import FORMATTERS
 
-    _, diagnostics = inspect_manifests(workspace.project, manifest)
-    click.echo(json.dumps({"diagnostics": list(map(_as_json, diagnostics))}, indent=2))
+    click.echo(FORMATTERS[form](diagnostics).encode(errors="backslashreplace"), nl=False)
     if fails(diagnostics, strict=strict):
         click.get_current_context().exit(1)
 
 
-def run_validate(
-    workspace: Workspace, *, manifest: Path | None = None, strict: bool = False
-) -> None:
-    from hccl_build.cli.manifests import fails, inspect_manifests
+def run_validate(workspace: Workspace) -> None:
+    from hccl_build.cli.validate_steps import inspect_manifests
 
-    plans, diagnostics = inspect_manifests(workspace.project, manifest)
+    _print_text(*inspect_manifests(workspace, (), TargetRequest(), Supplies()))
+
+
+def _print_text(
+    plans: Sequence[Plan], diagnostics: Sequence[Diagnostic], *, strict: bool = False
+) -> None:
     if fails(diagnostics, strict=strict):
         raise UserError(*diagnostics)
     for diagnostic in diagnostics:
         click.echo(diagnostic, err=True)
-    products = [f"{plan.name} ({counted(len(plan.files), 'file')})" for plan in plans]
+    products = [f"{plan.settings.func_name} ({counted(len(plan.files), 'file')})" for plan in plans]
     click.echo(f"validate: no errors in {', '.join(products)}")
-
-
-def _as_json(diagnostic: Diagnostic) -> dict[str, object]:
-    location = diagnostic.location
-    return {
-        "file": str(location.file) if location else None,
-        "line": location.line if location else None,
-        "severity": diagnostic.severity,
-        "code": diagnostic.code,
-        "message": diagnostic.message,
-        "help": diagnostic.help,
-    }

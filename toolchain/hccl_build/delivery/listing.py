@@ -1,58 +1,79 @@
 """The installer's list: every path once, parents first, with nothing left to work out."""
 
 import posixpath
-from dataclasses import dataclass, replace
-from enum import StrEnum
-from pathlib import PurePosixPath
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
 
 from hccl_build.delivery.package import Package
-from hccl_build.manifest.plan import InstallType
+from hccl_build.delivery.payload import Node
+from hccl_build.delivery.records import generate, list_records
+from hccl_build.manifest.plan import Entry, InstallType, Kind, parents
+from hccl_build.project import Project
 
 UNDECLARED_DIRECTORY_MODE = 0o755
-INFO_MODE = 0o440
 LINK_MODE = 0o777
 
 
-class Kind(StrEnum):
-    DIRECTORY = "d"
-    FILE = "f"
-    LINK = "l"
-
-
-@dataclass(frozen=True, slots=True)
-class Row:
+class Row(NamedTuple):
     kind: Kind
-    path: PurePosixPath
+    path: str
     mode: int
     install_types: frozenset[InstallType]
+    content: Path | bytes = b""  # Of a file.
     target: str = ""  # Of a link, relative to its folder.
 
 
-def list_rows(package: Package) -> list[Row]:
-    directories, files = package.plan.directories, package.payload.sources
-    declared = [
-        *(Row(Kind.DIRECTORY, each.path, each.mode, each.install_types) for each in directories),
-        *(Row(Kind.FILE, each.path, each.mode, each.install_types) for each in files),
-        *(
-            Row(Kind.LINK, link, LINK_MODE, entry.install_types, _relative(entry.path, link.parent))
-            for entry in [*directories, *files]
-            for link in entry.links
-        ),
-        Row(Kind.FILE, package.installed_info, INFO_MODE, frozenset(InstallType)),
-    ]
-
-    # Of a directory's declarations, the first gives the mode. It is installed whenever one of
-    # them, or anything inside it, is.
+def list_rows(package: Package, project: Project) -> list[Row]:
+    declared = list(_declared_rows(package, project))
+    # Of a path's declarations, the first gives the mode. It is installed whenever one of them, or
+    # anything inside it, is.
     rows = {row.path: row for row in reversed(declared)}
     for row in declared:
-        for path in [row.path, *row.path.parents[:-1]]:
+        for path in [row.path, *parents(row.path)]:
             held = rows.get(path) or Row(
                 Kind.DIRECTORY, path, UNDECLARED_DIRECTORY_MODE, frozenset()
             )
             if not row.install_types <= held.install_types:
-                rows[path] = replace(held, install_types=held.install_types | row.install_types)
-    return sorted(rows.values(), key=lambda row: row.path.parts)
+                rows[path] = held._replace(install_types=held.install_types | row.install_types)
+    return sorted(rows.values(), key=lambda row: row.path.split("/"))
 
 
-def _relative(target: PurePosixPath, folder: PurePosixPath) -> str:
-    return posixpath.relpath(f"/{target}", f"/{folder}")
+def _declared_rows(package: Package, project: Project) -> Iterator[Row]:
+    plan, payload = package.plan, package.payload
+    yield from (_row(Kind.DIRECTORY, directory) for directory in plan.directories)
+    yield from map(_node_row, payload.nodes)
+    for file in plan.generated:
+        if not plan.settings.is_script(file.path):
+            yield _row(Kind.FILE, file)._replace(content=generate(file, project))
+
+    found = [node.file for node in payload.nodes if node.path == node.file.path]
+    for entry in [*plan.directories, *found, *plan.generated]:
+        for link in entry.links:
+            target = posixpath.relpath(f"/{entry.path}", f"/{posixpath.dirname(link)}")
+            yield Row(Kind.LINK, link, LINK_MODE, entry.install_types, target=target)
+
+    # Last, so that a supplied version.info wins. An entry that we stand in for keeps its mode.
+    modes = {file.path: file.mode for file in plan.files}
+    for name, mode, content in list_records(package, project):
+        path = f"{plan.settings.info_folder}/{name}"
+        if not plan.settings.is_script(path):
+            mode = modes.get(path) or mode
+        yield Row(Kind.FILE, path, mode, frozenset(InstallType), content)
+
+
+def _row(kind: Kind, entry: Entry) -> Row:
+    return Row(kind, entry.path, entry.mode or 0, entry.install_types)
+
+
+def _node_row(node: Node) -> Row:
+    row = _row(node.kind, node.file)._replace(path=node.path)
+    match node.kind:
+        case Kind.FILE:
+            return row._replace(content=node.source)
+        case Kind.LINK:
+            return row._replace(mode=LINK_MODE, target=node.target)
+        case Kind.DIRECTORY:
+            mode = node.file.subdir_mode or row.mode
+            # A tree's mode may be meant for its files: let whoever may read a folder enter it.
+            return row._replace(mode=mode if mode & 0o100 else mode | (mode & 0o444) >> 2)

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import BinaryIO, TypeAlias
 
-from hccl_build.delivery.listing import Kind, list_rows
-from hccl_build.delivery.package import INFO_FILE, Package
+from hccl_build.delivery.listing import list_rows
+from hccl_build.delivery.package import INFO_FILE, INSTALLER, Package
 from hccl_build.delivery.templates import render
+from hccl_build.manifest.plan import Kind
 from hccl_build.project import Project
 
-INSTALLER = "install.sh"
 PAYLOAD = PurePosixPath("payload")
 
 
@@ -44,15 +44,11 @@ Member: TypeAlias = Folder | Link | File
 
 def list_members(package: Package, project: Project) -> list[Member]:
     """Parents come first."""
-    rows = list_rows(package)
-    info = render(project, INFO_FILE, package=package)
-    contents: dict[PurePosixPath, Path | bytes] = {package.installed_info: info}
-    contents.update((file.path, source) for file, source in package.payload.sources.items())
-
+    rows = list_rows(package, project)
     installer = project.files("packaging", INSTALLER)[INSTALLER]
     members: list[Member] = [
         File(PurePosixPath(INSTALLER), installer, executable=True),
-        File(PurePosixPath(INFO_FILE), info),
+        File(PurePosixPath(INFO_FILE), render(project, INFO_FILE, package=package)),
         File(PurePosixPath("entries.tsv"), render(project, "entries.tsv", rows=rows)),
         Folder(PAYLOAD),
     ]
@@ -63,5 +59,5 @@ def list_members(package: Package, project: Project) -> list[Member]:
             case Kind.LINK:
                 members.append(Link(PAYLOAD / row.path, row.target))
             case Kind.FILE:
-                members.append(File(PAYLOAD / row.path, contents[row.path]))
+                members.append(File(PAYLOAD / row.path, row.content))
     return members

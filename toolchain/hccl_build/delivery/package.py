@@ -1,28 +1,19 @@
 """Everything that goes into one package, whatever its format."""
 
 from dataclasses import dataclass
-from enum import StrEnum
-from pathlib import PurePosixPath
 
+from hccl_build.delivery.inputs import Inputs
 from hccl_build.delivery.payload import Payload
-from hccl_build.manifest.plan import Plan
+from hccl_build.manifest.plan import Kind, Plan, PlannedFile
 
 FORMAT = 1  # Of the delivery tree and the .run file. install.sh checks it.
 CPU_SUFFIX = "-cpu"
 INFO_FILE = "package.info"
-
-
-class Inputs(StrEnum):
-    """What it takes to make a package again."""
-
-    BUILTIN = "builtin"  # No arguments.
-    PROJECT = "project"  # Only --project.
-    CUSTOM = "custom"
+INSTALLER = "install.sh"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Package:
-    plan: Plan
     payload: Payload
     cpu_objects: bool = False
     socs: tuple[str, ...] = ()
@@ -30,16 +21,28 @@ class Package:
     inputs: Inputs = Inputs.CUSTOM
 
     @property
+    def plan(self) -> Plan:
+        return self.payload.plan
+
+    @property
     def name(self) -> str:
-        name = self.plan.name
+        name = self.plan.settings.func_name
         return name.removesuffix(CPU_SUFFIX) + CPU_SUFFIX if self.cpu_objects else name
 
     @property
     def file_stem(self) -> str:
         """As CANN names its packages."""
-        plan = self.plan
-        return f"{plan.product}-{self.name}_{plan.version.lower()}_linux-{plan.arch}"
+        settings, target = self.plan.settings, self.plan.target
+        chip = settings.chip_name.lower()
+        chip = "A3" if chip == "ascend910_93" else chip.replace("ascend", "")
+        what = filter(None, [settings.product_name, chip, self.name])
+        where = filter(None, ["linux", target.arch, settings.chip_plat, settings.deploy_type])
+        return f"{'-'.join(what)}_{target.version.lower()}_{'-'.join(where)}"
 
     @property
-    def installed_info(self) -> PurePosixPath:
-        return PurePosixPath("share/info", self.name, INFO_FILE)
+    def file_count(self) -> int:
+        return sum(node.kind is Kind.FILE for node in self.payload.nodes) + len(self.plan.generated)
+
+    @property
+    def omitted(self) -> list[PlannedFile]:
+        return [provision.file for provision in self.payload.absent]

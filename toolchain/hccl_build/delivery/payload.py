@@ -1,102 +1,141 @@
-"""Which file on disk provides each file of a plan."""
+"""What each <file> of a plan is on disk: one file, a tree, several matches or nothing."""
 
+import glob
+import os
+import posixpath
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
-from pathlib import Path, PurePosixPath
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
 
-from hccl_build.diagnostics import Diagnostic, UserError, did_you_mean
-from hccl_build.manifest.plan import CopyType, Plan, PlannedFile
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Supplies:
-    """Where the user keeps the files that the build does not make."""
-
-    staged: Path | None = None
-    source_root: Path | None = None
-    source_map: Mapping[PurePosixPath, PurePosixPath] = field(default_factory=dict)
-    delivery_dir: Path | None = None
-    allow_missing: bool = False
-
-    def place_of(self, file: PlannedFile) -> Path | None:
-        """Where the file should be, or None if no folder was given for its kind."""
-        if self.staged:
-            return self.staged / file.staged_folder / file.path.name
-        if file.copy_type is CopyType.DELIVERY:
-            return self.delivery_dir / file.path.name if self.delivery_dir else None
-        if self.source_root:
-            return self.source_root / self._mapped(file.source_folder) / file.path.name
-        return None
-
-    def _mapped(self, folder: PurePosixPath) -> PurePosixPath:
-        for start in [folder, *folder.parents]:  # The longest match wins.
-            if start in self.source_map:
-                return self.source_map[start] / folder.relative_to(start)
-        return folder
+from hccl_build.delivery.disk_names import from_disk, to_disk
+from hccl_build.delivery.supplies import Supplies
+from hccl_build.manifest.conflicts import Claim, presumed_claims
+from hccl_build.manifest.document import MAX_ENTRIES, too_large
+from hccl_build.manifest.plan import Kind, Plan, PlannedFile
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+class Node(NamedTuple):
+    """Something on disk, and where it is installed."""
+
+    kind: Kind
+    path: str
+    source: Path
+    file: PlannedFile
+
+    @property
+    def target(self) -> str:
+        """Of a link."""
+        return from_disk(str(self.source.readlink()))
+
+
+class Provision(NamedTuple):
+    file: PlannedFile  # A wildcard only if nothing matched it.
+    place: Path | None  # None if no folder was given to look in.
+    nodes: tuple[Node, ...] = ()  # What is there: the entry itself, then any contents.
+
+
+@dataclass(frozen=True)
 class Payload:
-    sources: Mapping[PlannedFile, Path]
-    omitted: tuple[PlannedFile, ...]
+    plan: Plan
+    provisions: tuple[Provision, ...]
+
+    @cached_property
+    def nodes(self) -> list[Node]:
+        """What is shipped. Something in a tree yields to an entry of its own."""
+        plan = self.plan
+        roots = [p.nodes[0] for p in self.provisions if p.nodes and not plan.generates(p.file)]
+        seen = {(node.path, node.source) for node in roots}
+        links = {link for entry in plan.entries for link in entry.links}
+        generated = {file.path for file in plan.generated}
+        contents = []
+        for node in (node for provision in self.provisions for node in provision.nodes[1:]):
+            made = node.path in (links if node.kind is Kind.LINK else generated)
+            if not made and (node.path, node.source) not in seen:
+                seen.add((node.path, node.source))
+                contents.append(node)
+        return [node for node in roots + contents if not plan.settings.is_script(node.path)]
+
+    @property
+    def absent(self) -> list[Provision]:
+        """Those that neither the inputs nor the package's own records provide."""
+        return [each for each in self.provisions if not each.nodes and not self.is_ours(each.file)]
+
+    def is_ours(self, file: PlannedFile) -> bool:
+        """Whether packaging can make this itself."""
+        settings = self.plan.settings
+        is_version = file.path == f"{settings.info_folder}/version.info"
+        return is_version or settings.is_script(file.path) or self.plan.generates(file)
+
+    def claims(self) -> Iterator[Claim]:
+        yield from (Claim(node.kind, node.path, node.file) for node in self.nodes)
+        yield from presumed_claims(self.plan, (each.file for each in self.absent))
 
 
 def find_payload(plan: Plan, supplies: Supplies, built: Mapping[str, Path]) -> Payload:
     """`built` maps names to what the build provides. Those win, and need not exist yet."""
-    sources = {}
-    omitted = []
-    faults = list(_unused_mappings(plan, supplies))
-    for file in plan.files:
-        place = supplies.place_of(file)
-        if file.path.name in built:
-            sources[file] = built[file.path.name]
-        elif place and place.is_file():
-            sources[file] = place
-        elif place and place.exists():
-            faults.append(_not_a_file(file, place))
-        elif file.optional or supplies.allow_missing:
-            omitted.append(file)
+    provisions = []
+    room = MAX_ENTRIES
+    for file in (match for entry in plan.files for match in _matches(entry, supplies)):
+        if place := built.get(file.source_name):
+            nodes: tuple[Node, ...] = (Node(Kind.FILE, file.path, place, file),)
         else:
-            faults.append(_missing(file, place, supplies))
-    if faults:
-        raise UserError(*faults)
-    return Payload(sources=sources, omitted=tuple(omitted))
+            place = supplies.place_of(file)
+            nodes = tuple(islice(_nodes(file, place), room + 1)) if place else ()
+        room -= max(len(nodes), 1)
+        if room < 0:
+            raise too_large(file.origin, f"{MAX_ENTRIES:,} entries")
+        provisions.append(Provision(file, place, nodes))
+    return Payload(plan, tuple(provisions))
 
 
-def _unused_mappings(plan: Plan, supplies: Supplies) -> Iterator[Diagnostic]:
-    folders = {file.source_folder for file in plan.files if file.copy_type is CopyType.SOURCE}
-    for start in supplies.source_map:
-        if not any(folder.is_relative_to(start) for folder in folders):
-            known = sorted(map(str, folders))
-            yield Diagnostic(
-                code="unused-source-map",
-                message=f'no src_path in the manifest starts with "{start}"',
-                help=did_you_mean(str(start), known, otherwise="remove that --map-source"),
-            )
+def _matches(file: PlannedFile, supplies: Supplies) -> list[PlannedFile]:
+    folder = supplies.folder_of(file) if file.wildcard else None
+    if folder is None:
+        return [file]
+    # Unlike Path.glob, this leaves hidden files out, as CANN does.
+    names = set(map(from_disk, glob.glob(to_disk(file.source_name), root_dir=folder)))  # noqa: PTH207
+    names -= set(file.written.get("exclude", "").split(";"))
+    return [
+        replace(
+            file,
+            path=posixpath.join(file.folder, file.written.get("rename") or name),
+            source_name=name,
+            wildcard=False,
+            written={**file.written, "value": name},
+        )
+        for name in sorted(names)
+    ] or [file]
 
 
-def _not_a_file(file: PlannedFile, place: Path) -> Diagnostic:
-    return Diagnostic(
-        code="unsupported",
-        location=file.origin,
-        message=f"{place} is not a regular file, and only those are supported yet",
-        help="list each file of a directory by itself",
-    )
+def _nodes(file: PlannedFile, place: Path) -> Iterator[Node]:
+    """In the order of CANN's file list: a folder's folders, its files, then what is deeper."""
+    follow = "dereference" in file.written
+    if not place.exists():
+        return
+    root = Node(_kind(place, follow=follow or not place.is_dir()), file.path, place, file)
+    yield root
+    pending = [root]
+    while pending:
+        folder = pending.pop()
+        if folder.kind is Kind.DIRECTORY:
+            inside = [
+                Node(
+                    _kind(each, follow=follow), f"{folder.path}/{from_disk(each.name)}", each, file
+                )
+                for each in sorted(folder.source.iterdir(), key=_folders_first)
+            ]
+            yield from inside
+            pending += reversed(inside)
 
 
-def _missing(file: PlannedFile, place: Path | None, supplies: Supplies) -> Diagnostic:
-    from_source = file.copy_type is CopyType.SOURCE and not supplies.staged
-    if place is None:
-        message = f'nothing provides "{file.path.name}"'
-        remedy = f"give {'--source-root' if from_source else '--delivery-dir'}"
-    else:
-        message = f"{place} does not exist"
-        remedy = "put it there"
-        if from_source:
-            remedy += f", give --map-source {file.source_folder}=FOLDER"
-    return Diagnostic(
-        code="missing-file",
-        location=file.origin,
-        message=message,
-        help=f"{remedy}, or leave it out with --allow-missing",
-    )
+def _kind(path: Path, *, follow: bool) -> Kind:
+    if path.is_symlink() and not (follow and path.exists()):
+        return Kind.LINK
+    return Kind.DIRECTORY if path.is_dir() else Kind.FILE
+
+
+def _folders_first(path: Path) -> tuple[bool, bytes]:
+    return not path.is_dir(), os.fsencode(path.name)

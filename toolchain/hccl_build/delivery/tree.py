@@ -1,33 +1,28 @@
 """The delivery tree on disk."""
 
-import os
 import shutil
 from collections.abc import Iterable
 from pathlib import Path
 
-from hccl_build.delivery.members import INSTALLER, File, Folder, Link, Member
-from hccl_build.delivery.package import FORMAT, INFO_FILE
+from hccl_build.delivery.disk_names import to_disk
+from hccl_build.delivery.members import File, Folder, Link, Member
+from hccl_build.delivery.package import FORMAT, INFO_FILE, INSTALLER
 from hccl_build.diagnostics import Diagnostic, Location, UserError
 
 
 def write_tree(members: Iterable[Member], tree: Path) -> None:
     tree.mkdir()
     for member in members:
-        path = tree / _in_utf8(str(member.path))
+        path = tree / to_disk(str(member.path))
         match member:
             case Folder():
                 path.mkdir()
             case Link():
-                path.symlink_to(_in_utf8(member.target))
+                path.symlink_to(to_disk(member.target))
             case File():
                 path.touch(mode=0o777 if member.executable else 0o666)
                 with member.open() as source, path.open("wb") as copy:
                     shutil.copyfileobj(source, copy)
-
-
-def _in_utf8(path: str) -> str:
-    """Names on disk must equal those in the installer's list, whatever the locale."""
-    return os.fsdecode(path.encode())
 
 
 def read_tree_info(tree: Path) -> dict[str, str]:

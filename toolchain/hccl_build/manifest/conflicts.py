@@ -1,83 +1,91 @@
 """Entries that cannot all be installed."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
-from hccl_build.diagnostics import Diagnostic, Location, Severity
-from hccl_build.manifest.plan import Entry, PlannedDirectory, PlannedFile
+from hccl_build.diagnostics import Diagnostic
+from hccl_build.manifest.plan import Entry, Kind, Plan, PlannedFile, parents
+from hccl_build.manifest.rules import finding
 
-# Where the installer keeps its records, and the directories that lead there.
-RECORDS = re.compile(r"share/info/[^/]+/(package\.info|installed\.tsv(\.new)?)(/.*)?")
+# Where any package's installer keeps its records, and the directories that lead there.
+RECORDS = re.compile(r"share/info/[^/]+/(RECORD|package\.info|installed\.tsv(\.new)?)(/.*)?")
 RECORD_PARENTS = re.compile(r"share(/info(/[^/]+)?)?")
+EXTENSION = re.compile(r"\.[A-Za-z]\w*(\.\d+)*$")
 
 
-@dataclass(frozen=True, slots=True)
-class _Claim:
-    kind: str  # "directory", "file" or "link"
+class Claim(NamedTuple):
+    """One entry's need of one path."""
+
+    kind: Kind
     path: str
     entry: Entry
 
-    @property
-    def origin(self) -> Location:
-        return self.entry.origin
+
+def presumed_claims(plan: Plan, files: Iterable[PlannedFile]) -> Iterator[Claim]:
+    """What <file> entries claim as far as the manifest alone tells: each may be a directory."""
+    declared = {directory.path for directory in plan.directories}
+    for file in (file for file in files if not plan.generates(file)):
+        plain = "file_type" in file.written or EXTENSION.search(file.name)
+        is_tree = (file.entity or file.path in declared) and not plain
+        yield Claim(Kind.DIRECTORY if is_tree else Kind.FILE, file.path, file)
 
 
-def find_conflicts(
-    directories: Sequence[PlannedDirectory], files: Sequence[PlannedFile]
-) -> Iterator[Diagnostic]:
+def find_conflicts(plan: Plan, file_claims: Iterable[Claim]) -> Iterator[Diagnostic]:
     claims = [
-        *(_Claim("directory", str(directory.path), directory) for directory in directories),
-        *(_Claim("file", str(file.path), file) for file in files),
-        *(_Claim("link", str(link), e) for e in [*directories, *files] for link in e.links),
+        *(Claim(Kind.DIRECTORY, directory.path, directory) for directory in plan.directories),
+        *file_claims,
+        *(Claim(Kind.FILE, file.path, file) for file in plan.generated),
     ]
-    holders: dict[str, _Claim] = {}
+    # A directory that is declared twice may name its link twice.
+    links = {(link, e.path): e for _, path, e in claims if path == e.path for link in e.links}
+    claims += [Claim(Kind.LINK, link, entry) for (link, _), entry in links.items()]
+
+    holders: dict[str, Claim] = {}
     for claim in claims:
         holder = holders.setdefault(claim.path, claim)
-        if holder is not claim:
-            yield from _same_place(claim, holder)
+        if holder is not claim and not claim.kind == holder.kind == Kind.DIRECTORY:
+            yield _same_place(claim, holder)
     for claim in claims:
-        yield from _reserved(claim)
-        parent = claim.path
-        while parent := parent.rpartition("/")[0]:
-            if parent in holders and holders[parent].kind != "directory":
+        if _is_reserved(claim, plan):
+            message = f'the installer needs "{claim.path}" for its own records'
+            remedy = f"install this {claim.kind} elsewhere"
+            yield finding("reserved-path", claim.entry.origin, message, remedy)
+        for parent in parents(claim.path):
+            if parent in holders and holders[parent].kind is not Kind.DIRECTORY:
                 yield _blocked(claim, holders[parent])
 
 
-def _same_place(claim: _Claim, holder: _Claim) -> Iterator[Diagnostic]:
-    if claim.kind == holder.kind == "directory":
-        if claim.entry.mode != holder.entry.mode:
-            yield Diagnostic(
-                code="conflicting-mode",
-                severity=Severity.WARNING,
-                location=claim.origin,
-                message=f'"{claim.path}" keeps mode {holder.entry.mode:03o} from {holder.origin}',
-                help="give both declarations the same mode",
-            )
-        return
-    yield Diagnostic(
-        code="not-a-directory" if holder.kind == "directory" else "duplicate-destination",
-        location=claim.origin,
-        message=f'the {claim.kind} "{claim.path}" is also a {holder.kind}, at {holder.origin}',
-        help="remove or move one of them",
+def _same_place(claim: Claim, holder: Claim) -> Diagnostic:
+    return finding(
+        "not-a-directory"
+        if Kind.DIRECTORY in (claim.kind, holder.kind)
+        else "duplicate-destination",
+        claim.entry.origin,
+        f'the {claim.kind} "{claim.path}" is also a {holder.kind}, at {holder.entry.origin}',
+        "remove or move one of them",
     )
 
 
-def _blocked(claim: _Claim, obstacle: _Claim) -> Diagnostic:
-    message = f'"{claim.path}" lies under the {obstacle.kind} "{obstacle.path}" ({obstacle.origin})'
-    if obstacle.kind == "link":
-        code, remedy = "path-through-link", f'use the link\'s target, "{obstacle.entry.path}"'
+def _blocked(claim: Claim, obstacle: Claim) -> Diagnostic:
+    kind, path, entry = obstacle
+    message = f'"{claim.path}" lies under the {kind} "{path}" ({entry.origin})'
+    if kind is Kind.LINK:
+        code, remedy = "path-through-link", f'use the link\'s target, "{entry.path}"'
     else:
-        code, remedy = "not-a-directory", "remove or move one of them"
-    return Diagnostic(code=code, location=claim.origin, message=message, help=remedy)
+        code = "not-a-directory"
+        remedy = f'move one of them; if "{path}" is a directory, declare it in <dir_info> too'
+    return finding(code, claim.entry.origin, message, remedy)
 
 
-def _reserved(claim: _Claim) -> Iterator[Diagnostic]:
-    path = claim.path
-    if RECORDS.fullmatch(path) or (claim.kind != "directory" and RECORD_PARENTS.fullmatch(path)):
-        yield Diagnostic(
-            code="reserved-path",
-            location=claim.origin,
-            message=f'the installer needs "{path}" for its own records',
-            help=f"install this {claim.kind} elsewhere",
-        )
+def _is_reserved(claim: Claim, plan: Plan) -> bool:
+    kind, path, _ = claim
+    if not path.startswith("share"):
+        return False
+    if path == f"{plan.settings.info_folder}/version.info":
+        return kind is not Kind.FILE
+    if kind is Kind.LINK and plan.settings.is_script(path):
+        return True
+    return bool(
+        RECORDS.fullmatch(path) or (kind is not Kind.DIRECTORY and RECORD_PARENTS.fullmatch(path))
+    )

@@ -1,8 +1,10 @@
 """What a manifest installs, with every variable and inherited attribute resolved."""
 
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
-from pathlib import PurePosixPath
+from functools import cached_property
+from typing import NamedTuple
 
 from hccl_build.diagnostics import Diagnostic, Location
 
@@ -25,39 +27,121 @@ class CopyType(StrEnum):
     DELIVERY = "delivery"
 
 
+class Kind(StrEnum):
+    DIRECTORY = "directory"
+    FILE = "file"
+    LINK = "link"
+
+
+class Target(NamedTuple):
+    """What a manifest is resolved for."""
+
+    arch: Arch
+    version: str
+    timestamp: str | None = None  # As YYYYMMDD_HHMMSSmmm.
+
+
+class Settings(NamedTuple):
+    """A product's <package_info>, named as in the XML."""
+
+    func_name: str
+    share_info_name: str
+    product_name: str = "cann"
+    chip_name: str = ""
+    chip_plat: str = ""
+    deploy_type: str = ""
+    copy_all: bool = False
+    expand_asterisk: bool = False
+    parallel: bool = False
+    use_move: bool = False
+
+    @property
+    def info_folder(self) -> str:
+        return f"share/info/{self.share_info_name}"
+
+    def is_script(self, path: str) -> bool:
+        """Whether `path` is part of the product's own installer, whose place ours takes."""
+        return f"{path}/".startswith(f"{self.info_folder}/script/")
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Entry:
-    path: PurePosixPath  # Relative, so that one plan serves any prefix.
-    mode: int
+    path: str  # Normalised and relative, so that one plan serves any prefix.
+    mode: int | None  # None only in a plan with errors.
     install_types: frozenset[InstallType]
-    links: tuple[PurePosixPath, ...]  # They point at this entry, and come and go with it.
+    links: tuple[str, ...]  # They point at this entry, and come and go with it.
     block: str
+    document: int  # 0 for the manifest itself, then its blocks in order.
     origin: Location
+    written: Mapping[str, str]  # Its attributes as text, which CANN's file list repeats.
 
+    @property
+    def name(self) -> str:
+        return self.path.rpartition("/")[2]
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class PlannedDirectory(Entry):
-    pass
+    @property
+    def folder(self) -> str:
+        return self.path.rpartition("/")[0]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class PlannedFile(Entry):
+    """A <file>. Only the inputs tell whether it is one file, a directory or several matches."""
+
+    source_name: str  # Before any `rename`.
     copy_type: CopyType
-    source_folder: PurePosixPath
-    staged_folder: PurePosixPath
+    staged_folder: str
     optional: bool
+    entity: bool
+    configurable: bool
+    wildcard: bool
+    subdir_mode: int | None
+
+    @property
+    def source_folder(self) -> str:
+        return self.written.get("src_path", "").rstrip("/")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
+class GeneratedFile(Entry):
+    is_header: bool
+    definitions: Mapping[str, str]  # A header's macros, or else keys and values.
+
+
+@dataclass(frozen=True, kw_only=True)
 class Plan:
     """Entries are in the manifest's order. Only a plan without errors may be packaged."""
 
-    product: str
-    name: str
-    version: str
-    arch: Arch
-    blocks: tuple[str, ...]
-    directories: tuple[PlannedDirectory, ...]
+    settings: Settings
+    target: Target
+    origin: Location
+    blocks: Mapping[str, Location]
+    directories: tuple[Entry, ...]
     files: tuple[PlannedFile, ...]
-    diagnostics: tuple[Diagnostic, ...]
-    complete: bool  # False if a fault hid where some entry goes.
+    generated: tuple[GeneratedFile, ...]
+    diagnostics: tuple[Diagnostic, ...]  # Of single elements. `checks` compares entries.
+    complete: bool  # False if a fault kept some entry out.
+
+    @property
+    def entries(self) -> tuple[Entry, ...]:
+        return (*self.directories, *self.files, *self.generated)
+
+    def generates(self, file: PlannedFile) -> bool:
+        """Whether a <file> lists what a <generate_info> stages, so that both are one file."""
+        return (file.path, file.staged_folder.rstrip("/")) in self._generated_places
+
+    @cached_property
+    def _generated_places(self) -> set[tuple[str, str]]:
+        return {(file.path, file.written["dst_path"].rstrip("/")) for file in self.generated}
+
+
+def parents(path: str) -> Iterator[str]:
+    """The folders that lead to `path`, the nearest first."""
+    while path := path.rpartition("/")[0]:
+        yield path
+
+
+def spell_types(install_types: frozenset[InstallType]) -> str:
+    if len(install_types) == len(InstallType):
+        return "all"
+    return ";".join(kind for kind in InstallType if kind in install_types)

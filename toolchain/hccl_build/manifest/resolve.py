@@ -1,180 +1,207 @@
 """From a manifest's elements to a plan: inheritance and variables. Touches no file."""
 
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
-from pathlib import PurePosixPath
-from typing import TypeVar
+import posixpath
+import re
+from collections.abc import Iterator
+from typing import Any
 
-from hccl_build.diagnostics import Diagnostic
+from hccl_build.diagnostics import Location
 from hccl_build.manifest import values
-from hccl_build.manifest.attributes import PARSERS, TOP, Attributes
-from hccl_build.manifest.conflicts import find_conflicts
+from hccl_build.manifest.attributes import Attributes, inherit
 from hccl_build.manifest.document import MAX_ENTRIES, Element, too_large
 from hccl_build.manifest.load import IncludedBlock, Manifest
-from hccl_build.manifest.plan import Arch, Plan, PlannedDirectory, PlannedFile
+from hccl_build.manifest.macros import macros_of
+from hccl_build.manifest.plan import CopyType, Entry, GeneratedFile, Plan, PlannedFile, Target
+from hccl_build.manifest.rules import finding, unwaived
+from hccl_build.manifest.variables import expand, variables_of
 
-Value = TypeVar("Value")
-
-DEFAULT_PRODUCT = "cann"
 OWNER_MAY_ENTER = 0o500
+VERSIONED_WHEEL = re.compile(r"[^-]+-\d[^*$]*\.whl")
+PLACING = frozenset({"value", "install_path", "rename"})
 
 
-def resolve(manifest: Manifest, *, arch: Arch, version: str) -> Plan:
-    """The plan for one architecture, with every fault of the manifest in its diagnostics."""
-    resolver = _Resolver(
-        variables={
-            "TARGET_ENV": f"{arch}-linux",
-            "ARCH": arch,
-            "OS_NAME": "linux",
-            "OS_VER": "",
-            "ASCEND_VER": version,
-        }
-    )
-    product, name = resolver.names(manifest.root)
-    resolver.add_document(manifest.root, Attributes(), staged_prefix=TOP)
+def resolve(manifest: Manifest, target: Target) -> Plan:
+    resolver = _Resolver(manifest, target)
+    resolver.add_document(manifest.root, Attributes())
     for block in manifest.blocks:
         resolver.add_block(block)
-
-    conflicts = find_conflicts(resolver.directories, resolver.files)
     return Plan(
-        product=product,
-        name=name,
-        version=version,
-        arch=arch,
-        blocks=tuple(resolver.blocks),
+        settings=manifest.settings,
+        target=target,
+        origin=manifest.root.location,
+        blocks=dict(resolver.blocks),
         directories=tuple(resolver.directories),
         files=tuple(resolver.files),
-        diagnostics=tuple(dict.fromkeys([*manifest.diagnostics, *resolver.faults, *conflicts])),
+        generated=tuple(resolver.generated),
+        diagnostics=tuple(dict.fromkeys(unwaived(resolver.faults))),
         complete=resolver.complete,
     )
 
 
-@dataclass(slots=True, kw_only=True)
 class _Resolver:
     """Collects entries and faults. A faulty entry is kept if its place is known, to be checked."""
 
-    variables: Mapping[str, str]
-    blocks: list[str] = field(default_factory=list)
-    directories: list[PlannedDirectory] = field(default_factory=list)
-    files: list[PlannedFile] = field(default_factory=list)
-    faults: list[Diagnostic] = field(default_factory=list)
-    entries: int = 0
-    complete: bool = True
-
-    def names(self, root: Element) -> tuple[str, str]:
-        """The product line and the package within it, such as "cann" and "hcomm"."""
-        settings = {
-            setting.tag: setting for info in root.find("package_info") for setting in info.children
-        }
-        product, name = None, None
-        if suffix := settings.get("suffix"):
-            self.parse(suffix, suffix.text, values.parse_suffix)
-        if setting := settings.get("product_name"):
-            product = self.parse(setting, setting.text, values.parse_name_part)
-        if setting := settings.get("func_name"):
-            name = self.parse(setting, setting.text, values.parse_name_part)
-        elif own_name := root.attributes.get("name"):
-            name = self.parse(root, own_name.lower(), values.parse_name_part)
-        return product or DEFAULT_PRODUCT, name or ""
+    def __init__(self, manifest: Manifest, target: Target) -> None:
+        self.settings = manifest.settings
+        self.variables = variables_of(target)
+        self.blocks: list[tuple[str, Location]] = []
+        self.directories: list[Entry] = []
+        self.files: list[PlannedFile] = []
+        self.generated: list[GeneratedFile] = []
+        self.faults = list(manifest.diagnostics)
+        self.entries = 0
+        self.complete = bool(self.settings.share_info_name)
 
     def add_block(self, block: IncludedBlock) -> None:
-        outer = self.inherit(block.reference, self.inherit(block.group, Attributes()))
+        reference = self.inherit(block.reference, self.inherit(block.group, Attributes()))
         if block.root is None:
             self.complete = False
-            return
-        # From outside a block, dst_path is not a default but a prefix to the block's own.
-        inherited = replace(outer, dst_path=TOP)
-        self.add_document(block.root, inherited, staged_prefix=outer.dst_path)
+        else:
+            self.add_document(block.root, reference)
 
-    def add_document(
-        self, root: Element, inherited: Attributes, *, staged_prefix: PurePosixPath
-    ) -> None:
-        block = root.attributes.get("name", "")
-        self.blocks.append(block)
+    def add_document(self, root: Element, reference: Attributes) -> None:
+        # A reference's dst_path is not a default, but a prefix to the block's own.
+        inherited = reference._replace(written={**reference.written, "dst_path": ""})
         shared = self.inherit(root, inherited)
-        for leaf, path, attributes in self.leaves(root, shared, "dir_info", "path"):
-            self.check_directory_mode(leaf, attributes)
-            self.directories.append(
-                PlannedDirectory(
-                    path=path,
-                    mode=attributes.install_mod or 0,
-                    install_types=attributes.install_type or frozenset(),
-                    links=attributes.install_softlink,
-                    block=block,
-                    origin=leaf.location,
-                )
-            )
-        for leaf, path, attributes in self.leaves(root, shared, "file_info", "file"):
-            if "install_path" in attributes.faulty:
-                self.complete = False
-                continue
-            self.files.append(
-                PlannedFile(
-                    path=attributes.install_path / path.name,
-                    mode=attributes.install_mod or 0,
-                    install_types=attributes.install_type or frozenset(),
-                    links=attributes.install_softlink,
-                    block=block,
-                    origin=leaf.location,
-                    copy_type=attributes.copy_type,
-                    source_folder=attributes.src_path,
-                    staged_folder=staged_prefix / attributes.dst_path,
-                    optional=attributes.optional,
-                )
-            )
+        self.blocks.append((shared.written.get("name", ""), root.location))
+        for group in root.children:
+            if group.tag == "dir_info":
+                if not group.attributes.get("value"):
+                    message = "this group has no value, so its module in the file list is NA"
+                    self.report(group, "unnamed-group", message, 'add value="..."')
+                for leaf, attributes in self.leaves(group, shared, reference):
+                    self.add_directory(leaf, attributes)
+            elif group.tag == "file_info":
+                for leaf, attributes in self.leaves(group, shared, reference):
+                    self.add_file(leaf, attributes)
+            elif group.tag == "generate_info" and (own := self.leaf(group, shared, reference)):
+                self.add_generated(group, own)
 
     def leaves(
-        self, root: Element, inherited: Attributes, group_tag: str, leaf_tag: str
-    ) -> Iterator[tuple[Element, PurePosixPath, Attributes]]:
-        for group in root.find(group_tag):
-            shared = self.inherit(group, inherited)
-            for leaf in group.find(leaf_tag):
-                attributes = self.inherit(leaf, shared)
-                # Links are inherited, so the reader could not count them.
-                self.entries += 1 + len(attributes.install_softlink)
-                if self.entries > MAX_ENTRIES:
-                    raise too_large(leaf.location, f"{MAX_ENTRIES:,} entries")
-                self.check_required(leaf, attributes)
-                value = leaf.attributes.get("value")
-                if value and (path := self.parse(leaf, value, values.parse_path)):
-                    yield leaf, path, attributes
-                else:
-                    self.complete = False
+        self, group: Element, inherited: Attributes, reference: Attributes
+    ) -> Iterator[tuple[Element, Attributes]]:
+        shared = self.inherit(group, inherited)
+        for leaf in group.children:  # CANN lists them whatever their tags.
+            if attributes := self.leaf(leaf, shared, reference):
+                yield leaf, attributes
 
-    def inherit(self, element: Element, inherited: Attributes) -> Attributes:
-        written = {
-            name: self.parse(element, text, PARSERS[name])
-            for name, text in element.attributes.items()
-            if name in PARSERS
-        }
-        if not written:
-            return inherited
-        sound = {name: value for name, value in written.items() if value is not None}
-        return replace(inherited, **sound, faulty=inherited.faulty.union(written).difference(sound))
-
-    def parse(self, element: Element, text: str, parser: Callable[[str], Value]) -> Value | None:
-        try:
-            return parser(values.expand(text, self.variables))
-        except values.BadValueError as error:
-            self.report(element, error.code, str(error), error.help)
-            return None
-
-    def check_required(self, leaf: Element, attributes: Attributes) -> None:
-        required = {"install_mod": attributes.install_mod, "install_type": attributes.install_type}
-        for name, value in required.items():
-            if value is None and name not in attributes.faulty:
+    def leaf(
+        self, leaf: Element, inherited: Attributes, reference: Attributes
+    ) -> Attributes | None:
+        attributes = _within(reference, self.inherit(leaf, inherited))
+        # Links are inherited, so the reader could not count them.
+        self.entries += 1 + len(_links(attributes))
+        if self.entries > MAX_ENTRIES:
+            raise too_large(leaf.location, f"{MAX_ENTRIES:,} entries")
+        for name in ("install_mod", "install_type"):
+            if name not in attributes.written:
                 remedy = f"set {name} here or on an element around it"
                 self.report(leaf, "missing-attribute", f"<{leaf.tag}> has no {name}", remedy)
 
-    def check_directory_mode(self, leaf: Element, attributes: Attributes) -> None:
+        placed = leaf.attributes.get("value") and not attributes.unresolved & PLACING
+        if not placed or attributes.unresolved or reference.unresolved:
+            self.complete = False
+        return attributes if placed else None
+
+    def add_directory(self, leaf: Element, attributes: Attributes) -> None:
         mode = attributes.install_mod
-        if mode is None or "install_mod" in attributes.faulty:
-            return
-        if mode & OWNER_MAY_ENTER != OWNER_MAY_ENTER:
+        if mode is not None and mode & OWNER_MAY_ENTER != OWNER_MAY_ENTER:
             message = f"mode {mode:03o} would keep this directory's owner out of it"
             self.report(leaf, "bad-mode", message, "give it a mode such as 550 or 750")
+        self.check_value(leaf, attributes)
+        self.directories.append(Entry(**self.common(leaf, attributes, attributes.written["value"])))
+
+    def add_file(self, leaf: Element, attributes: Attributes) -> None:
+        written, expanding = attributes.written, self.settings.expand_asterisk
+        self.check_value(leaf, attributes, wildcards=expanding)
+        if VERSIONED_WHEEL.fullmatch(leaf.attributes["value"]):  # Before variables are replaced.
+            message = f'"{written["value"]}" has its version written out, and will go stale'
+            self.report(leaf, "fixed-version", message, 'use "*" or $(ASCEND_VER)')
+        staged_folder = "install_path" if self.settings.copy_all else "dst_path"
+        self.files.append(
+            PlannedFile(
+                **self.common(leaf, attributes, _install_path(attributes)),
+                source_name=_name(attributes),
+                copy_type=attributes.copy_type or CopyType.DELIVERY,
+                staged_folder=written.get(staged_folder, ""),
+                optional=bool(attributes.optional),
+                entity=bool(attributes.entity),
+                configurable=bool(attributes.configurable),
+                wildcard=expanding and "*" in written["value"],
+                subdir_mode=attributes.subdir_mod,
+            )
+        )
+
+    def add_generated(self, element: Element, attributes: Attributes) -> None:
+        self.check_value(element, attributes)
+        is_header = attributes.written.get("generator") == "version_header"
+        definitions: dict[str, str] = {}
+        for key in element.children:
+            try:
+                text = expand(key.text, self.variables)
+                values.check_listable(text, values.UNPRINTABLE)
+                definitions |= macros_of(key.tag, text) if is_header else {key.tag: text}
+            except values.BadValueError as error:
+                self.faults.append(error.at(key.location))
+        if "install_path" not in attributes.written:
+            message = "a generated file without an install_path is not installed"
+            self.report(element, "no-effect", message, "add install_path")
+            return
+        common = self.common(element, attributes, _install_path(attributes))
+        self.generated.append(GeneratedFile(**common, is_header=is_header, definitions=definitions))
+
+    def common(self, leaf: Element, attributes: Attributes, path: str) -> dict[str, Any]:
+        """The fields that every kind of entry has."""
+        return {
+            "path": posixpath.normpath(path),
+            "mode": attributes.install_mod,
+            "install_types": attributes.install_type or frozenset(),
+            "links": tuple(map(posixpath.normpath, _links(attributes))),
+            "block": self.blocks[-1][0],
+            "document": len(self.blocks) - 1,
+            "origin": leaf.location,
+            "written": attributes.written,
+        }
+
+    def check_value(
+        self, leaf: Element, attributes: Attributes, *, wildcards: bool = False
+    ) -> None:
+        try:
+            values.check_path(attributes.written["value"], wildcards=wildcards)
+        except values.BadValueError as error:
+            self.faults.append(error.at(leaf.location))
+
+    def inherit(self, element: Element, outer: Attributes) -> Attributes:
+        return inherit(element, outer, self.variables, self.faults)
 
     def report(self, element: Element, code: str, message: str, remedy: str) -> None:
-        self.faults.append(
-            Diagnostic(code=code, location=element.location, message=message, help=remedy)
-        )
+        self.faults.append(finding(code, element.location, message, remedy))
+
+
+def _within(reference: Attributes, attributes: Attributes) -> Attributes:
+    """Adds what a block's reference gives to its entries besides defaults."""
+    outer, written = reference.written, dict(attributes.written)
+    if written["dst_path"].startswith(values.UNPREFIXED):
+        written["dst_path"] = written["dst_path"].removeprefix(values.UNPREFIXED)
+    else:
+        written["dst_path"] = posixpath.join(outer.get("dst_path", ""), written["dst_path"])
+    for name in ("feature", "chip"):
+        if name in written:
+            both = values.split_list(f"{outer.get(name, '')};{written[name]}")
+            written[name] = ";".join(sorted(set(both)))
+    return attributes._replace(written=written)
+
+
+def _name(attributes: Attributes) -> str:
+    return attributes.written["value"].rstrip("/").rpartition("/")[2]
+
+
+def _install_path(attributes: Attributes) -> str:
+    written = attributes.written
+    return posixpath.join(
+        written.get("install_path", ""), written.get("rename") or _name(attributes)
+    )
+
+
+def _links(attributes: Attributes) -> list[str]:
+    return values.split_list(attributes.written.get("install_softlink", ""))

@@ -1,33 +1,21 @@
 """The text of one attribute, as a checked value."""
 
 import re
-from collections.abc import Mapping
-from pathlib import PurePosixPath
 
-from hccl_build.diagnostics import did_you_mean
+from hccl_build.diagnostics import Diagnostic, Location, did_you_mean
 from hccl_build.manifest.plan import CopyType, InstallType
+from hccl_build.manifest.rules import finding
 
-MAX_VALUE_BYTES = 1024
 MAX_NAME_BYTES = 255
 INSTALLING_USER = "$username:$usergroup"
+UNPREFIXED = "real:"  # Starts a dst_path that ignores the block reference's.
 
-# Also matches `${NAME}` and an unclosed `$(NAME`, which would otherwise become folder names.
-VARIABLE = re.compile(r"\$[({]\s*(\w*)\s*[)}]?")
-UNSUPPORTED_VARIABLES = (
-    "ARM",
-    "CUR_VER",
-    "FILE",
-    "HOME",
-    "LOWER_CUR_VER",
-    "OS_ARCH",
-    "TIMESTAMP",
-    "TIMESTAMP_NO",
-    "VERSION",
-    "VERSION_DIR",
-)
-# Our lists are split at tabs and newlines, and CANN's at commas.
-UNLISTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029,\\]")
+# Our lists are split at tabs and newlines, and CANN's at commas too. A surrogate stands for a
+# byte of a file's name that is not UTF-8.
+UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
+UNLISTABLE = re.compile(rf"{UNPRINTABLE.pattern}|[,\\]")
 NAME_PART = re.compile(r"[A-Za-z0-9][A-Za-z0-9._+-]{0,63}")
+INSTALL_TYPES = {kind.value: {kind} for kind in InstallType} | {"all": set(InstallType)}
 
 
 class BadValueError(Exception):
@@ -38,25 +26,12 @@ class BadValueError(Exception):
         self.code = code
         self.help = help
 
+    def at(self, location: Location) -> Diagnostic:
+        return finding(self.code, location, str(self), self.help)
 
-def expand(text: str, variables: Mapping[str, str]) -> str:
-    def substitute(match: re.Match[str]) -> str:
-        written, name = match[0], match[1]
-        if name in UNSUPPORTED_VARIABLES:
-            raise _unsupported(f'the variable "{name}"', "write its value out")
-        spellings = {f"$({known})": value for known, value in variables.items()}
-        if written not in spellings:
-            remedy = did_you_mean(
-                written, spellings, otherwise=f"use one of: {', '.join(spellings)}"
-            )
-            raise BadValueError("unknown-variable", f'unknown variable "{written}"', remedy)
-        return spellings[written]
 
-    if len(text.encode()) > MAX_VALUE_BYTES:
-        raise BadValueError(
-            "bad-value", f"a value is longer than {MAX_VALUE_BYTES} bytes", "shorten it"
-        )
-    return VARIABLE.sub(substitute, text)
+def split_list(text: str) -> list[str]:
+    return [item.strip() for item in text.split(";") if item.strip()]
 
 
 def parse_mode(text: str) -> int:
@@ -68,82 +43,40 @@ def parse_mode(text: str) -> int:
 
 
 def parse_install_types(text: str) -> frozenset[InstallType]:
-    meanings = {kind.value: {kind} for kind in InstallType} | {"all": set(InstallType)}
     selected: set[InstallType] = set()
-    for word in _split(text) or [""]:
-        if word.lower() not in meanings:
-            choices = f'use {", ".join(meanings)}, separated by ";"'
-            remedy = did_you_mean(word, meanings, otherwise=choices) if word.isalpha() else choices
+    for word in split_list(text) or [""]:
+        if word not in INSTALL_TYPES:
+            remedy = f'use {", ".join(INSTALL_TYPES)}, separated by ";"'
+            if word.isalpha():
+                remedy = did_you_mean(word, INSTALL_TYPES, otherwise=remedy)
             raise BadValueError("unknown-install-type", f'unknown install type "{word}"', remedy)
-        selected |= meanings[word.lower()]
+        selected |= INSTALL_TYPES[word]
     return frozenset(selected)
 
 
 def parse_copy_type(text: str) -> CopyType:
-    try:
-        return CopyType(text.lower())
-    except ValueError:
-        remedy = did_you_mean(text, CopyType, otherwise="use source or delivery")
-        raise BadValueError("bad-value", f'unknown copy type "{text}"', remedy) from None
+    check_choice(text, tuple(CopyType))
+    return CopyType(text)
 
 
-def parse_optional(text: str) -> bool:
+def parse_flag(text: str) -> bool:
     if text != "true" and text.lower() not in ("false", ""):
         raise BadValueError(
             "bad-value",
-            f'optional="{text}" is ambiguous: CANN reads anything but "true" as false',
+            f'"{text}" is ambiguous: CANN reads anything but "true" as false',
             'write "true" or "false"',
         )
     return text == "true"
 
 
-def parse_owner(text: str) -> str:
-    if text != INSTALLING_USER:
-        raise _unsupported(f'the owner "{text}"', f'write "{INSTALLING_USER}", the installing user')
-    return text
+def parse_flag_in_any_case(text: str) -> bool:
+    return parse_flag(text.lower())
 
 
-def parse_folder(text: str) -> PurePosixPath:
-    """A path that stays below the folder it starts from, or is that folder itself."""
-    path = PurePosixPath(text)
-    if path.is_absolute() or ".." in path.parts:
-        raise BadValueError(
-            "unsafe-path",
-            f'"{text}" is absolute or holds ".."',
-            'write a relative path without ".."',
-        )
-    if "*" in text:
-        raise _unsupported(f'the wildcard in "{text}"', "list each file")
-    if found := UNLISTABLE.search(text):
-        raise BadValueError(
-            "bad-name",
-            f"{text!r} holds {found[0]!r}, which a file list cannot carry",
-            'rename it; folders are separated by "/", and links by ";"',
-        )
-    if any(part != part.strip() or len(part.encode()) > MAX_NAME_BYTES for part in path.parts):
-        raise BadValueError(
-            "bad-name",
-            f'a name in "{text}" has a space at one end or more than {MAX_NAME_BYTES} bytes',
-            "remove the space, or shorten the name",
-        )
-    return path
-
-
-def parse_staged_folder(text: str) -> PurePosixPath:
-    if text.startswith("real:"):
-        raise _unsupported('"real:" in dst_path', "remove it and the block reference's dst_path")
-    return parse_folder(text)
-
-
-def parse_path(text: str) -> PurePosixPath:
-    path = parse_folder(text)
-    if not path.name:
-        raise BadValueError("bad-name", f'"{text}" names nothing', "write a name")
-    return path
-
-
-def parse_links(text: str) -> tuple[PurePosixPath, ...]:
-    return tuple(parse_path(link) for link in _split(text))
+def parse_switch(text: str) -> bool:
+    on, off = ("true", "t", "yes", "y"), ("false", "f", "no", "n")
+    check_choice(text.lower(), on + off)
+    return text.lower() in on
 
 
 def parse_name_part(text: str) -> str:
@@ -157,15 +90,86 @@ def parse_name_part(text: str) -> str:
     return text
 
 
-def parse_suffix(text: str) -> str:
-    if text.lower() != "run":
-        raise _unsupported(f'the suffix "{text}"', 'write "run"')
-    return text.lower()
+def check_choice(text: str, choices: tuple[str, ...]) -> None:
+    if text not in choices:
+        remedy = did_you_mean(text, choices, otherwise=f"use one of: {', '.join(choices)}")
+        raise BadValueError("bad-value", f'unexpected value "{text}"', remedy)
 
 
-def _split(text: str) -> list[str]:
-    return [item.strip() for item in text.split(";") if item.strip()]
+def check_selection(text: str) -> None:
+    """A list of features or chips."""
+    if not text or "all" in split_list(text):
+        raise BadValueError(
+            "bad-value", f'CANN refuses "{text}" as a feature or chip', "leave it out to mean all"
+        )
 
 
-def _unsupported(what: str, remedy: str) -> BadValueError:
-    return BadValueError("unsupported", f"{what} is not supported yet", remedy)
+def check_owner(text: str) -> None:
+    if text != INSTALLING_USER:
+        raise BadValueError(
+            "unsupported",
+            f'the owner "{text}" is not supported',
+            f'write "{INSTALLING_USER}", the installing user',
+        )
+
+
+def check_listable(text: str, forbidden: re.Pattern[str] = UNLISTABLE) -> None:
+    if found := forbidden.search(text):
+        raise BadValueError(
+            "bad-name",
+            f"{text!r} holds {found[0]!r}, which a file list cannot carry",
+            'rename it; folders are separated by "/", and lists by ";"',
+        )
+
+
+def check_spaces(text: str) -> None:
+    if " " in text:
+        raise BadValueError(
+            "space-in-name",
+            f'"{text}" holds a space, where CANN\'s scripts split the file list',
+            "rename it",
+        )
+
+
+def check_folder(text: str) -> None:
+    """A path that stays below the folder it starts from, or is that folder itself."""
+    parts = text.split("/")
+    if text.startswith("/") or ".." in parts:
+        raise BadValueError(
+            "unsafe-path",
+            f'"{text}" is absolute or holds ".."',
+            'write a relative path without ".."',
+        )
+    check_listable(text)
+    if any(part != part.strip() or len(part.encode()) > MAX_NAME_BYTES for part in parts):
+        raise BadValueError(
+            "bad-name",
+            f'a name in "{text}" has a space at one end or more than {MAX_NAME_BYTES} bytes',
+            "remove the space, or shorten the name",
+        )
+
+
+def check_staged_folder(text: str) -> None:
+    check_folder(text.removeprefix(UNPREFIXED))
+
+
+def check_install_folder(text: str, *, wildcards: bool = False) -> None:
+    check_folder(text)
+    if "*" in text and not wildcards:
+        raise BadValueError(
+            "unexpanded-wildcard",
+            f'the "*" in "{text}" would be installed as it is',
+            "write the name out; a file's value is expanded if <expand_asterisk> is true",
+        )
+    check_spaces(text)  # Last, since a waiver of it must hide nothing else.
+
+
+def check_path(text: str, *, wildcards: bool = False) -> None:
+    if text.rstrip("/").rpartition("/")[2] in ("", ".") and not text.startswith("/"):
+        raise BadValueError("bad-name", f'"{text}" names nothing', "write a name")
+    check_install_folder(text, wildcards=wildcards)
+
+
+def check_rename(text: str) -> None:
+    if text:
+        check_path(text)

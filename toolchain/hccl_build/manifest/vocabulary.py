@@ -1,128 +1,90 @@
-"""Which elements and attributes may stand where."""
+"""Which elements and attributes may stand where. `packaging/manifest.xsd` says it to editors."""
 
-from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple
 
 from hccl_build.diagnostics import Diagnostic, did_you_mean
-from hccl_build.manifest.attributes import PARSERS
+from hccl_build.manifest import settings
+from hccl_build.manifest.attributes import INHERITED
 from hccl_build.manifest.document import Element
+from hccl_build.manifest.rules import finding
 
-# CANN's packager gives these no effect either.
-DESCRIPTIVE_ATTRIBUTES = (
-    "block_conf_path",
-    "dependtree",
-    "file_type",
-    "pkg_feature",
-    "release_type",
-)
-ATTRIBUTES = ("name", "value", *PARSERS, *DESCRIPTIVE_ATTRIBUTES)
-
-UNSUPPORTED_ATTRIBUTES = (
-    "chip",
-    "configurable",
-    "dereference",
-    "entity",
-    "exclude",
-    "feature",
-    "generator",
-    "is_hash",
-    "pkg_inner_softlink",
-    "pkg_softlink",
-    "rename",
-    "subdir_mod",
-)
-UNSUPPORTED_SECTIONS = ("generate_info", "pkg_mod", "pkg_softlink", "version_info")
-UNSUPPORTED_SETTINGS = (
-    "check_features",
-    "chip_name",
-    "chip_plat",
-    "cleanup",
-    "copy_all",
-    "default_arch",
-    "deploy_type",
-    "expand_asterisk",
-    "help",
-    "install_script",
-    "package_check",
-    "parallel",
-    "share_info_name",
-    "use_move",
-    "version",
-)
+DESCRIPTIVE = ("block_conf_path", "dependtree", "pkg_feature")  # No effect in CANN either.
+BROKEN = ("pkg_inner_softlink", "pkg_mod", "pkg_softlink")  # They promise what CANN does not do.
+UNSUPPORTED = ("is_hash",)
+ATTRIBUTES = frozenset({*INHERITED, *DESCRIPTIVE, *BROKEN, *UNSUPPORTED})
+ANY_TAG = "*"
 
 
-@dataclass(frozen=True, slots=True)
-class Shape:
+class Shape(NamedTuple):
     tag: str
-    children: tuple["Shape", ...] = ()
-    unsupported: tuple[str, ...] = ()  # Children that CANN knows and we do not read.
+    children: Sequence["Shape"] = ()
     required: str | None = None  # An attribute.
     holds_text: bool = False
+    attributes: frozenset[str] = ATTRIBUTES
 
 
-SETTINGS = tuple(Shape(tag, holds_text=True) for tag in ("product_name", "func_name", "suffix"))
-GROUPS = (
-    Shape("dir_info", (Shape("path", required="value"),)),
-    Shape("file_info", (Shape("file", required="value"),)),
+PATH = Shape("path", required="value")
+SECTIONS = (
+    Shape("dir_info", [PATH]),
+    Shape("file_info", [Shape("file", required="value")]),
+    Shape("generate_info", [Shape(ANY_TAG, holds_text=True)], required="value"),
+    Shape("pkg_mod", [PATH]),
+    Shape("pkg_softlink", [PATH]),
 )
-BLOCK = Shape("block", GROUPS, UNSUPPORTED_SECTIONS, required="name")
+SETTINGS = [Shape(tag, holds_text=True) for tag in (*settings.PARSERS, *settings.IGNORED)]
+BLOCK = Shape("block", SECTIONS)
 PRODUCT = Shape(
     "config",
     (
-        Shape("package_info", SETTINGS, UNSUPPORTED_SETTINGS),
-        Shape("block_info", (Shape("block", required="name"),)),
-        *GROUPS,
+        Shape("package_info", SETTINGS),
+        Shape("block_info", [Shape("block", required="name")]),
+        Shape("version_info", attributes=ATTRIBUTES | {"install"}),
+        *SECTIONS,
     ),
-    UNSUPPORTED_SECTIONS,
-    required="name",
 )
 
 
-def check_vocabulary(
-    element: Element, shapes: Collection[Shape], unsupported: Collection[str] = ()
-) -> Iterator[Diagnostic]:
+def check_vocabulary(element: Element, shapes: Collection[Shape]) -> Iterator[Diagnostic]:
     """The faults of an element that should have one of `shapes`, and of all within it."""
-    shape = next((shape for shape in shapes if shape.tag == element.tag), None)
+    shape = next((shape for shape in shapes if shape.tag in (element.tag, ANY_TAG)), None)
     if shape is None:
-        yield _stranger(element, "element", element.tag, [s.tag for s in shapes], unsupported)
-        return
+        yield _stranger(element, "element", element.tag, [shape.tag for shape in shapes])
+        if len(shapes) != 1:
+            return
+        [shape] = shapes  # Read as what it must be, so that its other faults show too.
 
+    place = element.location
     for name in element.attributes:
-        if name not in ATTRIBUTES:
-            yield _stranger(element, "attribute", name, ATTRIBUTES, UNSUPPORTED_ATTRIBUTES)
+        if name not in shape.attributes:
+            yield _stranger(element, "attribute", name, sorted(shape.attributes))
+        elif name in UNSUPPORTED:
+            yield finding("unsupported", place, f'"{name}" is not supported', "remove it")
+    for name in (shape.tag, *element.attributes):
+        if name in BROKEN:
+            message = f'"{name}" is ignored here, and does not work in CANN'
+            yield finding("no-effect", place, message, "use install_softlink or install_mod")
     if shape.required and not element.attributes.get(shape.required):
-        yield Diagnostic(
-            code="missing-attribute",
-            location=element.location,
-            message=f"<{element.tag}> has no {shape.required}",
-            help=f'add {shape.required}="..."',
-        )
+        message = f"<{element.tag}> has no {shape.required}"
+        yield finding("missing-attribute", place, message, f'add {shape.required}="..."')
     # A tag that lost its "<" is well-formed text, and its entry would vanish unnoticed.
     if element.text and not shape.holds_text:
-        yield Diagnostic(
-            code="stray-text",
-            location=element.location,
-            message=f"<{element.tag}> holds the text {element.text[:60]!r}",
-            help="remove it, or make it an element or a comment",
-        )
+        message = f"<{element.tag}> holds the text {element.text[:60]!r}"
+        yield finding("stray-text", place, message, "remove it, or make it an element or a comment")
     for child in element.children:
-        yield from check_vocabulary(child, shape.children, shape.unsupported)
+        yield from check_vocabulary(child, shape.children)
 
 
-def _stranger(
-    element: Element, kind: str, name: str, known: Collection[str], unsupported: Collection[str]
-) -> Diagnostic:
-    if name in unsupported:
-        return Diagnostic(
-            code="unsupported",
-            location=element.location,
-            message=f'the {kind} "{name}" is not supported yet',
-            help="remove it, and list plain files and directories",
-        )
-    expected = f"use one of: {', '.join(known)}" if known else "remove it"
-    return Diagnostic(
-        code=f"unknown-{kind}",
-        location=element.location,
-        message=f'unexpected {kind} "{name}"',
-        help=did_you_mean(name, known, otherwise=expected),
+def is_directory_typo(diagnostic: Diagnostic) -> bool:
+    """An unknown attribute on a directory, which costs at most that directory's mode or type."""
+    on_directory = diagnostic.location is not None and diagnostic.location.tag in (
+        "path",
+        "dir_info",
     )
+    return diagnostic.code == "unknown-attribute" and on_directory
+
+
+def _stranger(element: Element, kind: str, name: str, known: Collection[str]) -> Diagnostic:
+    expected = f"use one of: {', '.join(known)}" if known else "remove it"
+    remedy = did_you_mean(name, known, otherwise=expected)
+    return finding(f"unknown-{kind}", element.location, f'unexpected {kind} "{name}"', remedy)

@@ -1,0 +1,127 @@
+"""Options that the commands on manifests share."""
+
+import re
+from collections.abc import Callable
+from functools import wraps
+from pathlib import Path, PurePosixPath
+from typing import Any, NamedTuple
+
+import click
+
+from hccl_build.cli.options import Callback, existing_folder
+from hccl_build.delivery.supplies import Supplies
+from hccl_build.manifest.plan import Arch
+from hccl_build.manifest.values import BadValueError, parse_name_part
+
+manifest_file = click.Path(exists=True, dir_okay=False, path_type=Path)
+staged_option = click.option(
+    "--staged", type=existing_folder, help="Holds every file, under its dst_path."
+)
+
+
+class TargetRequest(NamedTuple):
+    """A `Target`, as far as the user has given it."""
+
+    arch: Arch | None = None
+    version: str | None = None
+    timestamp: str | None = None
+
+
+def target_options(default_arch: str = "this machine's") -> Callable[[Callback], Callback]:
+    """Adds the options that a manifest's variables depend on. The command gets them as `target`."""
+
+    def decorate(callback: Callback) -> Callback:
+        @click.option(
+            "--arch",
+            type=click.Choice([arch.value for arch in Arch], case_sensitive=False),
+            help=f"The architecture of the hosts that install it.  [default: {default_arch}]",
+        )
+        @click.option(
+            "--package-version",
+            callback=_version,
+            metavar="V",
+            help="The package's version.  [default: a staged version.info's, or hccl-build's]",
+        )
+        @click.option(
+            "--tag",
+            callback=_timestamp,
+            metavar="TAG",
+            help="A build tag. Its YYYYMMDD_HHMMSSmmm is $(TIMESTAMP), which is otherwise 0.",
+        )
+        @wraps(callback)
+        def with_target(
+            arch: str | None, package_version: str | None, tag: str | None, **others: Any
+        ) -> None:
+            callback(
+                target=TargetRequest(Arch(arch) if arch else None, package_version, tag), **others
+            )
+
+        return with_target
+
+    return decorate
+
+
+def supply_options(callback: Callback) -> Callback:
+    """Adds the options that make `Supplies`, which the command gets as `supplies`."""
+
+    @click.option(
+        "--source-root",
+        type=existing_folder,
+        help='Holds the "source" files, under their src_path.',
+    )
+    @click.option(
+        "--map-source",
+        multiple=True,
+        callback=_source_map,
+        metavar="FROM=TO",
+        help="Replace FROM at the start of a src_path. May be repeated.",
+    )
+    @click.option(
+        "--delivery-dir", type=existing_folder, help='Holds the "delivery" files, by name.'
+    )
+    @staged_option
+    @wraps(callback)
+    def with_supplies(
+        source_root: Path | None,
+        map_source: dict[PurePosixPath, PurePosixPath],
+        delivery_dir: Path | None,
+        staged: Path | None,
+        **others: Any,
+    ) -> None:
+        if staged and (source_root or delivery_dir):
+            raise click.UsageError(
+                "--staged cannot be combined with --source-root or --delivery-dir"
+            )
+        if map_source and not source_root:
+            raise click.UsageError("--map-source needs --source-root")
+        callback(supplies=Supplies(staged, source_root, map_source, delivery_dir), **others)
+
+    return with_supplies
+
+
+def _version(_: click.Context, __: click.Parameter, text: str | None) -> str | None:
+    try:
+        return None if text is None else parse_name_part(text)
+    except BadValueError as error:
+        raise click.BadParameter(f"{error}; {error.help}") from None
+
+
+def _timestamp(_: click.Context, __: click.Parameter, tag: str | None) -> str | None:
+    if tag is None:
+        return None
+    found: list[str] = re.findall("[0-9]{8}_[0-9]{9}", tag)
+    if not found:
+        raise click.BadParameter("it holds no time such as 20260131_235959000")
+    return found[-1]
+
+
+def _source_map(
+    _: click.Context, __: click.Parameter, pairs: tuple[str, ...]
+) -> dict[PurePosixPath, PurePosixPath]:
+    mapping = {}
+    for pair in pairs:
+        stale, _equals, current = pair.partition("=")
+        if not stale or not current:
+            raise click.BadParameter(f'"{pair}" is not of the form FROM=TO')
+        mapping[PurePosixPath(stale)] = PurePosixPath(current)
+    return mapping

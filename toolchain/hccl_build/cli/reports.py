@@ -1,0 +1,38 @@
+"""Which findings a command shows, and which of them stop it."""
+
+from collections.abc import Callable, Iterable
+
+import click
+
+from hccl_build.cli.terminal import counted
+from hccl_build.diagnostics import Diagnostic, Severity, UserError
+from hccl_build.manifest.rules import unwaived
+
+
+def fails(diagnostics: Iterable[Diagnostic], *, strict: bool = False) -> bool:
+    fatal = {Severity.ERROR, Severity.WARNING} if strict else {Severity.ERROR}
+    return any(diagnostic.severity in fatal for diagnostic in diagnostics)
+
+
+def in_reading_order(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
+    """Those that are not waived, and each once, although products share blocks."""
+
+    def place(diagnostic: Diagnostic) -> tuple[str, int]:
+        location = diagnostic.location
+        return (str(location.file), location.line or 0) if location else ("", 0)
+
+    return sorted(dict.fromkeys(unwaived(diagnostics)), key=place)
+
+
+def stop_or_pass_over(
+    diagnostics: Iterable[Diagnostic], passable: Callable[[Diagnostic], bool]
+) -> None:
+    """Prints errors and warnings, and raises unless every error is passable."""
+    shown = [each for each in in_reading_order(diagnostics) if each.severity is not Severity.NOTE]
+    errors = [each for each in shown if each.severity is Severity.ERROR]
+    if not all(map(passable, errors)):
+        raise UserError(*shown)
+    for diagnostic in shown:
+        click.echo(diagnostic, err=True)
+    if errors:
+        click.echo(f"Passed over {counted(len(errors), 'error')}.", err=True)

@@ -1,0 +1,93 @@
+"""Finds all that is wrong with manifests. Here they meet the catalog, which they do not know."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from hccl_build.catalog.load import load_catalog
+from hccl_build.catalog.model import Catalog
+from hccl_build.cli.manifest_options import TargetRequest
+from hccl_build.cli.manifests import check_payload, plan_for
+from hccl_build.cli.reports import fails, in_reading_order
+from hccl_build.delivery.supplies import Supplies
+from hccl_build.diagnostics import Diagnostic, UserError, did_you_mean
+from hccl_build.manifest.checks import check_plan
+from hccl_build.manifest.coverage import check_coverage
+from hccl_build.manifest.file_lints import shared_paths
+from hccl_build.manifest.load import Manifest, load_manifest, without_included
+from hccl_build.manifest.plan import Arch, Plan
+from hccl_build.manifest.rules import finding
+from hccl_build.workspace import Workspace
+
+
+def inspect_manifests(
+    workspace: Workspace, paths: Sequence[Path], target: TargetRequest, supplies: Supplies
+) -> tuple[list[Plan], list[Diagnostic]]:
+    """A plan for each of `paths`, or else of the project's products, and their faults."""
+    project = workspace.project
+    found: list[Diagnostic] = []
+    manifests: list[Manifest] = []
+    for path in paths or project.files("packaging", "*.xml").values():
+        with _collecting(found):
+            manifests.append(load_manifest(path, project.search_path("packaging")))
+
+    catalog, block, built = None, None, {}
+    with _collecting(found):
+        catalog = load_catalog(project)
+        block = catalog.block
+        built = {kernel.object_name: kernel.origin for kernel in catalog.kernels}
+
+    plans: list[Plan] = []
+    for manifest in without_included(manifests):
+        with _collecting(found):
+            if supplies.given:
+                plans.append(plan_for(manifest, target, supplies))
+                found += _check_with_inputs(workspace, catalog, plans[-1], supplies)
+            else:
+                arches = [target.arch] if target.arch else list(Arch)
+                variants = [plan_for(manifest, target._replace(arch=a), supplies) for a in arches]
+                plans.append(variants[0])
+                found += _check_variants(variants)
+
+    found += shared_paths(plans)
+    if block and built and not paths and not fails(in_reading_order(found)):
+        found += _check_block_exists(plans, block)
+    for plan in plans:
+        found += check_coverage(plan, block, built) if block else ()
+    return plans, in_reading_order(found)
+
+
+@contextmanager
+def _collecting(found: list[Diagnostic]) -> Iterator[None]:
+    try:
+        yield
+    except UserError as error:
+        found += error.diagnostics
+
+
+def _check_with_inputs(
+    workspace: Workspace, catalog: Catalog | None, plan: Plan, supplies: Supplies
+) -> Iterator[Diagnostic]:
+    from hccl_build.cli.build_order import order_for
+    from hccl_build.delivery.payload import find_payload
+
+    # `package` would build these, so they are not looked for.
+    provided = order_for(workspace, catalog, plan).files if catalog and not supplies.staged else {}
+    return check_payload(find_payload(plan, supplies, provided), supplies)
+
+
+def _check_variants(variants: Sequence[Plan]) -> list[Diagnostic]:
+    """Most faults show on every architecture, with only the paths in their messages differing."""
+    merged: list[Diagnostic] = []
+    for plan in variants:
+        seen = {(diagnostic.location, diagnostic.code) for diagnostic in merged}
+        merged += [new for new in check_plan(plan) if (new.location, new.code) not in seen]
+    return merged
+
+
+def _check_block_exists(plans: Sequence[Plan], block: str) -> Iterator[Diagnostic]:
+    blocks = {name for plan in plans for name in plan.blocks}
+    if block not in blocks:
+        message = f'the catalog fills the block "{block}", which is not in packaging/'
+        remedy = did_you_mean(block, blocks, otherwise=f"add packaging/{block}.xml")
+        yield finding("missing-block", None, message, remedy)

@@ -1,0 +1,152 @@
+"""Faults that show only when a plan is held against its files."""
+
+import os
+import posixpath
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
+from pathlib import Path, PurePosixPath
+
+from hccl_build.delivery.disk_names import from_disk
+from hccl_build.delivery.payload import Node, Payload, Provision
+from hccl_build.delivery.supplies import Supplies
+from hccl_build.diagnostics import Diagnostic, did_you_mean
+from hccl_build.manifest import values
+from hccl_build.manifest.plan import CopyType, Kind, Plan, PlannedFile
+from hccl_build.manifest.rules import finding
+
+
+def check_inputs(payload: Payload, supplies: Supplies) -> Iterator[Diagnostic]:
+    """Judges only the entries for which a folder was given."""
+    yield from _unused_mappings(payload.plan, supplies)
+    yield from _missing_files(payload, supplies)
+    for node in payload.nodes:
+        yield from _unfit(node)
+    if supplies.staged:
+        yield from _unlisted_files(payload, supplies.staged)
+    elif supplies.delivery_dir:
+        yield from _ambiguous_sources(payload, supplies.delivery_dir)
+
+
+def unprovided(payload: Payload) -> Iterator[Diagnostic]:
+    """The mandatory entries for which no folder was given."""
+    for file, place, _ in payload.absent:
+        if place is None and not file.optional:
+            option = "--source-root" if file.copy_type is CopyType.SOURCE else "--delivery-dir"
+            remedy = f"give {option}, or leave it out with --allow-missing"
+            yield finding("missing-file", file.origin, f'nothing provides "{file.name}"', remedy)
+
+
+def files_under(top: Path) -> Iterator[Path]:
+    """Files and links, sorted."""
+    for folder, folders, names in os.walk(top):
+        folders[:] = sorted(name for name in folders if name != ".git")
+        links = [name for name in folders if Path(folder, name).is_symlink()]
+        yield from (Path(folder, name) for name in sorted(names + links))
+
+
+def _unused_mappings(plan: Plan, supplies: Supplies) -> Iterator[Diagnostic]:
+    folders = {file.source_folder for file in plan.files if file.copy_type is CopyType.SOURCE}
+    for start in supplies.source_map:
+        if not any(PurePosixPath(folder).is_relative_to(start) for folder in folders):
+            message = f'no src_path in the manifest starts with "{start}"'
+            remedy = did_you_mean(str(start), sorted(folders), otherwise="remove that --map-source")
+            yield finding("unused-source-map", None, message, remedy)
+
+
+def _missing_files(payload: Payload, supplies: Supplies) -> Iterator[Diagnostic]:
+    @cache
+    def folders_by_name(top: Path) -> Mapping[str, list[str]]:
+        found = defaultdict(list)
+        for path in files_under(top):
+            found[path.name].append(str(path.parent.relative_to(top)))
+        return found
+
+    for file, place, _ in payload.absent:
+        if place is None or file.optional:
+            continue
+        if file.wildcard:
+            remedy = "mend the pattern, or make the entry optional"
+            yield finding("unmatched-wildcard", file.origin, f"nothing matches {place}", remedy)
+            continue
+        from_source = file.copy_type is CopyType.SOURCE and supplies.source_root
+        top = from_source or supplies.staged or place.parent
+        elsewhere = folders_by_name(top).get(place.name, [])
+        if from_source and elsewhere:
+            yield _stale(file, place, elsewhere)
+        else:
+            hint = f" (there is one in {top / elsewhere[0]})" if elsewhere else ""
+            remedy = f"put it there{hint}, make it optional, or package with --allow-missing"
+            yield finding("missing-file", file.origin, f"{place} does not exist", remedy)
+
+
+def _stale(file: PlannedFile, place: Path, folders: Sequence[str]) -> Diagnostic:
+    words = set(file.source_folder.split("/"))
+    nearest = min(folders, key=lambda folder: len(words ^ set(folder.split("/"))))
+    return finding(
+        "stale-src-path",
+        file.origin,
+        f'{place} does not exist, but "{nearest}" holds a file of that name',
+        f'write src_path="{nearest}", or give --map-source {file.source_folder or "."}={nearest}',
+    )
+
+
+def _unfit(node: Node) -> Iterator[Diagnostic]:
+    file = node.file
+    try:
+        if file.entity and node.path != file.path:  # Only our own list names what is in an entity.
+            values.check_listable(node.path, values.UNPRINTABLE)
+        else:
+            values.check_listable(node.path)
+            values.check_spaces(node.path.rpartition("/")[2])
+    except values.BadValueError as error:
+        yield error.at(file.origin)
+
+    if node.kind is Kind.LINK:
+        reached = posixpath.normpath(posixpath.join(posixpath.dirname(node.path), node.target))
+        if reached.partition("/")[0] in ("", ".."):
+            message = f"the link {node.source} is absolute or leaves the prefix"
+            yield finding(
+                "unsafe-path", file.origin, message, "make it relative, or dereference it"
+            )
+    elif node.kind is Kind.FILE and node.source.exists() and not node.source.is_file():
+        message = f"{node.source} is not a file, a directory or a link"
+        yield finding("unsupported", file.origin, message, "remove it")
+    elif node.kind is Kind.DIRECTORY and node.path == file.path:
+        mode = file.subdir_mode or file.mode
+        if mode and not mode & 0o100:
+            message = f'"{file.name}" is a directory, and mode {mode:03o} would let nobody enter it'
+            remedy = "set subdir_mod; until then, whoever may read it may enter it"
+            yield finding("odd-mode", file.origin, message, remedy)
+        if file.configurable:
+            message = f'"{file.name}" is a directory, which cannot be configurable'
+            yield finding("unsupported", file.origin, message, "list its files one by one")
+
+
+def _unlisted_files(payload: Payload, staged: Path) -> Iterator[Diagnostic]:
+    plan = payload.plan
+    if not plan.complete:
+        return
+    used = {node.source for provision in payload.provisions for node in provision.nodes}
+    # CANN's packager leaves these in a staging tree.
+    made = {link for entry in plan.entries for link in entry.links}
+    made |= {posixpath.join(file.written["dst_path"], file.name) for file in plan.generated}
+    made |= {f"{plan.settings.info_folder}/{name}" for name in ("RECORD", "version.info")}
+    for path in files_under(staged):
+        name = from_disk(str(path.relative_to(staged)))
+        if path not in used and name not in made and not plan.settings.is_script(name):
+            message = f'"{name}" is staged, but no entry lists it'
+            yield finding("unlisted-file", plan.origin, message, "list it, or stop staging it")
+
+
+def _ambiguous_sources(payload: Payload, delivery_dir: Path) -> Iterator[Diagnostic]:
+    def meant(provision: Provision) -> tuple[str, str]:
+        return provision.file.source_folder, provision.file.written["value"]
+
+    users: dict[Path, Provision] = {}
+    for each in payload.provisions:
+        if each.nodes and each.place and each.place.parent == delivery_dir:
+            first = users.setdefault(each.place, each)
+            if meant(first) != meant(each):
+                message = f"{each.place} also stands for another file, at {first.file.origin}"
+                yield finding("ambiguous-source", each.file.origin, message, "use --staged")

@@ -1,0 +1,127 @@
+"""What changes for users from one plan to another."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping
+from typing import NamedTuple
+
+from hccl_build.manifest.file_lints import HEADER_SUFFIXES, SHARED_LIBRARY
+from hccl_build.manifest.plan import (
+    Entry,
+    InstallType,
+    Kind,
+    Plan,
+    PlannedFile,
+    parents,
+    spell_types,
+)
+
+# What has no extension in one of these folders is taken for a directory of headers or libraries.
+INTERFACE_FOLDER = re.compile(r"(^|/)(include|inc|pkg_inc|lib|lib64|devlib)(/[^.]*)?$")
+
+
+class Change(NamedTuple):
+    path: str
+    what: str
+    detail: str = ""
+
+
+class _Installed(NamedTuple):
+    kind: Kind
+    entry: Entry  # Of a link, its target.
+    install_types: frozenset[InstallType]
+
+
+PROPERTIES: Mapping[str, Callable[[_Installed], str]] = {
+    "kind": lambda each: each.kind,
+    "mode": lambda each: "" if each.kind is Kind.LINK else _mode(each.entry),
+    "target": lambda each: each.entry.path if each.kind is Kind.LINK else "",
+    "types": lambda each: spell_types(each.install_types) or "none",
+    "optional": lambda each: (
+        str(each.entry.optional).lower() if isinstance(each.entry, PlannedFile) else ""
+    ),
+    "feature": lambda each: each.entry.written.get("feature", "all"),
+    "chip": lambda each: each.entry.written.get("chip", "all"),
+}
+
+
+def find_changes(old_plan: Plan, new_plan: Plan) -> list[Change]:
+    old, new = _installed(old_plan), _installed(new_plan)
+    moves = _moves(old, new)
+    changes = [Change(path, "moved", f"-> {moves[path]}") for path in moves]
+    for path, before in old.items():
+        if after := new.get(moves.get(path, path)):
+            changes += _differences(moves.get(path, path), before, after)
+        else:
+            changes.append(Change(path, "removed", _describe(before)))
+    added = new.keys() - old.keys() - set(moves.values())
+    changes += [Change(path, "added", _describe(new[path])) for path in added]
+    return sorted(changes)
+
+
+def find_losses(old_plan: Plan, new_plan: Plan) -> Iterator[Change]:
+    """Paths of headers and libraries that an install of some type no longer has."""
+    new = _installed(new_plan)
+    for path, before in sorted(_installed(old_plan).items()):
+        if before.kind is not Kind.DIRECTORY and _is_interface(before.entry.path):
+            after = new.get(_followed(path, new))
+            if lost := before.install_types - (after.install_types if after else frozenset()):
+                yield Change(path, "lost", f"({spell_types(lost)})")
+
+
+def _installed(plan: Plan) -> dict[str, _Installed]:
+    found: dict[str, _Installed] = {}
+    groups = [(Kind.FILE, (*plan.files, *plan.generated)), (Kind.DIRECTORY, plan.directories)]
+    for kind, entries in groups:
+        for entry in entries:
+            for path, what in [(entry.path, kind), *((link, Kind.LINK) for link in entry.links)]:
+                first = found.setdefault(path, _Installed(what, entry, entry.install_types))
+                if first.kind is what:
+                    found[path] = first._replace(
+                        install_types=first.install_types | entry.install_types
+                    )
+    return found
+
+
+def _moves(old: Mapping[str, _Installed], new: Mapping[str, _Installed]) -> dict[str, str]:
+    """A file has moved if its name left exactly one place and came to exactly one."""
+    gone: dict[str, list[str]] = defaultdict(list)
+    come: dict[str, list[str]] = defaultdict(list)
+    for by_name, here, there in [(gone, old, new), (come, new, old)]:
+        for path, each in here.items():
+            if each.kind is Kind.FILE and path not in there:
+                by_name[each.entry.name].append(path)
+    return {
+        paths[0]: come[name][0]
+        for name, paths in gone.items()
+        if len(paths) == len(come[name]) == 1
+    }
+
+
+def _differences(path: str, before: _Installed, after: _Installed) -> Iterator[Change]:
+    for what, read in PROPERTIES.items():
+        old, new = read(before), read(after)
+        if old and new and old != new:
+            yield Change(path, what, f"{old} -> {new}")
+
+
+def _followed(path: str, installed: Mapping[str, _Installed]) -> str:
+    """Where `path` leads, if a link has taken the place of one of its folders."""
+    for parent in parents(path):
+        if parent in installed and installed[parent].kind is Kind.LINK:
+            return installed[parent].entry.path + path.removeprefix(parent)
+    return path
+
+
+def _is_interface(path: str) -> bool:
+    return path.endswith((*HEADER_SUFFIXES, ".a")) or any(
+        pattern.search(path) for pattern in (SHARED_LIBRARY, INTERFACE_FOLDER)
+    )
+
+
+def _describe(each: _Installed) -> str:
+    return f"(link to {each.entry.path})" if each.kind is Kind.LINK else f"({each.kind})"
+
+
+def _mode(entry: Entry) -> str:
+    return entry.written.get("install_mod", "none") if entry.mode is None else f"{entry.mode:03o}"

@@ -1,0 +1,88 @@
+"""Measures commands in turns, so that a change in the machine's load reaches them all alike."""
+
+import os
+import shlex
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from statistics import median, quantiles
+from tempfile import TemporaryFile
+from typing import NamedTuple
+
+HCCL_BUILD = Path(sys.executable).with_name("hccl-build")
+
+
+@dataclass(frozen=True, slots=True)
+class Figure:
+    name: str
+    samples: Sequence[float]
+    unit: str
+    at_most: float | None = None
+    at_least: float | None = None
+
+    @property
+    def missed(self) -> bool:
+        middle = median(self.samples)
+        too_high = self.at_most is not None and middle > self.at_most
+        return too_high or (self.at_least is not None and middle < self.at_least)
+
+    def __str__(self) -> str:
+        low, middle, high = quantiles(self.samples, method="inclusive")
+        line = f"{self.name:<52} {middle:9.2f} {self.unit:<2} ({low:.2f} to {high:.2f})"
+        for words, target in [("at most", self.at_most), ("at least", self.at_least)]:
+            if target is not None:
+                line += f"  {words} {target}: {'MISSED' if self.missed else 'met'}"
+        return line
+
+
+@dataclass(frozen=True, slots=True)
+class Run:
+    """A command, which starts in the scratch folder."""
+
+    command: Sequence[str | Path]
+    prepare: Callable[[], object] | None = None  # Called before each round, and not measured.
+    env: Mapping[str, str] = field(default_factory=dict)
+
+
+class Samples(NamedTuple):
+    """One value for each round."""
+
+    wall_ms: Sequence[float]
+    cpu_ms: Sequence[float]
+    peak_mb: Sequence[float]  # Resident, of the largest process.
+
+
+def ratios(numerators: Sequence[float], denominators: Sequence[float]) -> list[float]:
+    return [a / b for a, b in zip(numerators, denominators, strict=True)]
+
+
+@dataclass(frozen=True, slots=True)
+class Stopwatch:
+    scratch: Path
+    rounds: int | None = None  # The user's choice, over each benchmark's own.
+
+    def measure(self, *runs: Run, rounds: int = 11) -> list[Samples]:
+        """The samples of each run, after a round that warms the caches."""
+        table = [[self.once(run) for run in runs] for _ in range(1 + (self.rounds or rounds))]
+        return [Samples(*zip(*column, strict=True)) for column in zip(*table[1:], strict=True)]
+
+    def once(self, run: Run) -> tuple[float, float, float]:
+        if run.prepare:
+            run.prepare()
+        # An installed package has bytecode, whatever this shell's settings.
+        bytecode = {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": f"{self.scratch}/pyc"}
+        env = {**os.environ, **bytecode, **run.env}
+        with TemporaryFile("w+", errors="replace") as log:
+            start = time.perf_counter()
+            with subprocess.Popen(
+                run.command, cwd=self.scratch, env=env, stdout=log, stderr=log
+            ) as process:
+                _, status, usage = os.wait4(process.pid, 0)
+            wall = time.perf_counter() - start
+            if status:
+                log.seek(0)
+                sys.exit(f"{shlex.join(map(str, run.command))} failed:\n{log.read()}")
+        return wall * 1e3, (usage.ru_utime + usage.ru_stime) * 1e3, usage.ru_maxrss * 1024 / 1e6

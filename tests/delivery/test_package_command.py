@@ -6,6 +6,7 @@ import tracemalloc
 
 import pytest
 
+from hccl_build.delivery.archive import Archiver
 from hccl_build.delivery.formats import Format
 from hccl_build.delivery.package import Package
 from hccl_build.delivery.payload import find_payload
@@ -186,13 +187,15 @@ def test_a_delivery_folder_of_someone_elses_is_kept(run, tmp_path):
 
 
 def test_the_payload_is_streamed(tmp_path):
-    size = 8 * 2**20
+    size = 16 * 2**20
     write(tmp_path / "big", random.Random(0).randbytes(size))
     plan = plan_of(write(tmp_path / "b.xml", block(files('value="big"'))))
     package = Package(payload=find_payload(plan, Supplies(staged=tmp_path), {}))
 
     tracemalloc.start()
-    _, run_file = publish(package, Project(), tmp_path / "out", [Format.TREE, Format.RUN])
+    _, run_file = publish(
+        package, Project(), tmp_path / "out", [Format.TREE, Format.RUN], Archiver()
+    )
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
 

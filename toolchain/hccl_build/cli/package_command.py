@@ -42,7 +42,7 @@ def _formats(_: click.Context, __: click.Parameter, text: str) -> tuple[Format, 
     show_default=True,
     callback=_formats,
     metavar="LIST",
-    help="The formats to write.",
+    help=f"Any of {', '.join(Format)}, separated by commas.",
 )
 @click.option(
     "--output",
@@ -51,6 +51,7 @@ def _formats(_: click.Context, __: click.Parameter, text: str) -> tuple[Format, 
 )
 @target_options()
 @supply_options
+@click.option("--soc", metavar="NAME", help="Of the kernels, only those that this chip loads.")
 @click.option("--allow-missing", is_flag=True, help="Leave out mandatory files that are missing.")
 @workspace_options
 def command(
@@ -61,17 +62,21 @@ def command(
     output: Path | None,
     target: TargetRequest,
     supplies: Supplies,
+    soc: str | None,
     allow_missing: bool,
 ) -> None:
-    """Write the delivery tree and a self-extracting package.
+    """Write the delivery tree and packages.
 
     MANIFEST is a product or a bare block. The default is hcomm-cpu, or hcomm with --backend cann.
-    With --staged, nothing is built.
+    With --staged, nothing is built. SOURCE_DATE_EPOCH dates the files in a package.
     """
+    if soc and supplies.staged:
+        raise click.UsageError("--soc chooses what is built, and --staged builds nothing")
     request = PackageRequest(
         manifest=manifest,
         target=target,
         supplies=supplies,
+        soc=soc,
         allow_missing=allow_missing,
         formats=formats,
         output=output,

@@ -17,6 +17,7 @@ class PackageRequest:
     manifest: Path | None = None
     target: TargetRequest = field(default_factory=TargetRequest)
     supplies: Supplies = field(default_factory=Supplies)
+    soc: str | None = None
     allow_missing: bool = False
     formats: tuple[Format, ...] = (Format.TREE, Format.RUN)
     output: Path | None = None

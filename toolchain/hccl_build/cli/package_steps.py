@@ -1,67 +1,74 @@
 """The steps from a manifest to written packages, for `package` and `install`."""
 
-from collections.abc import Mapping
+import os
+import re
+from collections.abc import Iterator
 from pathlib import Path
 
+import click
+
 from hccl_build.catalog.load import load_catalog
+from hccl_build.cli import package_kernels
 from hccl_build.cli.build_order import BuildOrder, fulfil, order_for
 from hccl_build.cli.manifests import check_payload, host_arch, read_plan
 from hccl_build.cli.package_request import PackageRequest
 from hccl_build.cli.reports import stop_or_pass_over
 from hccl_build.cli.terminal import progress_bar
-from hccl_build.delivery.elf import cpu_object_arch
+from hccl_build.delivery.archive import DEFAULT_EPOCH, Archiver
 from hccl_build.delivery.input_checks import unprovided
 from hccl_build.delivery.package import Package
-from hccl_build.delivery.payload import find_payload
-from hccl_build.delivery.publish import publish
-from hccl_build.diagnostics import UserError
+from hccl_build.delivery.payload import Payload, find_payload
+from hccl_build.delivery.publish import check_formats, publish
+from hccl_build.diagnostics import Diagnostic, UserError
 from hccl_build.manifest.coverage import check_coverage
-from hccl_build.manifest.plan import Arch, Kind, Plan
+from hccl_build.manifest.plan import Plan
 from hccl_build.manifest.rules import finding
 from hccl_build.manifest.vocabulary import is_directory_typo
 from hccl_build.workspace import Backend, Workspace
 
 ABSENCES = ("missing-file", "missing-library", "stale-src-path")
 DEFAULT_PRODUCTS = {Backend.CPU: "hcomm-cpu.xml", Backend.CANN: "hcomm.xml"}
+MAX_EPOCH = 2**32 - 1  # rpm keeps a date in 32 bits.
 
 
 def make_package(workspace: Workspace, request: PackageRequest) -> tuple[Package, list[Path]]:
     """Checks all that it can before it builds. Returns the package and the paths written."""
-    catalog = load_catalog(workspace.project)
-    plan = _plan(workspace, request)
+    archiver = Archiver(_source_date_epoch(), workspace.jobs)
+    catalog, listed = load_catalog(workspace.project), _plan(workspace, request)
+    plan = package_kernels.for_soc(listed, catalog, request.soc)
     building = request.supplies.staged is None
     order = order_for(workspace, catalog, plan) if building else BuildOrder()
-    built = order.files
-    payload = find_payload(plan, request.supplies, built)
+    payload = find_payload(plan, request.supplies, order.files)
 
-    diagnostics = [*check_payload(payload, request.supplies), *unprovided(payload)]
+    diagnostics = list(_check(workspace, request, payload, order))
     if building:
         origins = {kernel.object_name: kernel.origin for kernel in catalog.kernels}
-        diagnostics += check_coverage(plan, catalog.block, origins)
-    if request.allow_missing:  # The summary names what is left out.
-        diagnostics = [each for each in diagnostics if each.code not in ABSENCES]
+        diagnostics += check_coverage(listed, catalog.block, origins)
     stop_or_pass_over(diagnostics, is_directory_typo)
+    check_formats(request.formats, plan.target.version)
 
-    cpu_objects = {name: host_arch() for name in built if workspace.backend is Backend.CPU}
-    for node in payload.nodes:
-        supplied = node.kind is Kind.FILE and node.file.source_name not in built
-        if supplied and (arch := cpu_object_arch(node.source)):
-            cpu_objects[node.source.name] = arch
-    _check_arch(cpu_objects, plan.target.arch)
-
-    ours = built.keys() | cpu_objects.keys()
-    kernels = [kernel for kernel in catalog.kernels if kernel.object_name in ours]
+    fulfil(workspace, order)
+    cpu_objects = package_kernels.find_cpu_objects(payload)
+    for fault in package_kernels.check_cpu_objects(
+        cpu_objects, workspace.backend, plan.target.arch
+    ):
+        raise UserError(fault)
+    # Staged files may come from anywhere, unless they say so themselves or the user does.
+    ours = bool(order.files or cpu_objects) or workspace.backend is not Backend.CPU
     package = Package(
         payload=payload,
-        cpu_objects=bool(cpu_objects),
-        socs=tuple(sorted({soc.name for kernel in kernels for soc in kernel.socs})),
-        limits=tuple(dict.fromkeys(limit for kernel in kernels for limit in kernel.limits)),
+        cpu_objects=ours and workspace.backend is Backend.CPU,
+        socs=package_kernels.served_socs(catalog, listed, payload),
+        limits=package_kernels.kernel_limits(catalog, payload, ours=ours),
         inputs=request.inputs(workspace.project),
+        built=frozenset(order.files),
+        backend=workspace.backend if ours else None,
+        compiler=None,
     )
-    fulfil(workspace, order)
     with progress_bar("package") as progress:
-        output = request.output or workspace.backend_dir
-        return package, publish(package, workspace.project, output, request.formats, progress)
+        folder = request.output or workspace.backend_dir
+        paths = publish(package, workspace.project, folder, request.formats, archiver, progress)
+    return package, paths
 
 
 def _plan(workspace: Workspace, request: PackageRequest) -> Plan:
@@ -71,9 +78,26 @@ def _plan(workspace: Workspace, request: PackageRequest) -> Plan:
     return read_plan(project, path, request.target, request.supplies)
 
 
-def _check_arch(cpu_objects: Mapping[str, Arch], wanted: Arch) -> None:
-    for name, arch in cpu_objects.items():
-        if arch is not wanted:
-            message = f"{name} is a CPU object for {arch}, but the package is for {wanted}"
-            remedy = f"give --arch {arch}, or build and package on an {wanted} machine"
-            raise UserError(finding("wrong-arch", None, message, remedy))
+def _check(
+    workspace: Workspace, request: PackageRequest, payload: Payload, order: BuildOrder
+) -> Iterator[Diagnostic]:
+    for diagnostic in [*check_payload(payload, request.supplies), *unprovided(payload)]:
+        # With --allow-missing, the summary names what is left out.
+        if not (request.allow_missing and diagnostic.code in ABSENCES):
+            yield diagnostic
+    wanted = payload.plan.target.arch
+    supplied = package_kernels.find_cpu_objects(payload, skipping=order.files)
+    yield from package_kernels.check_cpu_objects(supplied, workspace.backend, wanted)
+    if order.files and workspace.backend is Backend.CPU and wanted is not host_arch():
+        message = f"the cpu backend builds for this {host_arch()} machine, not for {wanted}"
+        remedy = f"leave out --arch, or package on an {wanted} machine"
+        yield finding("wrong-arch", None, message, remedy)
+
+
+def _source_date_epoch() -> int:
+    text = os.environ.get("SOURCE_DATE_EPOCH", "").strip() or str(DEFAULT_EPOCH)
+    if not re.fullmatch("[0-9]{1,10}", text) or int(text) > MAX_EPOCH:
+        raise click.UsageError(
+            f'SOURCE_DATE_EPOCH is "{text}"; set it to the seconds since 1970, at most {MAX_EPOCH}'
+        )
+    return int(text)

@@ -7,11 +7,15 @@ from pathlib import Path
 class Format(StrEnum):
     TREE = "tree"
     RUN = "run"
+    TAR = "tar"
+    OCI = "oci"
+    DEB = "deb"
+    RPM = "rpm"
 
 
 def tree_path(output: Path) -> Path:
     return output / "delivery"
 
 
-def output_path(output: Path, kind: Format, file_stem: str) -> Path:
-    return tree_path(output) if kind is Format.TREE else output / "dist" / f"{file_stem}.{kind}"
+def dist_path(output: Path) -> Path:
+    return output / "dist"

@@ -1,11 +1,13 @@
 """The delivery tree as a list, for each format to write in its own way."""
 
+import hashlib
 import io
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
-from typing import BinaryIO, TypeAlias
+from typing import TypeAlias
 
-from hccl_build.delivery.listing import list_rows
+from hccl_build.delivery.listing import Row
 from hccl_build.delivery.package import INFO_FILE, INSTALLER, Package
 from hccl_build.delivery.templates import render
 from hccl_build.manifest.plan import Kind
@@ -17,6 +19,7 @@ PAYLOAD = PurePosixPath("payload")
 @dataclass(frozen=True, slots=True)
 class Folder:
     path: PurePosixPath
+    mode: int = 0o755
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,13 +30,20 @@ class Link:
 
 @dataclass(frozen=True, slots=True)
 class File:
-    """Declared modes are left to the installer, so that an unpacked tree can always be removed."""
-
     path: PurePosixPath
     content: Path | bytes
-    executable: bool = False
+    mode: int = 0o644
 
-    def open(self) -> BinaryIO:
+    @property
+    def size(self) -> int:
+        return len(self.content) if isinstance(self.content, bytes) else self.content.stat().st_size
+
+    def digest(self, algorithm: str) -> str:
+        with self.open() as file:
+            digest = hashlib.new(algorithm, usedforsecurity=False)
+            return hashlib.file_digest(file, lambda: digest).hexdigest()
+
+    def open(self) -> io.BufferedIOBase:
         if isinstance(self.content, bytes):
             return io.BytesIO(self.content)
         return self.content.open("rb")
@@ -42,12 +52,17 @@ class File:
 Member: TypeAlias = Folder | Link | File
 
 
-def list_members(package: Package, project: Project) -> list[Member]:
-    """Parents come first."""
-    rows = list_rows(package, project)
+def with_top(members: Iterable[Member]) -> Iterator[Member]:
+    """Adds the folder that they are all in."""
+    yield Folder(PurePosixPath())
+    yield from members
+
+
+def list_members(rows: Sequence[Row], package: Package, project: Project) -> list[Member]:
+    """Parents come first. Declared modes are left to the installer, so a tree can be removed."""
     installer = project.files("packaging", INSTALLER)[INSTALLER]
     members: list[Member] = [
-        File(PurePosixPath(INSTALLER), installer, executable=True),
+        File(PurePosixPath(INSTALLER), installer, mode=0o755),
         File(PurePosixPath(INFO_FILE), render(project, INFO_FILE, package=package)),
         File(PurePosixPath("entries.tsv"), render(project, "entries.tsv", rows=rows)),
         Folder(PAYLOAD),

@@ -19,6 +19,9 @@ class Package:
     socs: tuple[str, ...] = ()
     limits: tuple[str, ...] = ()
     inputs: Inputs = Inputs.CUSTOM
+    built: frozenset[str] = frozenset()  # The names of the files that the build provided.
+    backend: str | None = None  # None if nothing is known of where its code was compiled.
+    compiler: str | None = None
 
     @property
     def plan(self) -> Plan:
@@ -30,14 +33,18 @@ class Package:
         return name.removesuffix(CPU_SUFFIX) + CPU_SUFFIX if self.cpu_objects else name
 
     @property
+    def full_name(self) -> str:
+        settings = self.plan.settings
+        chip = settings.chip_name.lower()
+        chip = "A3" if chip == "ascend910_93" else chip.replace("ascend", "")
+        return "-".join(filter(None, [settings.product_name, chip, self.name]))
+
+    @property
     def file_stem(self) -> str:
         """As CANN names its packages."""
         settings, target = self.plan.settings, self.plan.target
-        chip = settings.chip_name.lower()
-        chip = "A3" if chip == "ascend910_93" else chip.replace("ascend", "")
-        what = filter(None, [settings.product_name, chip, self.name])
         where = filter(None, ["linux", target.arch, settings.chip_plat, settings.deploy_type])
-        return f"{'-'.join(what)}_{target.version.lower()}_{'-'.join(where)}"
+        return f"{self.full_name}_{target.version.lower()}_{'-'.join(where)}"
 
     @property
     def file_count(self) -> int:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from hccl_build.delivery.file_list import format_file_list, format_record, list_for_cann
 from hccl_build.delivery.package import INFO_FILE, INSTALLER, Package
+from hccl_build.delivery.provenance import PROVENANCE_FILE, format_provenance
 from hccl_build.delivery.templates import render
 from hccl_build.manifest.plan import GeneratedFile
 from hccl_build.project import Project
@@ -26,6 +27,7 @@ def list_records(package: Package, project: Project) -> Iterator[Record]:
     rows = list_for_cann(package.plan, shipped)
     yield Record(INFO_FILE, READ, render(project, INFO_FILE, package=package))
     yield Record("version.info", READ, render(project, "version.info", target=package.plan.target))
+    yield Record(PROVENANCE_FILE, READ, format_provenance(package, project))
     yield Record("RECORD", int(rows[-1].permission, 8), format_record(rows))
     yield Record("script/filelist.csv", READ, format_file_list(rows))
     yield Record(f"script/{INSTALLER}", EXECUTE, project.files("packaging", INSTALLER)[INSTALLER])

@@ -20,7 +20,7 @@ def write_tree(members: Iterable[Member], tree: Path) -> None:
             case Link():
                 path.symlink_to(to_disk(member.target))
             case File():
-                path.touch(mode=0o777 if member.executable else 0o666)
+                path.touch(mode=0o777 if member.mode & 0o100 else 0o666)
                 with member.open() as source, path.open("wb") as copy:
                     shutil.copyfileobj(source, copy)
 

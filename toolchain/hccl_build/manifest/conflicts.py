@@ -9,7 +9,9 @@ from hccl_build.manifest.plan import Entry, Kind, Plan, PlannedFile, parents
 from hccl_build.manifest.rules import finding
 
 # Where any package's installer keeps its records, and the directories that lead there.
-RECORDS = re.compile(r"share/info/[^/]+/(RECORD|package\.info|installed\.tsv(\.new)?)(/.*)?")
+RECORDS = re.compile(
+    r"share/info/[^/]+/(RECORD|package\.info|provenance\.json|installed\.tsv(\.new)?)(/.*)?"
+)
 RECORD_PARENTS = re.compile(r"share(/info(/[^/]+)?)?")
 EXTENSION = re.compile(r"\.[A-Za-z]\w*(\.\d+)*$")
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
+from pathlib import Path
 from typing import NamedTuple
 
 from hccl_build.diagnostics import Diagnostic, Location
@@ -12,6 +13,11 @@ from hccl_build.diagnostics import Diagnostic, Location
 class Arch(StrEnum):
     X86_64 = "x86_64"
     AARCH64 = "aarch64"
+
+    @property
+    def short_name(self) -> str:
+        """As Debian and OCI images call it."""
+        return "amd64" if self is Arch.X86_64 else "arm64"
 
 
 class InstallType(StrEnum):
@@ -116,6 +122,7 @@ class Plan:
     target: Target
     origin: Location
     blocks: Mapping[str, Location]
+    documents: tuple[Path, ...]
     directories: tuple[Entry, ...]
     files: tuple[PlannedFile, ...]
     generated: tuple[GeneratedFile, ...]

@@ -30,6 +30,7 @@ def resolve(manifest: Manifest, target: Target) -> Plan:
         target=target,
         origin=manifest.root.location,
         blocks=dict(resolver.blocks),
+        documents=tuple(location.file for _, location in resolver.blocks),
         directories=tuple(resolver.directories),
         files=tuple(resolver.files),
         generated=tuple(resolver.generated),

@@ -11,6 +11,7 @@ FIRM_ERRORS = (
     "bad-value",
     "bad-version",
     "bad-waiver",
+    "cpu-object",
     "dtd-refused",
     "duplicate-destination",
     "malformed-xml",

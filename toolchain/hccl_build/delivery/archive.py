@@ -1,0 +1,55 @@
+"""Members as a tar stream, which names no owner and takes nothing from the machine."""
+
+import io
+import tarfile
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from hccl_build.delivery.gzip_stream import gzipped
+from hccl_build.delivery.members import File, Folder, Link, Member
+from hccl_build.diagnostics import Diagnostic, UserError
+
+DEFAULT_EPOCH = 315_532_800  # 1980. GNU tar warns of the date 0.
+READ_BYTES = 2**16
+
+
+@dataclass(frozen=True, slots=True)
+class Archiver:
+    epoch: int = DEFAULT_EPOCH  # The date of everything.
+    threads: int = 1
+
+    def tar_gz(self, members: Iterable[Member], prefix: str = "") -> Iterator[bytes]:
+        return gzipped(self.tar(members, prefix), self.threads)
+
+    def tar(self, members: Iterable[Member], prefix: str = "") -> Iterator[bytes]:
+        for member in members:
+            info = tarfile.TarInfo(f"{prefix}{member.path}".removesuffix("/."))
+            info.mtime = self.epoch
+            match member:
+                case Folder():
+                    info.type, info.mode = tarfile.DIRTYPE, member.mode
+                    yield _header(info)
+                case Link():
+                    info.type, info.mode, info.linkname = tarfile.SYMTYPE, 0o777, member.target
+                    yield _header(info)
+                case File():
+                    info.mode = member.mode
+                    yield from _file(info, member)
+        yield bytes(2 * tarfile.BLOCKSIZE)
+
+
+def _header(info: tarfile.TarInfo) -> bytes:
+    return info.tobuf(tarfile.GNU_FORMAT, "utf-8")
+
+
+def _file(info: tarfile.TarInfo, member: File) -> Iterator[bytes]:
+    with member.open() as source:
+        info.size = source.seek(0, io.SEEK_END)
+        source.seek(0)
+        yield _header(info)
+        while piece := source.read(READ_BYTES):
+            yield piece
+        if source.tell() != info.size:
+            message = f'"{member.path}" changed while it was being packaged'
+            raise UserError(Diagnostic(code="file-access", message=message, help="package again"))
+    yield bytes(-info.size % tarfile.BLOCKSIZE)

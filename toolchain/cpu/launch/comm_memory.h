@@ -1,22 +1,20 @@
 // The windows and flag areas of a communicator. Each starts as zeros and lasts as long as it does.
 #pragma once
 
-#include <map>
-#include <string>
-#include <tuple>
-
 #include "model/memory.h"
 
 namespace launch {
 
+// Op mode and graph mode each have their own flags and small window.
+enum class Area { kFlags, kGraphFlags, kSmall, kGraphSmall, kLarge, kScratch, kPlaceholder };
+
 class CommMemory {
  public:
-  cpu_model::Range Of(uint32_t rank, const std::string& purpose, uint64_t bytes) {
-    return areas_.try_emplace({rank, purpose, bytes}, bytes).first->second.Whole();
-  }
+  // A window of the 910B and 910_93 may be smaller than asked, if it is so on every rank.
+  virtual cpu_model::Range Of(uint32_t rank, Area area, uint64_t bytes) = 0;
 
- private:
-  std::map<std::tuple<uint32_t, std::string, uint64_t>, cpu_model::Mapping> areas_;
+ protected:
+  ~CommMemory() = default;
 };
 
 }  // namespace launch

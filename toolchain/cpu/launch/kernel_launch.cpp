@@ -2,6 +2,8 @@
 
 #include <stdexcept>
 
+#include "model/fault.h"
+
 namespace launch {
 
 void Packed::Put(size_t offset, const void* value, size_t bytes) {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "cpu_model/object.h"
-#include "model/core.h"
+#include "model/launch.h"
 
 namespace launch {
 

@@ -51,8 +51,8 @@ std::vector<Launch> MeshHost::Launches(const Request& request) {
   uint32_t& call = NextCall(request, isGraphMode);
   if (call == 1 && isGraphMode) {
     uint8_t* flags = ControlBuffer(request.rank, request).Data() + kFlags;
-    launches.push_back(cpu_model::Machine::HostCopy(request.rank, flags,
-                                                    Range::At(flags + kFlagBytes, kFlagBytes)));
+    launches.push_back(
+        cpu_model::HostCopy(request.rank, flags, Range::At(flags + kFlagBytes, kFlagBytes)));
   }
   uint32_t sliceNumber = 0;
   for (const MeshSlice& slice : SliceOnMesh(request)) {
@@ -68,8 +68,8 @@ uint32_t& MeshHost::NextCall(const Request& request, bool isGraphMode) {
 }
 
 Range MeshHost::ControlBuffer(uint32_t rank, const Request& request) {
-  return request.IsGraphMode() ? memory_.Of(rank, "graph control", 4 * kMiB)
-                               : memory_.Of(rank, "op control", 2 * kMiB);
+  return request.IsGraphMode() ? memory_.Of(rank, Area::kGraphFlags, 4 * kMiB)
+                               : memory_.Of(rank, Area::kFlags, 2 * kMiB);
 }
 
 // Fills the address tables, and grants what they point to.
@@ -79,7 +79,7 @@ KernelLaunch MeshHost::Prepare(const Request& request, uint64_t windowBytes) {
   kernel.Allow({Range::At(own.Data(), kFlags), Access::kRead, "address table", request.rank,
                 /*isConstant=*/true});
   for (uint32_t peer = 0; peer < request.Ranks(); ++peer) {
-    const Range window = memory_.Of(peer, "window", MeshWindowBytes(request.config));
+    const Range window = memory_.Of(peer, Area::kLarge, MeshWindowBytes(request.config));
     const Range control = ControlBuffer(peer, request);
     reinterpret_cast<uint64_t*>(own.Data())[peer] = window.begin;
     reinterpret_cast<uint64_t*>(own.Data() + kControlTable)[peer] = control.begin;

@@ -12,6 +12,8 @@ namespace launch {
 
 class MeshHost {
  public:
+  explicit MeshHost(CommMemory& memory) : memory_(memory) {}
+
   std::vector<cpu_model::Launch> Launches(const Request& request);
 
  private:
@@ -21,7 +23,7 @@ class MeshHost {
   cpu_model::Launch Superkernel(const Request& request);
   cpu_model::Launch Slice(const Request& request, const MeshSlice& slice, uint32_t tag);
 
-  CommMemory memory_;
+  CommMemory& memory_;
   std::map<std::pair<uint32_t, bool>, uint32_t> nextCalls_;  // By rank and mode.
 };
 

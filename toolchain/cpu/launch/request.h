@@ -6,8 +6,7 @@
 
 #include "launch/call.h"
 #include "launch/vocabulary.h"
-#include "model/core.h"
-#include "model/machine.h"
+#include "model/launch.h"
 
 namespace launch {
 

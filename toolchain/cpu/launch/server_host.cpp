@@ -33,16 +33,17 @@ std::vector<Launch> ServerHost::Launches(const Request& request) {
 }
 
 Range ServerHost::FlagArea(uint32_t rank, bool isGraphMode) {
-  return memory_.Of(rank, isGraphMode ? "graph flags" : "op flags", 4 * kMiB);
+  return memory_.Of(rank, isGraphMode ? Area::kGraphFlags : Area::kFlags, 4 * kMiB);
 }
 
 Launch ServerHost::Collective(const Request& request, const ServerChoice& choice, uint32_t tag) {
   KernelLaunch kernel(*request.call.entry, request.rank, request.OwnGrants());
   ServerLaunch launch{choice, tag, {}, {}};
-  Packed peerTable(32 * kKiB);
+  Packed peerTable(choice.hasPeerTable ? 32 * kKiB : 16 * request.Ranks());
   for (uint32_t peer = 0; peer < request.Ranks(); ++peer) {
     const Grant window = WindowOf(peer, request, choice);
     const Grant flagArea = FlagAreaOf(peer, request);
+    if (choice.window != Window::kInput) launch.choice.windowBytes = window.range.Bytes();
     kernel.Allow(window);
     kernel.Allow(flagArea);
     peerTable.U64(16 * peer, window.range.begin);
@@ -77,20 +78,20 @@ void ServerHost::AppendClear(const Request& request, std::vector<Launch>& launch
 }
 
 Grant ServerHost::WindowOf(uint32_t peer, const Request& request, const ServerChoice& choice) {
-  const auto writable = [&](const char* purpose, const char* name) {
-    return Grant{memory_.Of(peer, purpose, choice.windowBytes), Access::kWrite, name, peer};
+  const auto writable = [&](Area area, const char* name) {
+    return Grant{memory_.Of(peer, area, choice.windowBytes), Access::kWrite, name, peer};
   };
   switch (choice.window) {
     case Window::kSmall:
-      return writable(request.IsGraphMode() ? "graph small" : "op small", "small window");
+      return writable(request.IsGraphMode() ? Area::kGraphSmall : Area::kSmall, "small window");
     case Window::kLarge:
-      return writable("large", "large window");
+      return writable(Area::kLarge, "large window");
     case Window::kScratch:
-      return writable("scratch", "scratch window");
+      return writable(Area::kScratch, "scratch window");
     default:
       const Range input = request.call.ranks[peer].input;
       if (input.Bytes() > 0) return {input, Access::kRead, "input window", peer};
-      return {memory_.Of(peer, "placeholder", 1), Access::kRead, "placeholder window", peer};
+      return {memory_.Of(peer, Area::kPlaceholder, 1), Access::kRead, "placeholder window", peer};
   }
 }
 

@@ -11,9 +11,10 @@ namespace launch {
 
 class ServerHost {
  public:
+  explicit ServerHost(CommMemory& memory) : memory_(memory) {}
+
   std::vector<cpu_model::Launch> Launches(const Request& request);
 
-  // Op mode and graph mode each have their own.
   Range FlagArea(uint32_t rank, bool isGraphMode);
 
  private:
@@ -23,7 +24,7 @@ class ServerHost {
   cpu_model::Grant WindowOf(uint32_t peer, const Request& request, const ServerChoice& choice);
   cpu_model::Grant FlagAreaOf(uint32_t peer, const Request& request);
 
-  CommMemory memory_;
+  CommMemory& memory_;
   std::map<std::pair<uint32_t, bool>, uint32_t> nextTags_;  // By rank and mode.
 };
 

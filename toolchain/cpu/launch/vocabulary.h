@@ -1,9 +1,10 @@
 // The catalog's operators and argument layouts of collectives.
 #pragma once
 
-#include <map>
 #include <stdexcept>
 #include <string>
+#include <string_view>
+#include <utility>
 
 namespace launch {
 
@@ -39,15 +40,16 @@ enum class Layout {
   kSuperkernelMesh,
 };
 
-template <typename Value>
-Value Named(const std::map<std::string, Value>& values, const std::string& name) {
-  const auto found = values.find(name);
-  if (found == values.end()) throw std::invalid_argument("no collective has \"" + name + "\"");
-  return found->second;
+template <typename Value, size_t kCount>
+Value Named(const std::pair<std::string_view, Value> (&values)[kCount], std::string_view name) {
+  for (const auto& [known, value] : values) {
+    if (known == name) return value;
+  }
+  throw std::invalid_argument("no collective has \"" + std::string(name) + "\"");
 }
 
-inline Operator OperatorNamed(const std::string& name) {
-  static const std::map<std::string, Operator> kOperators = {
+inline Operator OperatorNamed(std::string_view name) {
+  static constexpr std::pair<std::string_view, Operator> kOperators[] = {
       {"all_gather", Operator::kAllGather},
       {"all_gather_v", Operator::kAllGatherV},
       {"all_reduce", Operator::kAllReduce},
@@ -70,8 +72,8 @@ inline Operator OperatorNamed(const std::string& name) {
   return Named(kOperators, name);
 }
 
-inline Layout LayoutNamed(const std::string& name) {
-  static const std::map<std::string, Layout> kLayouts = {
+inline Layout LayoutNamed(std::string_view name) {
+  static constexpr std::pair<std::string_view, Layout> kLayouts[] = {
       {"server", Layout::kServer},
       {"server_v16", Layout::kServerV16},
       {"server_v768", Layout::kServerV768},

@@ -3,7 +3,7 @@
 #include <cstdlib>
 #include <cstring>
 
-#include "model/numbers.h"
+#include "numbers/numbers.h"
 
 namespace cpu_model {
 

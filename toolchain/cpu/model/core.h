@@ -1,11 +1,11 @@
 // One block of a launch while it runs: its memory, its pipes and its view of the machine.
 #pragma once
 
-#include <functional>
 #include <optional>
 #include <vector>
 
 #include "model/events.h"
+#include "model/launch.h"
 #include "model/local_buffer.h"
 #include "model/poll_detector.h"
 #include "model/race_checker.h"
@@ -13,16 +13,6 @@
 #include "model/trace.h"
 
 namespace cpu_model {
-
-struct Launch {
-  std::function<void()> body;  // Run once by each block.
-  uint32_t blocks = 1;
-  std::vector<Grant> grants;
-  bool isFused = false;  // Other code follows it on the same cores, with no drain between.
-  uint64_t fusedParameters = 0;
-  uint64_t syncFlags = 0;  // Stands in for the hardware behind SyncAll. The machine sets it.
-  uint32_t step = 0;
-};
 
 // How a block lets the others run. Whatever runs the blocks implements it.
 class Neighbours {

@@ -76,7 +76,7 @@ void Machine::Enqueue(uint32_t rank, Launch launch) {
   stream.launches.push_back(std::move(launch));
 }
 
-Launch Machine::HostCopy(uint32_t rank, uint8_t* target, Range source) {
+Launch HostCopy(uint32_t rank, uint8_t* target, Range source) {
   Launch copy;
   const Range range = Range::At(target, source.Bytes());
   copy.grants = {{range, Access::kWrite, "buffer", rank}};

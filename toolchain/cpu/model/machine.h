@@ -12,19 +12,12 @@
 
 namespace cpu_model {
 
-struct Chip {
-  uint32_t cores;
-  uint32_t localBytes;
-};
-
 class Machine final : private Neighbours {
  public:
   Machine(Chip chip, uint32_t ranks, uint64_t seed);
   ~Machine();
 
   void Enqueue(uint32_t rank, Launch launch);
-  // A copy for the host to put into a stream.
-  static Launch HostCopy(uint32_t rank, uint8_t* target, Range source);
 
   // Runs until all streams are empty, or to the first fault, after which the machine is spent.
   std::optional<Fault> Run();

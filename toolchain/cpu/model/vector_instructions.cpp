@@ -1,6 +1,6 @@
 // The instructions of the vector unit.
 #include "model/core.h"
-#include "model/numbers.h"
+#include "numbers/numbers.h"
 
 namespace cpu_model {
 namespace {
@@ -42,20 +42,13 @@ class Operands {
   size_t sourceCount_ = 0;
 };
 
-void Repeat(Type type, uint8_t* array, const void* value, uint32_t count) {
-  WithType(type, [=](auto element) {
-    std::memcpy(&element, value, sizeof(element));
-    std::fill_n(reinterpret_cast<decltype(element)*>(array), count, element);
-  });
-}
-
 // A second operand, which may be one value for all elements.
 class Second {
  public:
   Second(Operands& operands, Type type, const Operand& operand, uint32_t count)
       : repeated_(operand.scalar ? count * SizeOf(type) : 0),
         data_(operand.scalar ? repeated_.data() : operands.Source(type, operand.tensor)) {
-    if (operand.scalar) Repeat(type, repeated_.data(), operand.scalar, count);
+    if (operand.scalar) FillArray(type, repeated_.data(), operand.scalar, count);
   }
 
   const uint8_t* Data() const { return data_; }
@@ -76,7 +69,7 @@ void Combine(const char* name, Operation operation, Type type, Local target, Loc
 }
 
 void Fill(Type type, Local target, const void* value, uint32_t count, Site site) {
-  Repeat(type, Operands("Duplicate", count, site).Target(type, target), value, count);
+  FillArray(type, Operands("Duplicate", count, site).Target(type, target), value, count);
 }
 
 void Convert(Type to, Local target, Type from, Local source, Rounding rounding, uint32_t count,
@@ -109,11 +102,7 @@ void Select(Selection selection, Type type, Local target, Local mask, Local a, O
   const uint8_t* bits = operands.SourceBytes(mask, (std::min<uint64_t>(period, count) + 7) / 8);
   const uint8_t* first = operands.Source(type, a);
   const Second second(operands, type, b, count);
-  uint8_t* results = operands.Target(type, target);
-  for (uint64_t i = 0; i < count; ++i) {
-    const bool takesFirst = bits[i % period / 8] >> i % 8 & 1;
-    std::memmove(results + i * size, (takesFirst ? first : second.Data()) + i * size, size);
-  }
+  SelectArrays(type, operands.Target(type, target), bits, period, first, second.Data(), count);
 }
 
 }  // namespace cpu_model

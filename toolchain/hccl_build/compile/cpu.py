@@ -21,8 +21,11 @@ _KERNEL_FLAGS = (
     *("-shared", "-nostdlib", "-Wl,-Bsymbolic"),
 )
 # A fused multiply-add would round differently from the device.
-_RUNTIME_FLAGS = ("-O2", "-ffp-contract=off", "-fno-trapping-math", "-fvisibility=hidden")
-_RUNTIME_PARTS = ("model", "launch")
+_RUNTIME_FLAGS = (
+    *("-O2", "-ffp-contract=off", "-fno-trapping-math", "-fopenmp-simd"),
+    "-fvisibility=hidden",
+)
+_RUNTIME_PARTS = ("model", "numbers", "launch", "verifier")
 
 
 class CpuBackend:

@@ -1,4 +1,4 @@
-"""The C interface of the model's library. It mirrors `launch/verifier_api.cpp` and its structs."""
+"""The C interface of the model's library. It mirrors `verifier/api.cpp` and its structs."""
 
 import ctypes
 from ctypes import (

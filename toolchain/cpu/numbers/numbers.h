@@ -1,8 +1,6 @@
 // The device's element types and their arithmetic.
 #pragma once
 
-#include <algorithm>
-#include <array>
 #include <cmath>
 #include <cstdint>
 #include <cstring>
@@ -23,7 +21,7 @@ To BitCast(From from) {
 // Both short floats round to nearest, ties to even, and overflow to infinity. They pick among
 // values already worked out, so that loops over them have no branches.
 struct Half {
-  explicit Half(float value) {
+  static uint16_t Narrow(float value) {
     const float magnitude = std::fabs(value);
     const uint32_t wide = BitCast<uint32_t>(magnitude);
     const uint32_t normal = (wide - kBiasGap + 0xfff + (wide >> 13 & 1)) >> 13;
@@ -31,10 +29,10 @@ struct Half {
     const uint32_t subnormal = BitCast<uint32_t>(magnitude + 0.5f) - BitCast<uint32_t>(0.5f);
     const uint32_t beyond = std::isnan(value) ? 0x7e00 : 0x7c00;
     const uint32_t field = magnitude < 0x1p-14f ? subnormal : magnitude < 0x1p16f ? normal : beyond;
-    bits = field | (BitCast<uint32_t>(value) >> 16 & 0x8000);
+    return field | (BitCast<uint32_t>(value) >> 16 & 0x8000);
   }
 
-  operator float() const {
+  static float Widen(uint16_t bits) {
     const int32_t field = bits & 0x7fff;
     const uint32_t normal = (field << 13) + kBiasGap;
     const uint32_t subnormal = BitCast<uint32_t>(field * 0x1p-24f);
@@ -44,19 +42,25 @@ struct Half {
   }
 
   Half() = default;
+  explicit Half(float value) : bits(Narrow(value)) {}
+  operator float() const { return Widen(bits); }
+
   static constexpr uint32_t kBiasGap = (127 - 15) << 23;
   uint16_t bits;
 };
 
 struct Bfloat16 {
-  explicit Bfloat16(float value) {
+  static uint16_t Narrow(float value) {
     const uint32_t wide = BitCast<uint32_t>(value);
-    bits = std::isnan(value) ? wide >> 16 | 0x40 : (wide + 0x7fff + (wide >> 16 & 1)) >> 16;
+    return std::isnan(value) ? wide >> 16 | 0x40 : (wide + 0x7fff + (wide >> 16 & 1)) >> 16;
   }
 
-  operator float() const { return BitCast<float>(uint32_t{bits} << 16); }
+  static float Widen(uint16_t bits) { return BitCast<float>(uint32_t{bits} << 16); }
 
   Bfloat16() = default;
+  explicit Bfloat16(float value) : bits(Narrow(value)) {}
+  operator float() const { return Widen(bits); }
+
   uint16_t bits;
 };
 
@@ -106,31 +110,9 @@ void ConvertArray(Type to, uint8_t* target, Type from, const uint8_t* source, Ro
 // One bit for each element, lowest first.
 void CompareArrays(Relation relation, Type type, uint8_t* target, const uint8_t* a,
                    const uint8_t* b, uint64_t count);
-
-// A stretch of an array, copied out. Loops of a fixed length over private memory vectorise.
-constexpr uint64_t kBatchSize = 128;
-template <typename T>
-using Batch = std::array<T, kBatchSize>;
-
-template <typename T>
-Batch<T> ReadBatch(const uint8_t* array, uint64_t first, uint64_t count) {
-  Batch<T> batch{};
-  std::memcpy(batch.data(), array + first * sizeof(T),
-              std::min(kBatchSize, count - first) * sizeof(T));
-  return batch;
-}
-
-template <typename T>
-void WriteBatch(uint8_t* array, uint64_t first, uint64_t count, const Batch<T>& batch) {
-  std::memcpy(array + first * sizeof(T), batch.data(),
-              std::min(kBatchSize, count - first) * sizeof(T));
-}
-
-template <typename To, typename From, typename Function>
-Batch<To> Map(const Batch<From>& batch, Function function) {
-  Batch<To> mapped;
-  for (uint64_t i = 0; i < kBatchSize; ++i) mapped[i] = function(batch[i]);
-  return mapped;
-}
+// Takes from `a` where the element's bit is set. The bits start again after `period` elements.
+void SelectArrays(Type type, uint8_t* target, const uint8_t* bits, uint64_t period,
+                  const uint8_t* a, const uint8_t* b, uint64_t count);
+void FillArray(Type type, uint8_t* target, const void* value, uint64_t count);
 
 }  // namespace cpu_model

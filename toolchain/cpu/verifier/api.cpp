@@ -4,8 +4,8 @@
 #include <csignal>
 #include <cstring>
 
-#include "launch/cluster.h"
 #include "launch/tiling.h"
+#include "verifier/cluster.h"
 
 namespace {
 
@@ -93,9 +93,8 @@ const char* hccl_enqueue_replay(Cluster* cluster, uint32_t step, uint32_t rank) 
 
 const char* hccl_enqueue_copy(Cluster* cluster, uint32_t step, uint32_t rank, const Range* target,
                               const Range* source) {
-  return Attempt([&] {
-    cluster->Enqueue(step, rank, cpu_model::Machine::HostCopy(rank, target->Data(), *source));
-  });
+  return Attempt(
+      [&] { cluster->Enqueue(step, rank, cpu_model::HostCopy(rank, target->Data(), *source)); });
 }
 
 const char* hccl_enqueue_elementwise(Cluster* cluster, uint32_t step,
@@ -113,7 +112,7 @@ const char* hccl_enqueue_memset(Cluster* cluster, uint32_t step, const cpu_model
 }
 
 const char* hccl_flag_area(Cluster* cluster, uint32_t rank, bool isGraphMode, Range* area) {
-  return Attempt([&] { *area = cluster->server.FlagArea(rank, isGraphMode); });
+  return Attempt([&] { *area = cluster->host.server.FlagArea(rank, isGraphMode); });
 }
 
 const char* hccl_run(Cluster* cluster, Report* report) {

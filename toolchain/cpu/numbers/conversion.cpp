@@ -1,12 +1,39 @@
 // Casts, in every rounding mode.
 #include <algorithm>
+#include <array>
 #include <limits>
 #include <type_traits>
 
-#include "model/numbers.h"
+#include "numbers/short_floats.h"
 
 namespace cpu_model {
 namespace {
+
+// A stretch of an array, copied out. Loops of a fixed length over private memory vectorise.
+constexpr uint64_t kBatchSize = 128;
+template <typename T>
+using Batch = std::array<T, kBatchSize>;
+
+template <typename T>
+Batch<T> ReadBatch(const uint8_t* array, uint64_t first, uint64_t count) {
+  Batch<T> batch{};
+  std::memcpy(batch.data(), array + first * sizeof(T),
+              std::min(kBatchSize, count - first) * sizeof(T));
+  return batch;
+}
+
+template <typename T>
+void WriteBatch(uint8_t* array, uint64_t first, uint64_t count, const Batch<T>& batch) {
+  std::memcpy(array + first * sizeof(T), batch.data(),
+              std::min(kBatchSize, count - first) * sizeof(T));
+}
+
+template <typename To, typename From, typename Function>
+Batch<To> Map(const Batch<From>& batch, Function function) {
+  Batch<To> mapped;
+  for (uint64_t i = 0; i < kBatchSize; ++i) mapped[i] = function(batch[i]);
+  return mapped;
+}
 
 Batch<double> RoundToWhole(const Batch<double>& values, Rounding rounding) {
   switch (rounding) {
@@ -74,6 +101,12 @@ Batch<To> Narrow(const Batch<double>& values, Rounding rounding) {
 // By way of double, which holds every source exactly but for an int64 that saturates anyway.
 void ConvertArray(Type to, uint8_t* target, Type from, const uint8_t* source, Rounding rounding,
                   uint64_t count) {
+  if (IsShortFloat(from) && to == Type::kFloat)
+    return WidenShortFloats(from, target, source, count);
+  const bool toNearest = rounding == Rounding::kNone || rounding == Rounding::kNearestEven;
+  if (from == Type::kFloat && IsShortFloat(to) && toNearest) {
+    return NarrowToShortFloats(to, target, source, count);
+  }
   for (uint64_t first = 0; first < count; first += kBatchSize) {
     const Batch<double> exact = WithType(from, [&](auto example) {
       using From = decltype(example);
@@ -83,14 +116,6 @@ void ConvertArray(Type to, uint8_t* target, Type from, const uint8_t* source, Ro
       WriteBatch(target, first, count, Narrow<decltype(example)>(exact, rounding));
     });
   }
-}
-
-uint16_t NarrowFloat(Type type, float value) {
-  return type == Type::kHalf ? Half(value).bits : Bfloat16(value).bits;
-}
-
-float WidenToFloat(Type type, uint16_t bits) {
-  return type == Type::kHalf ? float{BitCast<Half>(bits)} : float{BitCast<Bfloat16>(bits)};
 }
 
 }  // namespace cpu_model

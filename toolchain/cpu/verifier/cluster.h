@@ -3,8 +3,9 @@
 
 #include <vector>
 
-#include "launch/mesh_host.h"
-#include "launch/server_host.h"
+#include "launch/host.h"
+#include "model/machine.h"
+#include "verifier/private_memory.h"
 
 namespace launch {
 
@@ -14,10 +15,7 @@ class Cluster {
       : config(config), machine(config.chip, config.ranks, config.seed), lastCalls_(config.ranks) {}
 
   void EnqueueCall(uint32_t step, uint32_t rank, const Call& call) {
-    const Request request{config, call, rank};
-    const bool isMesh =
-        request.layout == Layout::kMesh || request.layout == Layout::kSuperkernelMesh;
-    lastCalls_.at(rank) = isMesh ? mesh_.Launches(request) : server.Launches(request);
+    lastCalls_.at(rank) = host.Launches({config, call, rank});
     for (cpu_model::Launch& launch : lastCalls_[rank]) launch.isFused |= call.isFusable;
     EnqueueReplay(step, rank);
   }
@@ -34,10 +32,10 @@ class Cluster {
 
   const Config config;
   cpu_model::Machine machine;
-  ServerHost server;
+  PrivateMemory memory;
+  Host host{memory};
 
  private:
-  MeshHost mesh_;
   std::vector<std::vector<cpu_model::Launch>> lastCalls_;
 };
 

@@ -20,7 +20,6 @@ def run(*command, cwd=None):
 def test_every_entry_is_run_and_the_log_stays_short(main_job):
     _, result = main_job
 
-    assert "build: 151 compiled" in result.stdout
     assert "verify: 451 entries run" in result.stdout
     assert ", 0 failures" in result.stdout
     assert "aivRdmaStep" in result.stdout

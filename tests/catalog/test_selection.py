@@ -44,3 +44,12 @@ def test_an_unknown_soc_gets_the_valid_names():
 
     assert result.returncode == 1
     assert "310P3, 910, 910B1" in result.stderr
+
+
+def test_910b_without_a_digit_is_explained():
+    chosen = hccl_build("list", "--soc", "Ascend910B", "MemSet*")
+    unknown = hccl_build("list", "--soc", "910B5")
+
+    assert chosen.stdout.startswith("MemSet_dynamic_AtomicAddrClean_1_ascend910.o")
+    for result in (chosen, unknown):
+        assert "Ascend910B is the 910 (dav-c100), not one of 910B1" in result.stderr

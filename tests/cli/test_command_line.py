@@ -36,13 +36,15 @@ def test_a_folder_that_cannot_be_made_is_named(tmp_path):
     result = hccl_build("generate", "--build-dir", tmp_path / "file/build")
 
     assert result.returncode == 1
-    assert result.stderr.startswith(f"{tmp_path}/file/build/sources: error[file-access]")
+    assert result.stderr.startswith(f"{tmp_path}/file/build: error[file-access]")
 
 
 def test_progress_shows_on_a_terminal_and_not_in_a_log(tmp_path):
     screen, terminal = pty.openpty()
     command = [sys.executable, "-m", "hccl_build", "build", ADD_INT8]
-    subprocess.run([*command, "--build-dir=one"], cwd=tmp_path, stderr=terminal, check=True)
+    subprocess.run(
+        [*command, "--build-dir=one", "--no-cache"], cwd=tmp_path, stderr=terminal, check=True
+    )
     os.close(terminal)
     shown = os.read(screen, 4096)
     os.close(screen)

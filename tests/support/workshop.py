@@ -1,7 +1,9 @@
 """A user's project in a temporary folder."""
 
 import json
-import shutil
+import os
+import subprocess
+import sys
 
 from hccl_build.project import Project
 from hccl_build.workspace import Workspace
@@ -12,7 +14,9 @@ ONE_SHOT = "hccl_ar_superkernel_mesh_1d_oneshot_float16"
 
 
 class Workshop:
-    def __init__(self, folder):
+    def __init__(self, folder, cache=None):
+        self.env = {"HCCL_BUILD_CACHE_DIR": str(cache)} if cache else {}
+        self.cache = cache
         self.folder = folder
         self.project = folder / "project"
         self.build_dir = folder / "build"
@@ -22,11 +26,8 @@ class Workshop:
     def workspace(self):
         return Workspace(project=Project(self.project), build_dir=self.build_dir, jobs=2)
 
-    def borrow_runtime(self, build_dir):
-        """Saves compiling the model again, which no project can change."""
-        ignored = shutil.ignore_patterns("objects", "units", "delivery", "dist")
-        shutil.copytree(build_dir / "cpu", self.build_dir / "cpu", ignore=ignored)
-        return self
+    def object_file(self, name=ADD_INT8, backend="cpu"):
+        return self.build_dir / backend / "objects" / f"{name}.o"
 
     def write(self, relative, content):
         path = self.project / relative
@@ -42,10 +43,30 @@ class Workshop:
         return self.write(relative, text.replace(old, new))
 
     def run(self, command, *arguments, env=None):
+        env = {**self.env, **(env or {})}
         return hccl_build(command, *arguments, "--project", self.project, cwd=self.folder, env=env)
 
-    def json(self, command, *arguments):
-        result = self.run(command, *arguments, "--json")
+    def start(self, command, *arguments, env=None):
+        """Like `run`, but returns the process, which leads a group of its own."""
+        return subprocess.Popen(
+            [sys.executable, "-P", "-m", "hccl_build", command, *arguments, "--project=project"],
+            cwd=self.folder,
+            env={**os.environ, **self.env, **(env or {})},
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            text=True,
+            start_new_session=True,
+        )
+
+    def script(self, name, body):
+        """A shell script beside the project."""
+        path = self.folder / name
+        path.write_text(f"#!/bin/sh\n{body}\n")
+        path.chmod(0o755)
+        return str(path)
+
+    def json(self, command, *arguments, env=None):
+        result = self.run(command, *arguments, "--json", env=env)
         assert result.stdout, result.stderr
         return json.loads(result.stdout)
 

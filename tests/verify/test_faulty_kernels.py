@@ -6,6 +6,7 @@ import shlex
 import pytest
 
 from support import hccl_build
+from support.toys import case_file
 from support.workshop import ADD_INT8, ONE_SHOT, line_of
 
 ELEMENTWISE = "templates/elementwise.cpp.j2"
@@ -69,11 +70,14 @@ def test_a_mistake_fails_verification(lab, file, old, new, kernel, kind):
 def test_a_misplaced_share_shows_in_a_copy(lab):
     lab.edit(
         "kernels/collective/patterns.h",
-        "expected.Of(peer)",
-        "expected.Of(call.comm.size - 1 - peer)",
+        "const Span share = expected.Of(peer);",
+        "const Span share = expected.Of(call.comm.size - 1 - peer);",
     )
+    cases = case_file(lab, 3, dtype="uint8", count=100)
 
-    assert failures(lab, "hccl_ag_superkernel_uint8")[0]["kind"] == "wrong-result"
+    report = lab.json("verify", "hccl_ag_superkernel_mesh_1d_uint8", "--cases", cases)
+
+    assert [failure["kind"] for failure in report["failures"]] == ["wrong-result"]
 
 
 def test_a_window_that_is_a_peers_input_is_read_only(lab):

@@ -40,8 +40,8 @@ SEEDS = range(4)
 
 
 @pytest.fixture(scope="module")
-def toys(tmp_path_factory, runtime_build):
-    workshop = Workshop(tmp_path_factory.mktemp("misuse")).borrow_runtime(runtime_build)
+def toys(tmp_path_factory):
+    workshop = Workshop(tmp_path_factory.mktemp("misuse"))
     add_toys(workshop, "before", BEFORE)
     add_toys(workshop, "after", AFTER)
     return workshop
@@ -150,7 +150,8 @@ def test_a_superkernel_must_drain_its_pipes(lab):
         "templates/superkernel.cpp.j2",
         "entry.dtype) }}(call);",
         "entry.dtype) }}(call);\n"
-        "AscendC::DataCopy(Tile(AscendC::TPosition::VECIN, 0, 32), Global<uint8_t>(args.Block()), 32);",
+        "AscendC::DataCopy(Tile(AscendC::TPosition::VECIN, 0, 32),"
+        " Global<uint8_t>(args.Block()), 32);",
     )
 
     (failure,) = lab.json("verify", "hccl_ag_superkernel_int8")["failures"]

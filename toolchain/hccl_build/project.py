@@ -1,9 +1,13 @@
 """Where the data lives: a user's project folder laid over the built-in one, file by file."""
 
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
+FOLDERS = ("kernels", "templates", "packaging")
 
+
+@cache
 def builtin_root() -> Path:
     """The folder that holds the built-in `kernels/`, `templates/` and `packaging/`."""
     package = Path(__file__).resolve().parent
@@ -20,6 +24,10 @@ class Project:
         """The existing folders of that name, the one that wins first."""
         roots = [self.overlay.resolve()] if self.overlay else []
         return [root / folder for root in [*roots, builtin_root()] if (root / folder).is_dir()]
+
+    def is_own(self, file: Path) -> bool:
+        """Whether a file that `files` gave is the user's."""
+        return not any(file.is_relative_to(builtin_root() / folder) for folder in FOLDERS)
 
     def files(self, folder: str, pattern: str) -> dict[str, Path]:
         """The winning file for each name that matches `pattern`, sorted by name."""

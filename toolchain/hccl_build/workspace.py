@@ -2,9 +2,16 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from hccl_build.project import Project
+
+if TYPE_CHECKING:
+    from hccl_build.catalog.model import Catalog
+
+DEFAULT_CACHE_MIB = 1024
 
 
 class Backend(StrEnum):
@@ -12,12 +19,22 @@ class Backend(StrEnum):
     CANN = "cann"
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True)
 class Workspace:
     project: Project
     build_dir: Path
     backend: Backend = Backend.CPU
     jobs: int = 1
+    cache_dir: Path | None = None
+    cache_mib: int = DEFAULT_CACHE_MIB
+    launcher: tuple[str, ...] = ()
+    cann_root: Path | None = None
+
+    @cached_property
+    def catalog(self) -> "Catalog":
+        from hccl_build.catalog.load import load_catalog
+
+        return load_catalog(self.project)
 
     @property
     def sources_dir(self) -> Path:

@@ -127,6 +127,7 @@ void Core::CopyForHost(Range target, Range source) {
   if (source.Bytes() == 0) return;
   races_.Load(current, Instruction(), source, {});
   Land(current, target, source.Data(), nullptr);
+  movedBytes = 0;  // Only kernels' traffic is counted.
 }
 
 const Grant& Core::UseGlobal(Range range, Access access) {

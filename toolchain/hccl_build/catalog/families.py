@@ -9,6 +9,7 @@ from hccl_build.catalog.axes import Expander, Point, check_conditions
 from hccl_build.catalog.hardware import Hardware
 from hccl_build.catalog.model import Dtype, Entry, Kernel, Soc
 from hccl_build.catalog.names import Names
+from hccl_build.catalog.recipes import Recipes
 from hccl_build.catalog.tables import Declared
 from hccl_build.catalog.vocabulary import LAUNCHED_WITH, Layout, Operator
 from hccl_build.diagnostics import Location
@@ -19,11 +20,12 @@ SYMBOL = re.compile(r"[A-Za-z_][A-Za-z0-9_]{0,199}")
 
 
 class Families:
-    def __init__(self, hardware: Hardware) -> None:
+    def __init__(self, hardware: Hardware, recipes: Recipes) -> None:
+        self._recipes = recipes
         self._hardware = hardware
         self._expander = Expander(hardware.dtypes)
-        self._layouts = Names("layout", ((layout.value, layout) for layout in Layout))
-        self._operators = Names("operator", ((op.value, op) for op in Operator))
+        self._layouts = Names.of("layout", Layout)
+        self._operators = Names.of("operator", Operator)
 
     def expand(self, family: Declared[schema.FamilyTable]) -> list[Kernel]:
         table = family.table
@@ -59,6 +61,7 @@ class Families:
             socs=socs,
             entries=tuple(entries),
             limits=tuple(table.limits),
+            recipe=self._recipes.choose(table.recipe and point.fill(table.recipe), entries),
             origin=Location(family.file),
         )
 
@@ -76,7 +79,8 @@ class Families:
             )
 
     def _socs(self, point: Point) -> tuple[Soc, ...]:
-        return self._hardware.socs.several(point.variables.get("socs", []))
+        names = point.variables.get("socs", [])
+        return self._hardware.socs.several(point.fill(names) if isinstance(names, str) else names)
 
     def _dtypes(self, table: schema.EntryTable, point: Point) -> tuple[Dtype, ...]:
         names = table.dtypes or point.variables.get("dtype", [])

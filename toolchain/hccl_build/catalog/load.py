@@ -3,6 +3,7 @@
 from hccl_build.catalog.families import Families
 from hccl_build.catalog.hardware import read_hardware
 from hccl_build.catalog.model import Catalog, Kernel
+from hccl_build.catalog.recipes import Recipes
 from hccl_build.catalog.schema import FamilyTable
 from hccl_build.catalog.tables import Tables
 from hccl_build.project import Project
@@ -12,14 +13,15 @@ from hccl_build.toml_tables import Faults, TableError
 def load_catalog(project: Project) -> Catalog:
     files = project.files("kernels", "*.toml")
     faults = Faults()
-    tables = Tables(files.values(), faults)
+    tables = Tables(files.values(), project, faults)
     faults.raise_any()
+    settings = tables.settings
     with faults.within(files["catalog.toml"]):
-        if not tables.block:
+        if not settings.block:
             raise TableError("bad-key", "no manifest block is named", 'add block = "NAME"')
     hardware = read_hardware(tables, faults)
 
-    families = Families(hardware)
+    families = Families(hardware, Recipes(tables, faults))
     kernels: dict[str, Kernel] = {}
     for family in tables.section("family", FamilyTable):
         with faults.within(*family.place):
@@ -27,7 +29,8 @@ def load_catalog(project: Project) -> Catalog:
                 _add(kernel, kernels)
     faults.raise_any()
     return Catalog(
-        block=tables.block or "",
+        block=settings.block,
+        products={backend: name.strip() for backend, name in settings.product.items()},
         socs=hardware.all_socs,
         kernels=tuple(kernels[name] for name in sorted(kernels)),
     )

@@ -6,6 +6,9 @@ from dataclasses import dataclass, field
 from hccl_build.catalog.vocabulary import Layout, Operator
 from hccl_build.diagnostics import Location
 
+BOUND_COPIES = (1, 2, 3, 4)
+"""A fusable entry also exists as `<symbol>_1` and so on, each compiled apart."""
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Dtype:
@@ -61,6 +64,21 @@ class Entry:
     def dtype(self) -> Dtype:
         return self.dtypes[0]
 
+    @property
+    def bound_copies(self) -> tuple[str, ...]:
+        return tuple(f"{self.symbol}_{copy}" for copy in BOUND_COPIES if self.fusable)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Recipe:
+    """The flags of the device's compiler and linker."""
+
+    name: str
+    compile: tuple[str, ...]
+    fusable: tuple[str, ...]  # Added for an object that has a fusable entry.
+    bound_copy: tuple[str, ...]  # Added again for each of its bound copies.
+    link: tuple[str, ...] | None
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Kernel:
@@ -72,6 +90,7 @@ class Kernel:
     socs: tuple[Soc, ...]
     entries: tuple[Entry, ...]
     limits: tuple[str, ...]  # What it does not support, in sentences for users.
+    recipe: Recipe
     origin: Location
 
     @property
@@ -86,9 +105,14 @@ class Kernel:
     def architecture(self) -> Architecture:
         return self.socs[0].architecture
 
+    @property
+    def is_fusable(self) -> bool:
+        return any(entry.fusable for entry in self.entries)
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Catalog:
     block: str
+    products: Mapping[str, str]  # The default product of a backend.
     socs: tuple[Soc, ...]
     kernels: tuple[Kernel, ...]

@@ -14,6 +14,16 @@ Names: TypeAlias = str | list[str]
 Axes: TypeAlias = dict[str, str | list[str | dict[str, Names]]]
 """An item of an axis is its value, or a table that sets several variables together."""
 Condition: TypeAlias = dict[str, Names]
+Flags: TypeAlias = list[Annotated[str, Meta(pattern=r"^[^\x00-\x1f]+\Z")]]
+"""Each item is one argument, and no shell splits or expands it."""
+
+
+class Settings(Table, frozen=True):
+    """The keys outside any table."""
+
+    block: str = ""
+    builtin_families: bool = True
+    product: dict[Literal["cpu", "cann"], str] = {}
 
 
 class ArchitectureTable(Table, frozen=True):
@@ -38,6 +48,14 @@ class DtypeTable(Table, frozen=True):
     bytes: Literal[1, 2, 4, 8]
 
 
+class RecipeTable(Table, frozen=True):
+    compile: list[str]
+    layouts: list[str] = []
+    fusable: list[str] = []
+    bound_copy: list[str] = []
+    link: list[str] | None = None
+
+
 class EntryTable(Table, frozen=True):
     symbol: str
     layout: str
@@ -58,3 +76,4 @@ class FamilyTable(Table, frozen=True):
     axes: Axes = {}
     omit: list[Condition] = []
     limits: list[str] = []
+    recipe: str | None = None

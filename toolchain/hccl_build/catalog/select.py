@@ -5,7 +5,7 @@ from fnmatch import fnmatchcase
 
 from hccl_build.catalog.model import Catalog, Kernel, Soc
 from hccl_build.catalog.names import fold
-from hccl_build.diagnostics import Diagnostic, UserError, did_you_mean
+from hccl_build.diagnostics import Diagnostic, Severity, UserError, did_you_mean
 
 
 def select_kernels(
@@ -37,18 +37,48 @@ def select_kernels(
     return tuple(kernel for kernel in kernels if kernel.name in chosen)
 
 
+def soc_warnings(catalog: Catalog, soc_name: str) -> list[Diagnostic]:
+    trap = _misleading_aliases(catalog).get(_key(soc_name))
+    remedy = "if you mean one of those, give its whole name, as `npu-smi info` shows it"
+    return (
+        [Diagnostic(severity=Severity.WARNING, code="misleading-soc", message=trap, help=remedy)]
+        if trap
+        else []
+    )
+
+
 def _matches(kernel: Kernel, pattern: str) -> bool:
     return fnmatchcase(kernel.name, pattern) or fnmatchcase(kernel.object_name, pattern)
 
 
 def _find_soc(catalog: Catalog, name: str) -> Soc:
     for soc in catalog.socs:
-        if fold(name).removeprefix("ascend") in map(fold, (soc.name, *soc.aliases)):
+        if _key(name) in map(fold, (soc.name, *soc.aliases)):
             return soc
+    traps = _misleading_aliases(catalog)
     raise UserError(
         Diagnostic(
             code="unknown-soc",
             message=f'unknown SoC "{name}"',
-            help=f"use one of {', '.join(soc.name for soc in catalog.socs)}",
+            help="; ".join(
+                [f"use one of {', '.join(soc.name for soc in catalog.socs)}", *traps.values()]
+            ),
         )
     )
+
+
+def _misleading_aliases(catalog: Catalog) -> dict[str, str]:
+    """An explanation for each alias that is also how the names of other chips begin."""
+    traps = {}
+    for soc in catalog.socs:
+        for alias in soc.aliases:
+            if others := [o.name for o in catalog.socs if o != soc and o.name.startswith(alias)]:
+                traps[fold(alias)] = (
+                    f"Ascend{alias} is the {soc.name} ({soc.architecture.name}), "
+                    f"not one of {', '.join(others)}"
+                )
+    return traps
+
+
+def _key(soc_name: str) -> str:
+    return fold(soc_name).removeprefix("ascend")

@@ -5,11 +5,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
-from hccl_build.catalog.schema import FORMAT
+from hccl_build.catalog.schema import FORMAT, Settings
 from hccl_build.diagnostics import did_you_mean
+from hccl_build.project import Project
 from hccl_build.toml_tables import Faults, TableError, convert, read_toml
 
-SECTIONS = ("architecture", "soc", "soc_set", "dtype", "dtype_set", "family")
+# A project may replace these one by one, and not only file by file.
+REPLACEABLE = ("flag_set", "recipe")
+SECTIONS = ("architecture", "soc", "soc_set", "dtype", "dtype_set", "family", *REPLACEABLE)
 
 T = TypeVar("T")
 
@@ -27,13 +30,24 @@ class Declared(Generic[T]):
 
 
 class Tables:
-    def __init__(self, files: Iterable[Path], faults: Faults) -> None:
-        self.block: str | None = None
+    def __init__(self, files: Iterable[Path], project: Project, faults: Faults) -> None:
+        self._project = project
+        self._settings: dict[str, Any] = {}
         self._faults = faults
         self._declared: dict[tuple[str, str], Declared[Any]] = {}
-        for file in files:
+        documents = {}
+        for file in sorted(files, key=project.is_own):
             with faults.within(file):
-                self._merge(file, read_toml(file, FORMAT))
+                documents[file] = self._take_settings(read_toml(file, FORMAT))
+        for file, document in documents.items():
+            if not self.settings.builtin_families and not project.is_own(file):
+                document.pop("family", None)
+            with faults.within(file):
+                self._merge(file, document)
+
+    @property
+    def settings(self) -> Settings:
+        return Settings(**self._settings)
 
     def section(self, section: str, shape: type[T]) -> Iterator[Declared[T]]:
         """The well-formed tables of a section. The others become faults."""
@@ -42,12 +56,18 @@ class Tables:
                 with self._faults.within(*raw.place):
                     yield Declared(raw.file, section, raw.name, convert(raw.table, shape))
 
+    def _take_settings(self, document: dict[str, Any]) -> dict[str, Any]:
+        settings = {key: document.pop(key) for key in Settings.__struct_fields__ if key in document}
+        convert(settings, Settings)
+        for key, value in settings.items():
+            self._set(key, value.strip() if isinstance(value, str) else value)
+        return document
+
     def _merge(self, file: Path, document: dict[str, Any]) -> None:
-        if "block" in document:
-            self._name_block(convert(document.pop("block"), str).strip())
         for section, tables in document.items():
             if section not in SECTIONS:
-                remedy = did_you_mean(section, SECTIONS, otherwise=f"use {', '.join(SECTIONS)}")
+                known = (*Settings.__struct_fields__, *SECTIONS)
+                remedy = did_you_mean(section, known, otherwise=f"use {', '.join(known)}")
                 raise TableError("bad-key", f'unknown section "{section}"', remedy)
             if not isinstance(tables, dict):
                 raise TableError(
@@ -56,17 +76,20 @@ class Tables:
             for name, table in tables.items():
                 self._declare(Declared(file, section, name, table))
 
-    def _name_block(self, block: str) -> None:
-        if self.block not in (None, block):
+    def _set(self, key: str, value: object) -> None:
+        if (first := self._settings.setdefault(key, value)) != value:
             raise TableError(
                 "duplicate-name",
-                f'block "{block}" contradicts block "{self.block}" of another file',
-                "name the block once, in kernels/catalog.toml",
+                f"{key} is {value!r} here, but {first!r} in another file",
+                f"give {key} once, in kernels/catalog.toml",
             )
-        self.block = block
 
     def _declare(self, declared: Declared[Any]) -> None:
-        first = self._declared.setdefault((declared.section, declared.name.casefold()), declared)
+        key = (declared.section, declared.name.casefold())
+        first = self._declared.setdefault(key, declared)
+        is_own = self._project.is_own
+        if declared.section in REPLACEABLE and is_own(declared.file) and not is_own(first.file):
+            first = self._declared[key] = declared
         with self._faults.within(*declared.place):
             if first is not declared:
                 raise TableError(

@@ -19,6 +19,8 @@ COMMANDS = (
     "diff",
     "package",
     "install",
+    "init",
+    "doctor",
 )
 
 

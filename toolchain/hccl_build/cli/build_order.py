@@ -23,9 +23,8 @@ def order_for(workspace: Workspace, catalog: Catalog, plan: Plan) -> BuildOrder:
     return BuildOrder(kernels, files)
 
 
-def fulfil(workspace: Workspace, order: BuildOrder) -> None:
-    """Brings every file of the order up to date."""
+def fulfil(workspace: Workspace, order: BuildOrder) -> str | None:
+    """Brings every file of the order up to date. Returns the compiler's name and version."""
     from hccl_build.cli.build_command import run_build
 
-    if order.kernels:
-        run_build(workspace, order.kernels)
+    return run_build(workspace, order.kernels).compiler if order.kernels else None

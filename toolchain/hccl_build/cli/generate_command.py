@@ -3,6 +3,7 @@ from collections.abc import Sequence
 import click
 
 from hccl_build.catalog.model import Kernel
+from hccl_build.cli.lock import hold_build_dir
 from hccl_build.cli.selection import kernel_options
 from hccl_build.cli.terminal import counted
 from hccl_build.workspace import Workspace
@@ -19,4 +20,5 @@ def command(workspace: Workspace, kernels: Sequence[Kernel]) -> None:
 def run_generate(workspace: Workspace, kernels: Sequence[Kernel]) -> None:
     from hccl_build.generate.sources import generate_sources
 
-    generate_sources(workspace.project, kernels, workspace.sources_dir)
+    hold_build_dir(workspace.build_dir)
+    generate_sources(workspace, kernels)

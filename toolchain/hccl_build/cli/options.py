@@ -1,6 +1,7 @@
 """Options that several commands share."""
 
 import os
+import shlex
 from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
@@ -8,8 +9,9 @@ from typing import Any, TypeAlias
 
 import click
 
+from hccl_build.capacity import usable_jobs
 from hccl_build.project import Project
-from hccl_build.workspace import Backend, Workspace
+from hccl_build.workspace import DEFAULT_CACHE_MIB, Backend, Workspace
 
 Callback: TypeAlias = Callable[..., None]
 
@@ -44,22 +46,72 @@ def workspace_options(callback: Callback) -> Callback:
         help="What the kernels are compiled for.",
     )
     @click.option(
+        "--cann-root",
+        type=output_folder,
+        help="The CANN toolkit.  [default: ASCEND_HOME_PATH, or the usual places]",
+    )
+    @click.option(
         "-j",
         "--jobs",
         type=click.IntRange(min=1),
         metavar="N",
-        help="How many jobs run at once.  [default: the usable CPUs]",
+        help="How many jobs run at once.  [default: what the CPUs and memory allow]",
     )
+    @click.option(
+        "--launcher",
+        default="",
+        callback=_launcher,
+        metavar="CMD",
+        help="Start each compile through this command, such as distcc.",
+    )
+    @click.option(
+        "--cache-dir",
+        type=output_folder,
+        envvar="HCCL_BUILD_CACHE_DIR",
+        help="The object cache.  [default: HCCL_BUILD_CACHE_DIR, or ~/.cache/hccl-build]",
+    )
+    @click.option(
+        "--cache-size",
+        type=click.IntRange(min=0),
+        default=DEFAULT_CACHE_MIB,
+        envvar="HCCL_BUILD_CACHE_SIZE",
+        metavar="MIB",
+        help=f"The cache's limit.  [default: HCCL_BUILD_CACHE_SIZE, or {DEFAULT_CACHE_MIB}]",
+    )
+    @click.option("--no-cache", is_flag=True, help="Neither read nor write the cache.")
     @wraps(callback)
-    def with_workspace(
-        project: Path | None, build_dir: Path, backend: str, jobs: int | None, **others: Any
-    ) -> None:
+    def with_workspace(**given: Any) -> None:
+        cache_dir = given.pop("cache_dir") or _default_cache_dir()
         workspace = Workspace(
-            project=Project(project),
-            build_dir=build_dir,
-            backend=Backend(backend),
-            jobs=jobs or len(os.sched_getaffinity(0)),
+            project=Project(given.pop("project")),
+            build_dir=given.pop("build_dir"),
+            backend=Backend(given.pop("backend")),
+            cann_root=given.pop("cann_root"),
+            jobs=given.pop("jobs") or usable_jobs(),
+            launcher=given.pop("launcher"),
+            cache_dir=None if given.pop("no_cache") else cache_dir,
+            cache_mib=given.pop("cache_size"),
         )
-        callback(workspace=workspace, **others)
+        callback(workspace=workspace, **given)
 
     return with_workspace
+
+
+def _default_cache_dir() -> Path | None:
+    """None for a user with no home, as in some containers."""
+    base = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")  # noqa: PTH111
+    return Path(base, "hccl-build") if Path(base).is_absolute() else None
+
+
+def _launcher(_: click.Context, __: click.Parameter, text: str) -> tuple[str, ...]:
+    if not text.strip():
+        return ()
+    from shutil import which
+
+    try:
+        name, *arguments = shlex.split(text)
+    except ValueError as error:
+        raise click.BadParameter(str(error)) from None
+    if not (program := which(name)):
+        raise click.BadParameter(f'"{name}" is not a program; install it, or give its path')
+    return (str(Path(program).absolute()), *arguments)  # Compiles run in another folder.

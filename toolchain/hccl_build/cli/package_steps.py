@@ -7,7 +7,6 @@ from pathlib import Path
 
 import click
 
-from hccl_build.catalog.load import load_catalog
 from hccl_build.cli import package_kernels
 from hccl_build.cli.build_order import BuildOrder, fulfil, order_for
 from hccl_build.cli.manifests import check_payload, host_arch, read_plan
@@ -19,7 +18,7 @@ from hccl_build.delivery.input_checks import unprovided
 from hccl_build.delivery.package import Package
 from hccl_build.delivery.payload import Payload, find_payload
 from hccl_build.delivery.publish import check_formats, publish
-from hccl_build.diagnostics import Diagnostic, UserError
+from hccl_build.diagnostics import Diagnostic, UserError, did_you_mean
 from hccl_build.manifest.coverage import check_coverage
 from hccl_build.manifest.plan import Plan
 from hccl_build.manifest.rules import finding
@@ -27,14 +26,13 @@ from hccl_build.manifest.vocabulary import is_directory_typo
 from hccl_build.workspace import Backend, Workspace
 
 ABSENCES = ("missing-file", "missing-library", "stale-src-path")
-DEFAULT_PRODUCTS = {Backend.CPU: "hcomm-cpu.xml", Backend.CANN: "hcomm.xml"}
 MAX_EPOCH = 2**32 - 1  # rpm keeps a date in 32 bits.
 
 
 def make_package(workspace: Workspace, request: PackageRequest) -> tuple[Package, list[Path]]:
     """Checks all that it can before it builds. Returns the package and the paths written."""
     archiver = Archiver(_source_date_epoch(), workspace.jobs)
-    catalog, listed = load_catalog(workspace.project), _plan(workspace, request)
+    catalog, listed = workspace.catalog, _plan(workspace, request)
     plan = package_kernels.for_soc(listed, catalog, request.soc)
     building = request.supplies.staged is None
     order = order_for(workspace, catalog, plan) if building else BuildOrder()
@@ -47,7 +45,7 @@ def make_package(workspace: Workspace, request: PackageRequest) -> tuple[Package
     stop_or_pass_over(diagnostics, is_directory_typo)
     check_formats(request.formats, plan.target.version)
 
-    fulfil(workspace, order)
+    compiler = fulfil(workspace, order)
     cpu_objects = package_kernels.find_cpu_objects(payload)
     for fault in package_kernels.check_cpu_objects(
         cpu_objects, workspace.backend, plan.target.arch
@@ -63,7 +61,7 @@ def make_package(workspace: Workspace, request: PackageRequest) -> tuple[Package
         inputs=request.inputs(workspace.project),
         built=frozenset(order.files),
         backend=workspace.backend if ours else None,
-        compiler=None,
+        compiler=compiler,
     )
     with progress_bar("package") as progress:
         folder = request.output or workspace.backend_dir
@@ -72,10 +70,19 @@ def make_package(workspace: Workspace, request: PackageRequest) -> tuple[Package
 
 
 def _plan(workspace: Workspace, request: PackageRequest) -> Plan:
-    project = workspace.project
-    product = DEFAULT_PRODUCTS[workspace.backend]
-    path = request.manifest or project.files("packaging", product)[product]
-    return read_plan(project, path, request.target, request.supplies)
+    path = request.manifest or _default_manifest(workspace)
+    return read_plan(workspace.project, path, request.target, request.supplies)
+
+
+def _default_manifest(workspace: Workspace) -> Path:
+    catalog = workspace.catalog
+    name = f"{catalog.products.get(workspace.backend, catalog.block)}.xml"
+    manifests = workspace.project.files("packaging", "*.xml")
+    if name not in manifests:
+        remedy = did_you_mean(name, manifests, otherwise="add it, or give a MANIFEST")
+        message = f"kernels/catalog.toml asks for {name}, which is not in packaging/"
+        raise UserError(finding("missing-block", None, message, remedy))
+    return manifests[name]
 
 
 def _check(

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from hccl_build.catalog.load import load_catalog
 from hccl_build.catalog.model import Catalog
 from hccl_build.cli.manifest_options import TargetRequest
 from hccl_build.cli.manifests import check_payload, plan_for
@@ -33,7 +32,7 @@ def inspect_manifests(
 
     catalog, block, built = None, None, {}
     with _collecting(found):
-        catalog = load_catalog(project)
+        catalog = workspace.catalog
         block = catalog.block
         built = {kernel.object_name: kernel.origin for kernel in catalog.kernels}
 

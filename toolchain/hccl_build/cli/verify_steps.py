@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING
 
 import click
 
-from hccl_build.catalog.load import load_catalog
 from hccl_build.catalog.model import Kernel
 from hccl_build.cli.build_command import run_build
 from hccl_build.cli.options import DEFAULT_BUILD_DIR
@@ -59,9 +58,7 @@ def _tasks(
     workspace: Workspace, kernels: Sequence[Kernel], request: VerifyRequest
 ) -> list[list[Scenario]]:
     if request.cases:
-        return tasks_from_file(
-            request.cases, load_catalog(workspace.project), kernels, request.seed
-        )
+        return tasks_from_file(request.cases, workspace.catalog, kernels, request.seed)
     return builtin_tasks(kernels, request.seed, full=request.full)
 
 

@@ -1,1 +1,1 @@
-"""From sources to objects: a backend describes the compiler calls as data, and Ninja runs them."""
+"""From sources to objects: a backend describes compiler calls as data, and the engine runs them."""

@@ -1,13 +1,41 @@
-"""One call of a compiler, described as data."""
+"""One call of a compiler or linker, described as data."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TypeAlias
+
+Command: TypeAlias = tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Promise:
+    """What a finished object must be."""
+
+    for_device: bool
+    symbols: tuple[str, ...]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Job:
-    """Paths are absolute or relative to the backend's folder, where the command runs."""
+    """The command runs in the backend's folder.
+
+    Paths are relative to that folder wherever they can be, so that another checkout has the same
+    job, gets the same bytes, and finds them in the cache.
+    """
 
     output: str
     inputs: tuple[str, ...]
-    command: tuple[str, ...]
+    command: Command
     depfile: str | None = None  # Where the command lists the headers that it read.
+    unit: str | None = None  # The text of the first input, if that is the job's own.
+    kernel: str | None = None  # The name of the kernel that it helps to build.
+    promise: Promise | None = None
+    # For a command that compiles and links, the two halves: distcc takes only pure compiles.
+    halves: tuple[Command, Command] | None = None
+
+    def commands(self, launcher: Sequence[str]) -> list[Command]:
+        """What to run in turn. The launcher changes where the output is made, not what it is."""
+        if not launcher or not self.depfile:
+            return [self.command]
+        first, *rest = self.halves or [self.command]
+        return [(*launcher, *first), *rest]

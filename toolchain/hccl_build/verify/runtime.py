@@ -4,7 +4,8 @@ import ctypes
 import os
 
 from hccl_build.catalog.model import Entry, Kernel
-from hccl_build.compile.cpu import RUNTIME, source_path
+from hccl_build.compile.cpu import RUNTIME
+from hccl_build.compile.headers import real_path
 from hccl_build.diagnostics import Location
 from hccl_build.verify import abi
 from hccl_build.verify.findings import LaunchError
@@ -39,4 +40,4 @@ class Runtime:
 
 
 def recorded_location(workspace: Workspace, file: bytes | None, line: int) -> Location | None:
-    return Location(source_path(workspace, os.fsdecode(file)), line) if file else None
+    return Location(real_path(workspace.backend_dir, os.fsdecode(file)), line) if file else None

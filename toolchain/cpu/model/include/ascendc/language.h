@@ -6,6 +6,7 @@
 #define __aicore__
 #define __global__
 #define __vector__
+#define __sk__
 #define __gm__
 #define __ubuf__
 #define GM_ADDR uint8_t*
@@ -42,6 +43,13 @@ enum class fp8_e8m0_t : uint8_t {};
 #define ASCEND_IS_AIV constexpr(true)
 #define ASCEND_IS_AIC constexpr(false)
 #define KERNEL_TASK_TYPE_DEFAULT(type) static_assert(true)
+
+#if __CCE_AICORE__ == 220
+// Nothing fuses kernels here, so a binding is only checked for naming what is declared.
+template <auto kEntry, uint64_t kCapabilities, auto... kCopies>
+inline constexpr bool kIsBinding = sizeof...(kCopies) >= 1 && sizeof...(kCopies) <= 4;
+#define SK_BIND(...) static_assert(kIsBinding<__VA_ARGS__>, "an entry has one to four copies")
+#endif
 
 inline int64_t get_block_idx() { return cpu_model::BlockIndex(); }
 inline int64_t get_block_num() { return cpu_model::BlockCount(); }

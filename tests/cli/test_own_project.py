@@ -1,0 +1,112 @@
+"""A kernel author's first hour: `init`, `doctor` and completion."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from support import hccl_build, program
+from support.toolkits import make_toolkit
+from support.workshop import line_of
+
+FAMILY = "kernels/example.toml"
+
+
+@pytest.fixture
+def starter(lab):
+    assert hccl_build("init", lab.project).returncode == 0
+    return lab
+
+
+def test_the_new_project_is_built_verified_and_packaged(starter):
+    result = starter.run("all")
+
+    assert (result.returncode, result.stderr) == (0, "")
+    assert "verify: 4 entries run" in result.stdout
+    (package,) = starter.build_dir.glob("cpu/dist/*example*.run")
+    subprocess.run([package, "--run", f"--install-path={starter.folder}/to"], check=True)
+    assert len(list(starter.folder.glob("to/cann/example/*.o"))) == 4
+    assert starter.run("validate", "--strict").returncode == 0
+
+
+def test_it_builds_for_the_device_too(starter):
+    result = starter.run("all", "--backend=cann", "--cann-root", make_toolkit(starter.folder / "c"))
+
+    assert result.returncode == 0, result.stderr
+    assert "device objects are not run" in result.stdout
+    assert list(starter.build_dir.glob("cann/dist/*example*.run"))
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "added"),
+    [('"float32"]', '"float32", "int16"]', "*int16*"), ('"950"]', '"950", "910_93"]', "*910_93")],
+)
+def test_a_dtype_or_a_soc_is_one_line(starter, old, new, added):
+    starter.edit(FAMILY, old, new)
+
+    report = starter.json("verify", added)
+
+    assert (report["entries_run"], report["failures"]) == (2, [])
+
+
+def test_a_deleted_wait_shows_as_the_example_promises(starter):
+    header = starter.edit("kernels/example/add.h", "WaitFor<HardEvent::MTE2_V>(pipe);", "")
+
+    (failure,) = starter.json("verify", "*float32_950")["failures"]
+
+    assert (failure["kind"], failure["location"]) == ("pipe-race", line_of(header, "C::Add("))
+
+
+def test_init_overwrites_nothing(workshop):
+    mine = workshop.write(FAMILY, "mine")
+
+    result = hccl_build("init", workshop.project)
+
+    assert result.stderr.startswith(f"{mine}: error[project-exists]")
+    assert [path.read_text() for path in workshop.project.rglob("*.*")] == ["mine"]
+
+
+def test_doctor_shows_what_it_found(workshop):
+    toolkit = make_toolkit(workshop.folder / "cann", "8.x")
+    (toolkit / "compiler").mkdir()
+    (toolkit / "compiler/version.info").write_text("Version=8.1.RC1\n")
+
+    result = workshop.run("doctor", "--backend=cann", "--cann-root", toolkit, env={"CXX": "g++"})
+
+    assert result.returncode == 0
+    for fact in (program("g++"), "gcc version", "CANN 8.1.RC1", "8.x layout", str(workshop.cache)):
+        assert fact in result.stdout
+
+
+def test_doctor_says_what_to_install(workshop):
+    result = workshop.run("doctor", "--cann-root=none", env={"PATH": "/nonexistent", "CXX": ""})
+
+    assert result.returncode == 1
+    for remedy in ("apt-get install g++", "apt-get install distcc", "--cann-root"):
+        assert remedy in result.stdout
+
+
+@pytest.mark.parametrize(
+    ("typed", "offered"),
+    [
+        ("ver", ["verify"]),
+        ("build --dry", ["--dry-run"]),
+        ("build --soc 3", ["310P3"]),
+        ("verify hccl_aiv_s", ["hccl_aiv_sync_op"]),
+        ("list --project project example_add_float16_95", ["example_add_float16_950"]),
+    ],
+)
+def test_bash_completes(starter, typed, offered):
+    session = f"""
+        eval "$(_HCCL_BUILD_COMPLETE=bash_source hccl-build)"
+        COMP_WORDS=(hccl-build {typed}) COMP_CWORD={len(typed.split())}
+        _hccl_build_completion hccl-build
+        echo "${{COMPREPLY[@]}}"
+    """
+    env = {**os.environ, "PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
+
+    shown = subprocess.check_output([program("bash"), "-c", session], cwd=starter.folder, env=env)
+
+    assert shown.decode().split() == offered

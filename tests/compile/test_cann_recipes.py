@@ -1,0 +1,144 @@
+"""The commands of a dry run, against those recorded from the vendor's build."""
+
+import json
+import shlex
+
+import pytest
+
+from support import hccl_build, shared
+
+# Switches of the vendor's own sources.
+PRIVATE = ("-DBUILD_SK_FUNC", "-DHCCL_DTYPE_", "-Dsk_")
+
+
+@pytest.fixture(scope="module")
+def facts():
+    return json.loads(shared("facts/kernel-objects.json").read_text())
+
+
+@pytest.fixture(scope="module")
+def dry_run(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("dry-run")
+    (folder / "empty").mkdir()
+    result = hccl_build("build", "--backend=cann", "--cann-root=empty", "--dry-run", cwd=folder)
+    assert result.returncode == 0, result.stderr
+    return folder, result.stdout
+
+
+@pytest.fixture(scope="module")
+def calls(dry_run):
+    return json.loads((dry_run[0] / "build/cann/compile_commands.json").read_text())
+
+
+def calls_for(calls, name):
+    """The compiles of an object, and its link or None."""
+    source = f"../sources/{name.removesuffix('.o')}.cpp"
+    compiles = [call for call in calls if call["file"] == source]
+    (last,) = (call for call in calls if call["output"] == f"objects/{name}")
+    return compiles, None if last in compiles else last
+
+
+def flags(arguments):
+    """With each -mllvm joined to its value, and without what only names files."""
+    words = iter(arguments)
+    for word in words:
+        if word in ("-mllvm", "-x"):
+            yield f"{word} {next(words)}"
+        elif word in ("-o", "-MF"):
+            next(words)
+        elif word.startswith("-") and not word.startswith(("-I", "-MD", *PRIVATE)):
+            yield word
+
+
+def expected_flags(facts, record, unit):
+    words = [word for name in unit["flag_sets"] for word in facts["flag_sets"][name]]
+    words += [f"-D{define}" for define in unit.get("defines", ())]
+    return sorted(flags([*words, f"--cce-aicore-arch={record['cce_aicore_arch']}"]))
+
+
+def check_link(facts, record, compiles, link):
+    assert bool(link) == bool(record["linked"]), record["name"]
+    if link:
+        files = {"<inputs>": [c["output"] for c in compiles], "<output>": [link["output"]]}
+        recipe = facts["link_flag_sets"][record["link_flags"]]
+        assert link["arguments"][1:] == [each for w in recipe for each in files.get(w, [w])]
+        assert link["arguments"][0].endswith("/ld.lld")
+
+
+def test_the_93_collective_objects_follow_their_recipes(facts, calls):
+    records = [r for r in facts["objects"] if r["family"] not in ("vector_reduce", "memset")]
+    assert len(records) == 93
+    for record in records:
+        compiles, link = calls_for(calls, record["name"])
+        assert [sorted(flags(call["arguments"])) for call in compiles] == [
+            expected_flags(facts, record, unit) for unit in record["compile"]
+        ], record["name"]
+        check_link(facts, record, compiles, link)
+
+
+@pytest.mark.parametrize(("inferred", "count"), [(False, 37), (True, 21)])
+def test_the_others_are_one_cpp17_unit_with_their_recipes_flags(facts, calls, inferred, count):
+    records = [r for r in facts["objects"] if r["family"] in ("vector_reduce", "memset")]
+    records = [r | r.get("inferred", {}) for r in records if ("inferred" in r) == inferred]
+    assert len(records) == count
+    for record in records:
+        (call,), link = calls_for(calls, record["name"])
+        unit = record if inferred else record["compile"][0]
+        expected = sorted([*expected_flags(facts, record, unit), "-std=c++17"])
+        assert sorted(flags(call["arguments"])) == expected, record["name"]
+        assert any(word.endswith("/asc/include/basic_api") for word in call["arguments"])
+        check_link(facts, record, [call], link)
+
+
+def test_a_dry_run_prints_those_commands_and_makes_no_object(dry_run, calls):
+    folder, printed = dry_run
+
+    assert [shlex.split(line) for line in printed.splitlines()] == [
+        ["cd", calls[0]["directory"]],
+        *(call["arguments"] for call in calls),
+    ]
+    assert not list(folder.rglob("*.o"))
+
+
+def dry_run_flags(workshop, name):
+    plan = workshop.json("build", name, "--backend=cann", "--cann-root=none", "--dry-run")
+    return plan["commands"][0]
+
+
+def test_a_project_replaces_one_flag_set(workshop):
+    workshop.write("kernels/a.toml", 'flag_set.parameter_size = []\nflag_set.extra = ["-DA=b c"]')
+
+    command = dry_run_flags(workshop, "hccl_aiv_broadcast_op")
+
+    assert "-DA=b c" in command
+    assert "-DASCENDC_DUMP=0" in command
+    assert not any("parameter-size" in word for word in command)
+
+
+def test_a_family_names_a_recipe_of_its_own(workshop):
+    workshop.edit("kernels/dynamic.toml", "[family.memset]", '[family.memset]\nrecipe = "mine"')
+    workshop.write("kernels/mine.toml", 'flag_set.o = ["-O3"]\nrecipe.mine.compile = ["o"]')
+
+    assert list(flags(dry_run_flags(workshop, "MemSet*910"))) == [
+        "-O3",
+        "--cce-aicore-arch=dav-c100",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ('recipe.x.compile = ["bass"]', ("recipe.x", 'did you mean "base"')),
+        ('recipe.x = {compile = [], layouts = ["mesh"]}', ("recipe.x", "aiv_950 already serves")),
+        ('recipe.x = {compile = [], bound_copy = ["base"]}', ("recipe.x", "add `link`")),
+        ('flag_set.x = "-O3"', ("flag_set.x", "array")),
+        ('flag_set.x = ["a\\nb"]', ("flag_set.x", "matching")),
+    ],
+)
+def test_a_mistake_in_a_recipe_names_the_file_and_key(workshop, text, words):
+    file = workshop.write("kernels/mine.toml", text)
+
+    result = workshop.run("list")
+
+    assert result.stderr.startswith(f"{file}: error[")
+    assert all(word in result.stderr for word in words), result.stderr

@@ -1,0 +1,190 @@
+"""Content decides what is compiled again."""
+
+import os
+import signal
+import time
+
+import pytest
+
+from support import CHECKOUT
+from support.workshop import ADD_INT8, ONE_SHOT
+
+BOTH = [f"{ADD_INT8}.o", f"{ONE_SHOT}.o"]
+LANE = "kernels/collective/lane.h"
+
+
+@pytest.fixture
+def uncached(workshop):
+    workshop.env["HCCL_BUILD_CACHE_SIZE"] = "0"
+    return workshop
+
+
+def compiled(workshop, *options, env=None):
+    return workshop.json("build", *BOTH, *options, env=env)["compiled"]
+
+
+def dates(workshop):
+    files = (path for path in workshop.build_dir.rglob("*") if not path.name.startswith("."))
+    return {path: path.lstat().st_mtime_ns for path in files if not path.is_dir()}
+
+
+def test_a_build_with_nothing_to_do_runs_writes_and_loads_nothing(uncached):
+    env = {"CXX": uncached.script("c++", f'echo >>{uncached.folder}/calls; exec g++ "$@"')}
+    assert compiled(uncached, env=env) == BOTH
+    (uncached.folder / "calls").unlink()
+    before = dates(uncached)
+
+    result = uncached.run("build", *BOTH, "--json", env={**env, "PYTHONPROFILEIMPORTTIME": "1"})
+
+    imported = {line.rpartition("|")[2].strip() for line in result.stderr.splitlines()}
+    assert '"compiled": []' in result.stdout
+    assert "click" in imported
+    assert not imported & {"jinja2", "lxml", "numpy", "elftools", "ninja"}
+    assert not (uncached.folder / "calls").exists()
+    assert dates(uncached) == before
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "expected"),
+    [
+        (LANE, "= 4096;", "= 2048;", BOTH[1:]),
+        ("templates/elementwise.cpp.j2", "(x, y,", "(y, x,", BOTH[:1]),
+        ("kernels/socs.toml", "253952", "252928", BOTH[1:]),
+        ("kernels/socs.toml", "npu_arch = 1001", "npu_arch = 1002", BOTH[:1]),
+        ("templates/memset.cpp.j2", "  hccl::", " \thccl::", []),
+    ],
+)
+def test_an_edit_that_keeps_size_and_date_rebuilds_only_its_dependants(
+    uncached, file, old, new, expected
+):
+    path = uncached.write(file, (CHECKOUT / file).read_text())
+    os.utime(path, (0, 0))
+    compiled(uncached)
+
+    os.utime(uncached.edit(file, old, new), (0, 0))
+
+    assert compiled(uncached) == expected
+
+
+def test_such_an_edit_also_shows_once_the_digest_is_remembered(uncached):
+    os.utime(uncached.write(LANE, (CHECKOUT / LANE).read_text()), (0, 0))
+    time.sleep(2.1)
+    compiled(uncached)
+
+    os.utime(uncached.edit(LANE, "= 4096;", "= 2048;"), (0, 0))
+
+    assert compiled(uncached) == BOTH[1:]
+
+
+def test_a_new_date_or_an_equal_copy_in_the_project_rebuilds_nothing(uncached):
+    compiled(uncached)
+
+    uncached.write(LANE, (CHECKOUT / LANE).read_text())
+
+    assert compiled(uncached) == []
+
+
+@pytest.mark.parametrize(
+    "header", ["base/reducer.h", "kernel_operator.h", "dynamic/base/reducer.h", "stdint.h"]
+)
+def test_a_new_header_that_hides_another_is_noticed(uncached, header):
+    compiled(uncached)
+
+    mine = uncached.write(f"kernels/{header}", "#error mine\n")
+    assert "#error mine" in uncached.run("build", ADD_INT8).stderr
+
+    mine.unlink()
+    assert compiled(uncached) == BOTH[:1]
+
+
+def test_another_compiler_or_flag_rebuilds(workshop):
+    wrapper = workshop.script("c++", 'exec g++ "$@"')
+    compiled(workshop, env={"CXX": wrapper})
+
+    workshop.script("c++", 'exec g++ -O0 "$@"')
+    assert compiled(workshop, env={"CXX": wrapper}) == BOTH
+    assert compiled(workshop, env={"CXX": f"{wrapper} -DX"}) == BOTH
+    assert compiled(workshop, env={"CXX": wrapper, "CPATH": "/x"}) == BOTH
+
+
+def test_an_upgrade_of_a_program_behind_the_driver_rebuilds(workshop):
+    env = {"CXX": f"g++ -B{workshop.folder}/"}
+    workshop.script("as", 'exec as "$@"')
+    compiled(workshop, env=env)
+
+    workshop.script("as", '# Upgraded.\nexec as "$@"')
+
+    assert compiled(workshop, env=env) == BOTH
+
+
+@pytest.mark.parametrize(
+    "file", [f"cpu/objects/{ADD_INT8}.o", f"sources/{ADD_INT8}.cpp", "cpu/.ledger", ".sources"]
+)
+def test_damage_in_the_build_folder_is_mended(uncached, file):
+    compiled(uncached)
+    good = uncached.object_file().read_bytes()
+    (uncached.build_dir / file).write_bytes(b"\xc1damaged")
+
+    assert uncached.run("build", ADD_INT8).returncode == 0
+    assert uncached.object_file().read_bytes() == good
+
+
+def test_a_header_saved_while_it_is_compiled_is_compiled_again(workshop):
+    header = workshop.write(LANE, (CHECKOUT / LANE).read_text())
+    editing = workshop.script("launcher", f'"$@" && sed -i s/4096/2048/ {header}')
+    workshop.run("build", ONE_SHOT, "--launcher", editing)
+
+    assert workshop.json("build", ONE_SHOT)["compiled"] == BOTH[1:]
+
+
+def test_what_was_made_for_a_removed_kernel_goes_and_all_else_stays(uncached):
+    compiled(uncached)
+    mine = uncached.object_file("mine")
+    mine.touch()
+    uncached.write("kernels/superkernels.toml", "")
+
+    uncached.run("build", "MemSet*910")
+
+    assert not list(uncached.build_dir.rglob(f"{ONE_SHOT}*"))
+    assert uncached.object_file(ADD_INT8).exists()
+    assert mine.exists()
+
+
+def wait_for(path):
+    deadline = time.monotonic() + 60
+    while not path.exists():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+def test_an_interrupted_build_leaves_nothing_wrong(workshop, number):
+    compiled(workshop, "--no-cache")
+    good = workshop.object_file().read_bytes()
+    workshop.object_file().unlink()
+    begun = workshop.folder / "begun"
+    stalling = f"echo half >{workshop.object_file()}; touch {begun}; exec sleep 3"
+    build = workshop.start("build", *BOTH, "--launcher", workshop.script("stall", stalling))
+    wait_for(begun)
+
+    os.killpg(build.pid, number)
+
+    assert "Traceback" not in build.communicate()[1]
+    assert build.returncode != 0
+    assert compiled(workshop) == BOTH[:1]
+    assert workshop.object_file().read_bytes() == good
+
+
+def test_two_builds_in_one_folder_take_turns(uncached):
+    begun, go = uncached.folder / "begun", uncached.folder / "go"
+    gate = uncached.script("gate", f'touch {begun}; until [ -e {go} ]; do sleep 0.1; done; "$@"')
+    first = uncached.start("build", *BOTH, "--launcher", gate)
+    try:
+        wait_for(begun)
+        second = uncached.start("build", *BOTH)
+        assert "waiting for another hccl-build" in second.stderr.readline()
+    finally:
+        go.touch()
+
+    assert "2 compiled" in first.communicate()[0]
+    assert "2 up to date" in second.communicate()[0]

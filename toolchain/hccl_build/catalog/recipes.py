@@ -1,0 +1,64 @@
+"""The device compiler's flags for each kind of object."""
+
+from collections.abc import Sequence
+
+from hccl_build.catalog.model import Entry, Recipe
+from hccl_build.catalog.names import Names
+from hccl_build.catalog.schema import Flags, RecipeTable
+from hccl_build.catalog.tables import Declared, Tables
+from hccl_build.catalog.vocabulary import Layout
+from hccl_build.toml_tables import Faults, TableError
+
+
+class Recipes:
+    def __init__(self, tables: Tables, faults: Faults) -> None:
+        declared_sets = tables.section("flag_set", Flags)
+        self._flag_sets = Names("flag_set", ((each.name, each.table) for each in declared_sets))
+        faults.raise_any()
+        self._named = Names[Recipe]("recipe")
+        self._by_layout: dict[Layout, Recipe] = {}
+        for declared in tables.section("recipe", RecipeTable):
+            with faults.within(*declared.place):
+                self._add(declared)
+        faults.raise_any()
+
+    def choose(self, name: str | None, entries: Sequence[Entry]) -> Recipe:
+        """The recipe of that name, or else the one for the entries' layouts."""
+        recipe = self._named.one(name) if name else self._serving({e.layout for e in entries})
+        if any(entry.fusable for entry in entries) and not recipe.bound_copy:
+            raise TableError(
+                "bad-key",
+                f"an entry is fusable, but the recipe {recipe.name} has no bound_copy flags",
+                "leave out `fusable`, which only the 910B and 910_93 have",
+            )
+        return recipe
+
+    def _serving(self, layouts: set[Layout]) -> Recipe:
+        recipe, *others = map(self._by_layout.get, layouts)
+        if not recipe or any(other is not recipe for other in others):
+            listed = " and ".join(sorted(layouts))
+            raise TableError("bad-key", f"no one recipe serves {listed}", "name one in `recipe`")
+        return recipe
+
+    def _add(self, declared: Declared[RecipeTable]) -> None:
+        table = declared.table
+        if table.bound_copy and table.link is None:
+            raise TableError("bad-key", "bound copies must be linked to their entry", "add `link`")
+        recipe = Recipe(
+            name=declared.name,
+            compile=self._flags(table.compile),
+            fusable=self._flags(table.fusable),
+            bound_copy=self._flags(table.bound_copy),
+            link=None if table.link is None else self._flags(table.link),
+        )
+        self._named.add(recipe.name, recipe)
+        for layout in Names.of("layout", Layout).several(table.layouts):
+            if (first := self._by_layout.setdefault(layout, recipe)) is not recipe:
+                raise TableError(
+                    "duplicate-name",
+                    f"the recipe {first.name} already serves {layout}",
+                    "give your recipe that name, or leave out `layouts` and name it in a family",
+                )
+
+    def _flags(self, sets: list[str]) -> tuple[str, ...]:
+        return tuple(flag.strip() for name in sets for flag in self._flag_sets.one(name))

@@ -1,0 +1,37 @@
+"""Shows a project's headers to the compiler under the same names in every checkout."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from hccl_build.project import Project
+
+INCLUDE = "include"
+"""The folder, inside a backend's, in which each header is a link to the file that wins."""
+
+
+def link_headers(project: Project, folder: Path) -> list[str]:
+    """Returns the links' paths, relative to `folder`."""
+    links = {
+        f"{INCLUDE}/{name}": file
+        for name, file in project.files("kernels", "**/*").items()
+        if file.suffix != ".toml"
+    }
+    for old in (folder / INCLUDE).rglob("*"):
+        if old.is_symlink() and old.relative_to(folder).as_posix() not in links:
+            old.unlink()
+    make_links(links, folder)
+    return list(links)
+
+
+def make_links(targets: Mapping[str, Path], folder: Path) -> None:
+    for name, target in targets.items():
+        link = folder / name
+        if not link.is_symlink() or link.readlink() != target:
+            link.parent.mkdir(parents=True, exist_ok=True)
+            link.unlink(missing_ok=True)
+            link.symlink_to(target)
+
+
+def real_path(folder: Path, recorded: str) -> Path:
+    """The file to edit, for a name that a compiler run in `folder` printed or recorded."""
+    return (folder / recorded).resolve()

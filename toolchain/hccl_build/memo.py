@@ -1,0 +1,38 @@
+"""What a build folder remembers between runs. Losing it costs time and nothing else."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from hashlib import sha256
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+
+from hccl_build.files import replace_file
+
+T = TypeVar("T", bound=msgspec.Struct)
+
+# Paths need not be UTF-8, which MessagePack's strings must be.
+_ENCODER = msgspec.msgpack.Encoder(enc_hook=os.fsencode)
+
+
+@contextmanager
+def remembered(path: Path, shape: type[T]) -> Iterator[T]:
+    """What the file holds, or a blank `shape`. Changes are saved even if the work is cut short."""
+    try:
+        stored = path.read_bytes()
+        memo = msgspec.msgpack.decode(stored, type=shape)
+    except (FileNotFoundError, msgspec.DecodeError, UnicodeDecodeError):
+        memo = shape()
+        stored = _ENCODER.encode(memo)
+    try:
+        yield memo
+    finally:
+        if (changed := _ENCODER.encode(memo)) != stored:
+            replace_file(path, changed)
+
+
+def fingerprint(*values: object) -> bytes:
+    """A digest of plain data, dataclasses and paths."""
+    return sha256(_ENCODER.encode(values)).digest()

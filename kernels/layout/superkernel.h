@@ -12,7 +12,7 @@ template <uint32_t kRankField>
 class SuperkernelArgs {
  public:
   __aicore__ explicit SuperkernelArgs(uint64_t argsOffset) {
-    const auto slots = Global<Address>(reinterpret_cast<Address>(get_para_base()))[argsOffset];
+    const auto slots = Global<Address>(get_para_base())[argsOffset];
     block_ = slots.GetValue(0);
     input_ = slots.GetValue(1);
     output_ = slots.GetValue(2);

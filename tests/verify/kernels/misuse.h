@@ -177,7 +177,7 @@ inline void StaleCacheOfReader(Toy& toy, bool faulty) {
   const auto flag = Scratch(toy, toy.rank, 0);
   if (toy.block == 1 && flag.GetValue(0) != 0) Trap();
   SyncAll();
-  if (toy.block == 0) WriteGmByPassDCache(flag.GetPhyAddr(), 1);
+  if (toy.block == 0) WriteGmByPassDCache(flag.GetPhyAddr(0), 1);
   for (bool isSet = toy.block == 0; !isSet; isSet = flag.GetValue(0) != 0) {
     if (!faulty) Clean(flag);
   }
@@ -187,7 +187,7 @@ inline void StaleCacheOfUnflushedFlag(Toy& toy, bool faulty) {
   auto theirs = Scratch(toy, toy.rank, 1 - toy.block);
   theirs.SetValue(0, 1);
   if (!faulty) Clean(theirs);
-  while (ReadGmByPassDCache(Scratch(toy).GetPhyAddr()) == 0) {
+  while (ReadGmByPassDCache(Scratch(toy).GetPhyAddr(0)) == 0) {
   }
 }
 
@@ -200,8 +200,9 @@ inline void StaleCacheOfSharedLine(Toy& toy, bool faulty) {
 
 inline void Unsupported(Toy& toy, bool faulty) {
   const auto whole = Ones(toy);
-  Cast(whole.ReinterpretCast<float>(), whole, faulty ? RoundMode::CAST_NONE : RoundMode::CAST_RINT,
-       kCount);
+  // A constant mode would not compile.
+  const volatile RoundMode mode = faulty ? RoundMode::CAST_NONE : RoundMode::CAST_RINT;
+  Cast(whole.ReinterpretCast<float>(), whole, mode, kCount);
 }
 
 // The rest come after the all-gather.

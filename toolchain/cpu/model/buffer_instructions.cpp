@@ -6,14 +6,17 @@ namespace cpu_model {
 void OpenPipe(void* pipe, Site site) {
   Core& core = Core::Begin(Pipe::kScalar, "TPipe", site);
   core.buffer.Open(pipe);
+  core.events.ReleaseAll();
   core.atomic.reset();
 }
 
 void* CurrentPipe() { return Core::Running()->buffer.CurrentPipe(); }
 
-void ResetPipe() {
-  Core::Running()->buffer.Reset();
-  Core::Running()->pipes.DrainAll();
+void ResetPipe(Site site) {
+  Core& core = Core::Begin(Pipe::kScalar, "Reset", site);
+  core.buffer.Reset();
+  core.events.ReleaseAll();
+  core.atomic.reset();
 }
 
 void ClosePipe(void* pipe) {
@@ -26,35 +29,41 @@ Local AllocateBuffer(uint64_t bytes, Site site) {
   return Core::Begin(Pipe::kScalar, "InitBuffer", site).buffer.Allocate(bytes);
 }
 
-uint32_t CreateQueue(Event handOver, uint32_t depth, uint32_t buffers, uint64_t bytes, Site site) {
+uint32_t CreateQueue(QueueKind kind, uint32_t buffers, uint64_t bytes, Site site) {
   Core& core = Core::Begin(Pipe::kScalar, "InitBuffer", site);
   if (buffers == 0) Fail("queue-misuse", "a queue needs at least one buffer");
   std::vector<Local> locals(buffers);
   for (Local& local : locals) local = core.buffer.Allocate(bytes);
-  return core.buffer.AddQueue(Queue(handOver, depth, locals));
+  return core.buffer.AddQueue(Queue(core.pipes, core.events, kind, locals));
 }
 
 Local AcquireBuffer(uint32_t index, uint32_t mostHeld, Site site) {
   Core& core = Core::Begin(Pipe::kScalar, "AllocTensor", site);
   Queue& queue = core.buffer.QueueAt(index);
-  const Local local = queue.Acquire(core.pipes, core.current);
+  const Local local = queue.Acquire(core.current);
   core.buffer.CheckHeldAtMost(mostHeld, queue);
   return local;
 }
 
 void Enqueue(uint32_t queue, Local buffer, Site site) {
-  Core& core = Core::Begin(Pipe::kScalar, "EnQue", site);
-  core.buffer.QueueAt(queue).Enqueue(core.pipes, buffer);
+  Core::Begin(Pipe::kScalar, "EnQue", site).buffer.QueueAt(queue).Enqueue(buffer);
 }
 
 Local Dequeue(uint32_t queue, Site site) {
-  Core& core = Core::Begin(Pipe::kScalar, "DeQue", site);
-  return core.buffer.QueueAt(queue).Dequeue(core.pipes);
+  return Core::Begin(Pipe::kScalar, "DeQue", site).buffer.QueueAt(queue).Dequeue();
 }
 
 void ReleaseBuffer(uint32_t queue, Local buffer, Site site) {
   Core& core = Core::Begin(Pipe::kScalar, "FreeTensor", site);
-  core.buffer.QueueAt(queue).Release(core.pipes, buffer, core.current);
+  core.buffer.QueueAt(queue).Release(buffer, core.current);
+}
+
+void AwaitFreeBuffers(uint32_t queue, Site site) {
+  Core::Begin(Pipe::kScalar, "FreeAllEvent", site).buffer.QueueAt(queue).AwaitFreeBuffers();
+}
+
+QueueState InspectQueue(uint32_t queue, Site site) {
+  return Core::Begin(Pipe::kScalar, "a query of a queue", site).buffer.QueueAt(queue).Counts();
 }
 
 }  // namespace cpu_model

@@ -1,4 +1,7 @@
 // The instructions that identify a block, order its pipes and join it with the others.
+#include <cstdarg>
+#include <cstdio>
+
 #include "model/core.h"
 
 namespace cpu_model {
@@ -28,6 +31,17 @@ void CountAndWait(Core& core, uint64_t flags, uint32_t blocks, Count count) {
 uint32_t BlockIndex() { return Core::Running()->id.block; }
 uint32_t BlockCount() { return Core::Running()->launch.blocks; }
 uint64_t FusedParameters() { return Core::Running()->launch.fusedParameters; }
+
+// Counts instructions, so that a run repeats exactly.
+int64_t Cycle() { return Core::Running()->current.tick; }
+
+// Standard output may be carrying a report.
+void Print(const char* format, ...) {
+  va_list values;
+  va_start(values, format);
+  std::vfprintf(stderr, format, values);
+  va_end(values);
+}
 
 void Trap(Site site) {
   Core::Begin(Pipe::kScalar, "Trap", site);

@@ -17,15 +17,12 @@ Core& BeginCopy(Pipe pipe, const Runs& runs, Site site) {
   return core;
 }
 
-Local Skip(Local local, uint64_t bytes) {
-  const uint32_t skipped = std::min<uint64_t>(bytes, local.bytes);
-  return {local.offset + skipped, local.bytes - skipped};
-}
-
 void Pad(Core& core, Range range, const Padding& padding) {
-  if (!padding.value) return core.buffer.written.Remove(range);
+  const bool hasPreset = core.padValue.size() == padding.valueBytes;
+  const void* value = padding.value ? padding.value : hasPreset ? core.padValue.data() : nullptr;
+  if (!value || padding.valueBytes == 0) return core.buffer.written.Remove(range);
   for (uint64_t at = 0; at < range.Bytes(); at += padding.valueBytes) {
-    std::memcpy(range.Data() + at, padding.value, padding.valueBytes);
+    std::memcpy(range.Data() + at, value, padding.valueBytes);
   }
 }
 
@@ -41,7 +38,7 @@ void Load(Local target, uint64_t source, Runs runs, Padding padding, Site site) 
     Pad(core, {whole.begin, data.begin}, padding);
     Pad(core, {data.end, whole.end}, padding);
     source += runs.bytes + runs.sourceGap;
-    target = Skip(target, localBytes + runs.targetGap);
+    target = target.Skip(localBytes + runs.targetGap);
   }
 }
 
@@ -49,7 +46,7 @@ void Store(uint64_t target, Local source, Runs runs, Site site) {
   Core& core = BeginCopy(Pipe::kStore, runs, site);
   for (uint32_t run = 0; run < runs.count && runs.bytes > 0; ++run) {
     core.Store(target, core.ReadLocal(source, runs.bytes));
-    source = Skip(source, RoundUp(runs.bytes, kUnitBytes) + runs.sourceGap);
+    source = source.Skip(RoundUp(runs.bytes, kUnitBytes) + runs.sourceGap);
     target += runs.bytes + runs.targetGap;
   }
 }
@@ -66,8 +63,8 @@ void Move(Local target, Local source, Runs runs, Site site) {
     for (const Range part : values) {
       core.buffer.written.Add(Range::At(to.Data() + (part.begin - from.begin), part.Bytes()));
     }
-    source = Skip(source, runs.bytes + runs.sourceGap);
-    target = Skip(target, runs.bytes + runs.targetGap);
+    source = source.Skip(runs.bytes + runs.sourceGap);
+    target = target.Skip(runs.bytes + runs.targetGap);
   }
 }
 
@@ -77,5 +74,10 @@ void SetAtomic(Operation operation, Type type, Site site) {
 }
 
 void ClearAtomic() { Core::Running()->atomic.reset(); }
+
+void SetPadding(const void* value, uint32_t bytes) {
+  const auto* first = static_cast<const uint8_t*>(value);
+  Core::Running()->padValue.assign(first, first + bytes);
+}
 
 }  // namespace cpu_model

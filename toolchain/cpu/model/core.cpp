@@ -59,19 +59,19 @@ void Core::Abort(Fault fault) {
   std::abort();
 }
 
-Range Core::UseLocal(Local operand, uint64_t bytes, Access access) {
+Range Core::UseLocal(Local operand, uint64_t bytes, Access access, uint32_t skipped) {
   if (current.pipe != Pipe::kScalar && operand.offset % kUnitBytes != 0) {
     Fail("misaligned", "a local operand must start on a 32-byte boundary");
   }
-  const Range range = buffer.Resolve(operand, bytes);
+  const Range range = Range::At(buffer.Resolve(operand, skipped + bytes).Data() + skipped, bytes);
   pipes.Touch(current, range, access);
   races_.UseLocal(current.pipe, Instruction(), range, access);
   if (access == Access::kWrite) buffer.written.Add(range);
   return range;
 }
 
-Range Core::ReadLocal(Local operand, uint64_t bytes) {
-  const Range range = UseLocal(operand, bytes, Access::kRead);
+Range Core::ReadLocal(Local operand, uint64_t bytes, uint32_t skipped) {
+  const Range range = UseLocal(operand, bytes, Access::kRead, skipped);
   // A flag travels as a whole unit, of which only the start is set.
   const bool isFlag = current.pipe == Pipe::kStore && bytes == kUnitBytes;
   if (bytes != 0 && !(isFlag ? buffer.written.Overlaps(range) : buffer.written.Contains(range))) {
@@ -149,6 +149,7 @@ void Core::Land(const Act& act, Range range, const uint8_t* bytes, const AtomicM
   if (mode) {
     const uint64_t count = range.Bytes() / SizeOf(mode->type);
     CombineArrays(mode->operation, mode->type, range.Data(), range.Data(), bytes, count);
+    if (saturates && mode->type == Type::kHalf) SaturateArray(mode->type, range.Data(), count);
   } else {
     std::memmove(range.Data(), bytes, range.Bytes());
   }

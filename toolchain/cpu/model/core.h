@@ -55,10 +55,10 @@ class Core {
   void Run();
   [[noreturn]] void Abort(Fault fault);
 
-  // Checks an access to the local buffer, and returns its memory.
-  Range UseLocal(Local operand, uint64_t bytes, Access access);
+  // Checks an access to the local buffer, and returns its memory. It may skip part of a unit.
+  Range UseLocal(Local operand, uint64_t bytes, Access access, uint32_t skipped = 0);
   // The same for a read, which must find values.
-  Range ReadLocal(Local operand, uint64_t bytes);
+  Range ReadLocal(Local operand, uint64_t bytes, uint32_t skipped = 0);
 
   void Load(Range local, uint64_t address);
   void Store(uint64_t address, Range bytes);
@@ -76,6 +76,8 @@ class Core {
   LocalBuffer buffer;
   ScalarCache cache;
   std::optional<AtomicMode> atomic;
+  std::vector<uint8_t> padValue;
+  bool saturates = false;  // Results in the 16-bit float types.
   uint32_t syncAlls = 0;
   uint64_t movedBytes = 0;  // To and from global memory.
 

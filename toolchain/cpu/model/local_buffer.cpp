@@ -16,6 +16,7 @@ void* LocalBuffer::CurrentPipe() const {
 
 void LocalBuffer::Reset() {
   CheckNothingIsHeld();
+  for (Queue& queue : queues_) queue.AwaitFreeBuffers();
   allocated_ = 0;
   buffers_ = 0;
   queues_.clear();

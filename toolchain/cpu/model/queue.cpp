@@ -7,47 +7,53 @@ constexpr const char* kMisuse = "queue-misuse";
 
 }  // namespace
 
-Queue::Queue(Event handOver, uint32_t depth, const std::vector<Local>& buffers)
-    : handOver_(handOver), depth_(depth) {
+Queue::Queue(Pipes& pipes, Events& events, QueueKind kind, const std::vector<Local>& buffers)
+    : pipes_(pipes), events_(events), kind_(kind) {
   for (const Local local : buffers) {
     free_.push_back(buffers_.size());
-    buffers_.push_back({local, State::kFree, {}, {}});
+    buffers_.push_back({local, State::kFree, {}, {}, {}});
   }
 }
 
-Local Queue::Acquire(Pipes& pipes, const Act& act) {
+Local Queue::Acquire(const Act& act) {
   if (free_.empty()) {
     Fail("tensor-leak", "every buffer of the queue is in use", buffers_.at(0).lastChange);
   }
-  Buffer& buffer = TakeFirst(free_, pipes, handOver_.from);
+  Buffer& buffer = TakeFirst(free_, HandBack());
   buffer.lastChange = act;
   return buffer.local;
 }
 
-void Queue::Enqueue(Pipes& pipes, Local local) {
+void Queue::Enqueue(Local local) {
   const size_t index = IndexOf(local);
   Buffer& buffer = buffers_[index];
   if (buffer.state != State::kInUse) Fail(kMisuse, "the tensor is free, or queued already");
-  if (queued_.size() >= depth_) Fail(kMisuse, "the queue is full");
+  if (queued_.size() >= kind_.depth) Fail(kMisuse, "the queue is full");
   buffer.state = State::kQueued;
-  buffer.lastUse = pipes.Finish(handOver_.from);
+  Pass(buffer, kind_.handOver);
   queued_.push_back(index);
 }
 
-Local Queue::Dequeue(Pipes& pipes) {
+Local Queue::Dequeue() {
   if (queued_.empty()) Fail(kMisuse, "the queue is empty");
-  return TakeFirst(queued_, pipes, handOver_.to).local;
+  return TakeFirst(queued_, kind_.handOver).local;
 }
 
-void Queue::Release(Pipes& pipes, Local local, const Act& act) {
+void Queue::Release(Local local, const Act& act) {
   const size_t index = IndexOf(local);
   Buffer& buffer = buffers_[index];
   if (buffer.state == State::kFree) {
     Fail("double-free", "the tensor is free already", buffer.lastChange);
   }
   if (buffer.state == State::kQueued) Fail(kMisuse, "the tensor is still queued");
-  buffer = {buffer.local, State::kFree, pipes.Finish(handOver_.to), act};
+  buffer.state = State::kFree;
+  buffer.lastChange = act;
+  Pass(buffer, HandBack());
   free_.push_back(index);
+}
+
+void Queue::AwaitFreeBuffers() {
+  for (const size_t index : free_) Await(buffers_[index], HandBack());
 }
 
 void Queue::CheckNothingIsHeld() const {
@@ -64,11 +70,22 @@ size_t Queue::IndexOf(Local local) const {
   Fail(kMisuse, "the tensor is not one of this queue's");
 }
 
-Queue::Buffer& Queue::TakeFirst(std::deque<size_t>& line, Pipes& pipes, Pipe user) {
+void Queue::Pass(Buffer& buffer, Event event) {
+  buffer.lastUse = pipes_.Finish(event.from);
+  if (kind_.eventIds > 0) buffer.eventId = events_.Lend(event, kind_.eventIds);
+}
+
+void Queue::Await(Buffer& buffer, Event event) {
+  pipes_.Await(event.to, buffer.lastUse);
+  if (buffer.eventId) events_.TakeBack(event, *buffer.eventId);
+  buffer.eventId.reset();
+}
+
+Queue::Buffer& Queue::TakeFirst(std::deque<size_t>& line, Event event) {
   Buffer& buffer = buffers_[line.front()];
   line.pop_front();
   buffer.state = State::kInUse;
-  pipes.Await(user, buffer.lastUse);
+  Await(buffer, event);
   return buffer;
 }
 

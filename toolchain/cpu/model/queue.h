@@ -2,23 +2,28 @@
 #pragma once
 
 #include <deque>
+#include <optional>
 #include <vector>
 
-#include "model/pipes.h"
+#include "model/events.h"
 
 namespace cpu_model {
 
 class Queue {
  public:
-  Queue(Event handOver, uint32_t depth, const std::vector<Local>& buffers);
+  Queue(Pipes& pipes, Events& events, QueueKind kind, const std::vector<Local>& buffers);
 
-  Local Acquire(Pipes& pipes, const Act& act);
-  void Enqueue(Pipes& pipes, Local local);
-  Local Dequeue(Pipes& pipes);
-  void Release(Pipes& pipes, Local local, const Act& act);
+  Local Acquire(const Act& act);
+  void Enqueue(Local local);
+  Local Dequeue();
+  void Release(Local local, const Act& act);
+  void AwaitFreeBuffers();
 
+  QueueState Counts() const { return {uint32_t(queued_.size()), uint32_t(free_.size())}; }
   size_t Held() const { return buffers_.size() - free_.size(); }
-  bool IsAtPositionOf(const Queue& other) const { return handOver_.from == other.handOver_.from; }
+  bool IsAtPositionOf(const Queue& other) const {
+    return kind_.handOver.from == other.kind_.handOver.from;
+  }
   void CheckNothingIsHeld() const;
 
  private:
@@ -28,13 +33,18 @@ class Queue {
     State state;
     Clock lastUse;   // What its next user must wait for.
     Act lastChange;  // Its AllocTensor or FreeTensor.
+    std::optional<int32_t> eventId;
   };
 
   size_t IndexOf(Local local) const;
-  Buffer& TakeFirst(std::deque<size_t>& line, Pipes& pipes, Pipe user);
+  Event HandBack() const { return {kind_.handOver.to, kind_.handOver.from}; }
+  void Pass(Buffer& buffer, Event event);
+  void Await(Buffer& buffer, Event event);
+  Buffer& TakeFirst(std::deque<size_t>& line, Event event);
 
-  Event handOver_;
-  uint32_t depth_;
+  Pipes& pipes_;
+  Events& events_;
+  QueueKind kind_;
   std::vector<Buffer> buffers_;
   std::deque<size_t> free_;
   std::deque<size_t> queued_;

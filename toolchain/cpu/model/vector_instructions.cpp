@@ -1,108 +1,137 @@
 // The instructions of the vector unit.
-#include "model/core.h"
-#include "numbers/numbers.h"
+#include <cstring>
+
+#include "model/vector_operands.h"
 
 namespace cpu_model {
 namespace {
 
-constexpr uint64_t kRepeatBytes = 256;
-
-// One instruction over `count` elements, which checks each operand as it hands it out.
-class Operands {
- public:
-  Operands(const char* what, uint32_t count, Site site)
-      : core(Core::Begin(Pipe::kVector, what, site)), count_(count) {}
-
-  const uint8_t* Source(Type type, Local local) { return SourceBytes(local, Bytes(type)); }
-  uint8_t* Target(Type type, Local local) { return TargetBytes(local, Bytes(type)); }
-
-  const uint8_t* SourceBytes(Local local, uint64_t bytes) {
-    sources_.at(sourceCount_) = core.ReadLocal(local, bytes);
-    return sources_[sourceCount_++].Data();
-  }
-
-  // After the sources. It may start where one does, unless it would run ahead of it.
-  uint8_t* TargetBytes(Local local, uint64_t bytes) {
-    const Range target = core.UseLocal(local, bytes, Access::kWrite);
-    for (const Range source : sources_) {
-      if (source.Overlaps(target) && (source.begin != target.begin || source.end < target.end)) {
-        Fail("operand-overlap", "the destination overlaps a source without coinciding with it");
-      }
+// `work` takes the target, both sources and their length.
+template <typename Work>
+void Elementwise(Core& core, Type type, const Operand& target, const Operand& a, const Operand& b,
+                 const Extent& extent, Work work) {
+  if (target.blockStride == 0) Fail("unsupported", "a destination's block stride must not be 0");
+  // A source may not be an earlier repeat's result, except to accumulate in one place.
+  const bool accumulates = target.repeatStride == 0 && b.repeatStride == 0;
+  RangeSet results;
+  ForEachStretch(extent, type, [&](Stretch stretch) {
+    Operands operands(core, stretch);
+    const uint8_t* first = operands.Source(type, a);
+    const uint8_t* second = operands.Source(type, b);
+    uint8_t* result = operands.Target(type, target);
+    if (extent.isMasked) {
+      const uint64_t bytes = stretch.count * SizeOf(type);
+      const auto isResult = [&](const uint8_t* at) {
+        return results.Overlaps(Range::At(at, bytes));
+      };
+      if (isResult(first) || (isResult(second) && !accumulates)) Operands::FailOnOverlap();
+      results.Add(Range::At(result, bytes));
     }
-    return target.Data();
+    work(result, first, second, stretch.count);
+  });
+}
+
+// Neighbours first, as the device adds within a repeat.
+std::vector<uint8_t> FoldInPairs(Operation operation, Type type, Range values) {
+  std::vector<uint8_t> partial(values.Data(), values.Data() + values.Bytes());
+  const uint64_t size = SizeOf(type);
+  for (uint64_t gap = size; gap < partial.size(); gap *= 2) {
+    for (uint64_t at = 0; at + gap < partial.size(); at += 2 * gap) {
+      CombineArrays(operation, type, &partial[at], &partial[at], &partial[at + gap], 1);
+    }
   }
-
-  Core& core;
-
- private:
-  uint64_t Bytes(Type type) const { return count_ * SizeOf(type); }
-
-  uint32_t count_;
-  std::array<Range, 3> sources_{};
-  size_t sourceCount_ = 0;
-};
-
-// A second operand, which may be one value for all elements.
-class Second {
- public:
-  Second(Operands& operands, Type type, const Operand& operand, uint32_t count)
-      : repeated_(operand.scalar ? count * SizeOf(type) : 0),
-        data_(operand.scalar ? repeated_.data() : operands.Source(type, operand.tensor)) {
-    if (operand.scalar) FillArray(type, repeated_.data(), operand.scalar, count);
-  }
-
-  const uint8_t* Data() const { return data_; }
-
- private:
-  std::vector<uint8_t> repeated_;
-  const uint8_t* data_;
-};
+  partial.resize(size);
+  return partial;
+}
 
 }  // namespace
 
-void Combine(const char* name, Operation operation, Type type, Local target, Local a, Operand b,
-             uint32_t count, Site site) {
-  Operands operands(name, count, site);
-  const uint8_t* first = operands.Source(type, a);
-  const Second second(operands, type, b, count);
-  CombineArrays(operation, type, operands.Target(type, target), first, second.Data(), count);
+void Compute(const char* name, Operation operation, Type type, const Operand& target,
+             const Operand& a, const Operand& b, const Extent& extent, Site site) {
+  Core& core = Core::Begin(Pipe::kVector, name, site);
+  Elementwise(core, type, target, a, b, extent,
+              [&](uint8_t* result, const uint8_t* x, const uint8_t* y, uint32_t count) {
+                CombineArrays(operation, type, result, x, y, count);
+                if (core.saturates) SaturateArray(type, result, count);
+              });
 }
 
-void Fill(Type type, Local target, const void* value, uint32_t count, Site site) {
-  FillArray(type, Operands("Duplicate", count, site).Target(type, target), value, count);
+void Compute(const char* name, Function function, Type type, const Operand& target,
+             const Operand& a, const Operand& b, const Extent& extent, Site site) {
+  Core& core = Core::Begin(Pipe::kVector, name, site);
+  Elementwise(core, type, target, a, b, extent,
+              [&](uint8_t* result, const uint8_t* x, const uint8_t* y, uint32_t count) {
+                EvaluateArrays(function, type, result, x, y, count);
+                if (core.saturates && function != Function::kCopy)
+                  SaturateArray(type, result, count);
+              });
 }
+
+void SetSaturation(bool saturates) { Core::Running()->saturates = saturates; }
 
 void Convert(Type to, Local target, Type from, Local source, Rounding rounding, uint32_t count,
              Site site) {
-  Operands operands("Cast", count, site);
-  const uint8_t* values = operands.Source(from, source);
-  ConvertArray(to, operands.Target(to, target), from, values, rounding, count);
+  Core& core = Core::Begin(Pipe::kVector, "Cast", site);
+  Operands operands(core, {count});
+  const uint8_t* values = operands.Source(from, {source});
+  uint8_t* results = operands.Target(to, {target});
+  ConvertArray(to, results, from, values, rounding, count);
+  if (core.saturates) SaturateArray(to, results, count);
 }
 
-void Compare(Relation relation, Type type, Local target, Local a, Operand b, uint32_t count,
+void Compare(Relation relation, Type type, Local target, Local a, const Operand& b, uint32_t count,
              Site site) {
-  Operands operands("Compare", count, site);
+  Operands operands(Core::Begin(Pipe::kVector, "Compare", site), {count});
   if (count * SizeOf(type) % kRepeatBytes != 0) {
     Fail("misaligned", "the count of a Compare must cover a multiple of 256 bytes");
   }
-  const uint8_t* first = operands.Source(type, a);
-  const Second second(operands, type, b, count);
-  CompareArrays(relation, type, operands.TargetBytes(target, count / 8), first, second.Data(),
-                count);
+  const uint8_t* first = operands.Source(type, {a});
+  const uint8_t* second = operands.Source(type, b);
+  CompareArrays(relation, type, operands.TargetBytes(target, count / 8), first, second, count);
 }
 
-void Select(Selection selection, Type type, Local target, Local mask, Local a, Operand b,
+void Select(Selection selection, Type type, Local target, Local mask, Local a, const Operand& b,
             uint32_t count, Site site) {
-  Operands operands("Select", count, site);
-  if (operands.core.buffer.UnallocatedBytes() < selection.scratchBytes) {
+  Core& core = Core::Begin(Pipe::kVector, "Select", site);
+  if (core.buffer.UnallocatedBytes() < selection.scratchBytes) {
     Fail("local-overflow", "this mode of Select needs 8 KiB of the local buffer left free");
   }
+  Operands operands(core, {count});
   const uint64_t size = SizeOf(type);
   const uint64_t period = selection.reusesMask ? kRepeatBytes / size : count;
   const uint8_t* bits = operands.SourceBytes(mask, (std::min<uint64_t>(period, count) + 7) / 8);
-  const uint8_t* first = operands.Source(type, a);
-  const Second second(operands, type, b, count);
-  SelectArrays(type, operands.Target(type, target), bits, period, first, second.Data(), count);
+  const uint8_t* first = operands.Source(type, {a});
+  const uint8_t* second = operands.Source(type, b);
+  SelectArrays(type, operands.Target(type, {target}), bits, period, first, second, count);
+}
+
+void Reduce(const char* name, Reduction reduction, Type type, Local target, Local source,
+            Local work, uint32_t count, Site site) {
+  Core& core = Core::Begin(Pipe::kVector, name, site);
+  if (count == 0) return;
+  const uint64_t size = SizeOf(type);
+  const Range values = core.ReadLocal(source, count * size);
+  std::vector<uint8_t> result = FoldInPairs(reduction.operation, type, values);
+  if (reduction.withIndex) {
+    uint64_t index = 0;
+    while (index + 1 < count && std::memcmp(values.Data() + index * size, result.data(), size)) {
+      ++index;
+    }
+    result.resize(2 * size);
+    std::memcpy(&result[size], &index, size);
+  } else if (core.saturates) {
+    SaturateArray(type, result.data(), 1);
+  }
+
+  const uint64_t repeats = std::max<uint64_t>(values.Bytes() / kRepeatBytes, 1);
+  if (const uint64_t workBytes = repeats * reduction.workPerRepeat * size) {
+    core.buffer.written.Remove(core.UseLocal(work, workBytes, Access::kWrite));
+  }
+  // The result alone needs no whole unit.
+  const uint32_t skipped = target.offset % kUnitBytes;
+  const Local unit{target.offset - skipped, target.bytes + skipped};
+  std::memcpy(core.UseLocal(unit, result.size(), Access::kWrite, skipped).Data(), result.data(),
+              result.size());
 }
 
 }  // namespace cpu_model

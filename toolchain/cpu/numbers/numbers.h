@@ -105,6 +105,11 @@ inline uint64_t SizeOf(Type type) {
 // Arrays may be unaligned, and a target may be one of the sources.
 void CombineArrays(Operation operation, Type type, uint8_t* target, const uint8_t* a,
                    const uint8_t* b, uint64_t count);
+// `b` is null for a function of one operand.
+void EvaluateArrays(Function function, Type type, uint8_t* target, const uint8_t* a,
+                    const uint8_t* b, uint64_t count);
+// In a 16-bit float type, infinity becomes the largest finite value and NaN becomes 0.
+void SaturateArray(Type type, uint8_t* array, uint64_t count);
 void ConvertArray(Type to, uint8_t* target, Type from, const uint8_t* source, Rounding rounding,
                   uint64_t count);
 // One bit for each element, lowest first.

@@ -6,9 +6,12 @@
 
 #include "ascendc/buffers.h"
 #include "ascendc/cache.h"
+#include "ascendc/cast.h"
 #include "ascendc/copy.h"
+#include "ascendc/debug.h"
 #include "ascendc/language.h"
 #include "ascendc/mask.h"
+#include "ascendc/reduce.h"
 #include "ascendc/sync.h"
 #include "ascendc/tensor.h"
 #include "ascendc/vector.h"

@@ -4,6 +4,15 @@
 
 #include "ascendc/language.h"
 
+// Modes are arguments, which no static_assert can see. A constant one is refused while its call is
+// optimised, and any other when it runs.
+#define CPU_MODEL_INLINE __attribute__((always_inline)) inline
+#define CPU_MODEL_REQUIRE(condition, Refusal, why)      \
+  __attribute__((error(why))) void Refusal();           \
+  const bool holds = (condition);                       \
+  if (__builtin_constant_p(holds) && !holds) Refusal(); \
+  if (!holds) cpu_model::Refuse("unsupported", why, site)
+
 namespace cpu_model {
 
 template <typename T>
@@ -35,18 +44,29 @@ template <bool kHolds, auto kUse>
 inline constexpr bool kWhenUsed = kHolds;
 
 inline constexpr int32_t kEventIds = kSinceM200 ? 8 : 4;
+inline constexpr int32_t kQueueEventIds = kSinceC310 ? 0 : kEventIds;
 inline constexpr uint32_t kTensorsAtPosition = kSinceM200 ? 8 : 4;
 inline constexpr bool kHasEmptyCopy = kSinceC220;
 inline constexpr bool kHasEmptyVectorCall = kSinceC220 && !kSinceC310;
+inline constexpr bool kHasSaturationFlag = kSinceC220 && !kSinceC310;
 
 template <typename T>
 inline constexpr bool kIsInteger = kTypeOf<T> <= Type::kUint64;
 
 template <typename T>
-inline constexpr bool kHasCopy = kSinceC220 || !kIsOneOf<T, bfloat16_t>;
+inline constexpr bool kIsUnsigned = kIsOneOf<T, uint8_t, uint16_t, uint32_t, uint64_t>;
 
 template <typename T>
-inline constexpr bool kHasPaddedCopy = kSinceC220;
+inline constexpr bool kIsHalfOrFloat = kIsOneOf<T, half, float>;
+
+template <typename T>
+inline constexpr bool kHasCopy = sizeof(T) <= 8 && (kSinceC220 || !kIsOneOf<T, bfloat16_t>);
+
+template <typename T>
+inline constexpr bool kHasPaddedCopy = kSinceC220 && kHasCopy<T>;
+
+template <typename T>
+inline constexpr bool kHasMaskedCopy = kSinceC220 && kTypeOf<T> != Type::kOther;
 
 template <typename T>
 inline constexpr bool kHasMul =
@@ -65,13 +85,46 @@ inline constexpr bool kHasMuls =
 template <typename T>
 inline constexpr bool kHasAdds = kHasMuls<T> || (kSinceC310 && kIsOneOf<T, int8_t, uint8_t>);
 
+// Mins too.
+template <typename T>
+inline constexpr bool kHasMaxs = kSinceM200 && kHasAdds<T>;
+
+template <typename T>
+inline constexpr bool kHasLeakyRelu = kSinceM200 && kIsHalfOrFloat<T>;
+
+template <typename T>
+inline constexpr bool kHasRelu = kIsOneOf<T, half> || (kSinceM200 && kIsOneOf<T, float, int32_t>) ||
+                                 (kSinceC310 && kIsOneOf<T, int64_t>);
+
+template <typename T>
+inline constexpr bool kHasAbs =
+    kIsHalfOrFloat<T> || (kSinceC310 && kIsInteger<T> && !kIsUnsigned<T>);
+
+template <typename T>
+inline constexpr bool kHasShift =
+    (kSinceC220 && kIsOneOf<T, int16_t, uint16_t, int32_t, uint32_t>) ||
+    (kSinceC310 && kIsInteger<T>);
+
+template <typename T>
+inline constexpr bool kHasVecIndex = (kSinceM200 && kIsOneOf<T, int16_t, half, int32_t, float>) ||
+                                     (kSinceC310 && kIsOneOf<T, int8_t, int64_t>);
+
+template <typename T>
+inline constexpr bool kHasReduceSum = kIsOneOf<T, half> || (kSinceM200 && kIsOneOf<T, float>) ||
+                                      (kSinceC310 && kIsOneOf<T, int64_t, uint64_t>);
+
+// ReduceMin too.
+template <typename T>
+inline constexpr bool kHasReduceMax =
+    kHasReduceSum<T> || (kSinceC310 && kIsInteger<T> && sizeof(T) > 1);
+
 template <typename T>
 inline constexpr bool kHasDuplicate =
     kIsOneOf<T, int16_t, uint16_t, half, int32_t, uint32_t, float> ||
     (kSinceC220 && kIsOneOf<T, bfloat16_t>) ||
     (kSinceC310 && kIsOneOf<T, int8_t, uint8_t, int64_t, uint64_t>);
 
-// Or too.
+// Or and Not too.
 template <typename T>
 inline constexpr bool kHasAnd = kIsOneOf<T, int16_t, uint16_t> || (kSinceC310 && kIsInteger<T>);
 
@@ -122,6 +175,11 @@ constexpr const char* CastModes() {
   if (kIsOneOf<From, int32_t> && kIsOneOf<To, int64_t>) return "N";
   if (kIsOneOf<From, int64_t> && kIsOneOf<To, int32_t>) return "N";
   return "";
+}
+
+// As a set of bits, A's the lowest.
+constexpr uint32_t LettersOf(const char* letters) {
+  return *letters ? 1u << (*letters - 'A') | LettersOf(letters + 1) : 0;
 }
 
 }  // namespace cpu_model

@@ -33,6 +33,8 @@ class TBuf {
 
 template <TPosition kFrom, TPosition kTo, int32_t kDepth>
 class TQueBind {
+  static_assert(kDepth > 0, "the CPU model has no in-place queues, of depth 0");
+
  public:
   template <typename T>
   LocalTensor<T> AllocTensor(Site site = Site::Here()) {
@@ -40,8 +42,9 @@ class TQueBind {
   }
 
   template <typename T>
-  void EnQue(const LocalTensor<T>& tensor, Site site = Site::Here()) {
+  bool EnQue(const LocalTensor<T>& tensor, Site site = Site::Here()) {
     cpu_model::Enqueue(queue_, tensor.Operand(), site);
+    return true;
   }
 
   template <typename T>
@@ -52,6 +55,17 @@ class TQueBind {
   template <typename T>
   void FreeTensor(LocalTensor<T>& tensor, Site site = Site::Here()) {
     cpu_model::ReleaseBuffer(queue_, tensor.Operand(), site);
+  }
+
+  void FreeAllEvent(Site site = Site::Here()) { cpu_model::AwaitFreeBuffers(queue_, site); }
+
+  int32_t GetTensorCountInQue(Site site = Site::Here()) {
+    return cpu_model::InspectQueue(queue_, site).queued;
+  }
+  bool HasTensorInQue(Site site = Site::Here()) { return GetTensorCountInQue(site) > 0; }
+  bool VacantInQue(Site site = Site::Here()) { return GetTensorCountInQue(site) < kDepth; }
+  bool HasIdleBuffer(Site site = Site::Here()) {
+    return cpu_model::InspectQueue(queue_, site).free > 0;
   }
 
  private:
@@ -76,22 +90,29 @@ class TPipe {
   ~TPipe() { Destroy(); }
   TPipe(const TPipe&) = delete;
 
-  void Reset() { cpu_model::ResetPipe(); }
+  // This waits only for the queues' free buffers. The 950's locks do more, taken here as a drain.
+  void Reset(Site site = Site::Here()) {
+    cpu_model::ResetPipe(site);
+    if (cpu_model::kSinceC310) cpu_model::DrainAllPipes(site);
+  }
+
   void Destroy() { cpu_model::ClosePipe(this); }
 
   template <TPosition kPosition>
-  void InitBuffer(TBuf<kPosition>& buffer, uint32_t bytes, Site site = Site::Here()) {
+  bool InitBuffer(TBuf<kPosition>& buffer, uint32_t bytes, Site site = Site::Here()) {
     buffer.local_ = cpu_model::AllocateBuffer(bytes, site);
+    return true;
   }
 
   template <TPosition kFrom, TPosition kTo, int32_t kDepth>
-  void InitBuffer(TQueBind<kFrom, kTo, kDepth>& queue, uint8_t buffers, uint32_t bytes,
+  bool InitBuffer(TQueBind<kFrom, kTo, kDepth>& queue, uint8_t buffers, uint32_t bytes,
                   Site site = Site::Here()) {
-    const cpu_model::Event handOver = cpu_model::EventOf(queue.kHandOver);
-    queue.queue_ = cpu_model::CreateQueue(handOver, kDepth, buffers, bytes, site);
+    const cpu_model::QueueKind kind{cpu_model::EventOf(queue.kHandOver), kDepth,
+                                    cpu_model::kQueueEventIds};
+    queue.queue_ = cpu_model::CreateQueue(kind, buffers, bytes, site);
+    return true;
   }
 
-  // The model's queues take no ids.
   TEventID FetchEventID(HardEvent event) {
     return cpu_model::FreeEventId(cpu_model::EventOf(event));
   }

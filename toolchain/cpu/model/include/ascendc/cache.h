@@ -25,7 +25,7 @@ void DataCacheCleanAndInvalid(const GlobalTensor<T>& tensor, Site site = Site::H
 }
 
 template <typename T>
-T ReadGmByPassDCache(T* address, Site site = Site::Here()) {
+T ReadGmByPassDCache(__gm__ T* address, Site site = Site::Here()) {
   static_assert(cpu_model::kHasCacheBypass<T>, "this architecture has no bypass for this type");
   T value;
   cpu_model::ReadPastCache(&value, reinterpret_cast<uint64_t>(address), sizeof(T), site);
@@ -33,7 +33,7 @@ T ReadGmByPassDCache(T* address, Site site = Site::Here()) {
 }
 
 template <typename T>
-void WriteGmByPassDCache(T* address, T value, Site site = Site::Here()) {
+void WriteGmByPassDCache(__gm__ T* address, T value, Site site = Site::Here()) {
   static_assert(cpu_model::kHasCacheBypass<T>, "this architecture has no bypass for this type");
   cpu_model::WritePastCache(reinterpret_cast<uint64_t>(address), &value, sizeof(T), site);
 }

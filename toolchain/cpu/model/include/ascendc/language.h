@@ -7,9 +7,20 @@
 #define __global__
 #define __vector__
 #define __sk__
+#define __mix__(cubes, vectors) CPU_MODEL_ONLY_VECTOR_CORES_##cubes##_##vectors
+#define CPU_MODEL_ONLY_VECTOR_CORES_0_1
+
+// Address spaces are distinct types on the device. Only clang can check that here.
+#ifdef __clang__
+#define __gm__ __attribute__((address_space(1)))
+#define __ubuf__ __attribute__((address_space(6)))
+#else
 #define __gm__
 #define __ubuf__
-#define GM_ADDR uint8_t*
+// An error for the device's compiler, which is a clang.
+#pragma GCC diagnostic error "-Wnarrowing"
+#endif
+#define GM_ADDR __gm__ uint8_t*
 
 namespace cpu_model {
 
@@ -53,7 +64,7 @@ inline constexpr bool kIsBinding = sizeof...(kCopies) >= 1 && sizeof...(kCopies)
 
 inline int64_t get_block_idx() { return cpu_model::BlockIndex(); }
 inline int64_t get_block_num() { return cpu_model::BlockCount(); }
-inline uint64_t get_para_base() { return cpu_model::FusedParameters(); }
+inline int64_t get_para_base() { return cpu_model::FusedParameters(); }
 
 // Variables to a kernel, so that it may also declare its own of these names.
 inline constexpr cpu_model::Register<get_block_idx> block_idx;
@@ -69,7 +80,13 @@ inline int64_t GetTaskRatio() { return 1; }
 
 #if __CCE_AICORE__ != 100
 inline void InitSocState() { cpu_model::ClearAtomic(); }
-inline void Trap(cpu_model::Site site = cpu_model::Site::Here()) { cpu_model::Trap(site); }
 #endif
+
+constexpr uint32_t ONE_BLK_SIZE = 32;
+constexpr uint32_t ONE_REPEAT_BYTE_SIZE = 256;
+
+constexpr uint32_t DivCeil(uint32_t a, uint32_t b) { return (a + b - 1) / b; }
+constexpr uint32_t Ceil(uint32_t a, uint32_t b) { return DivCeil(a, b); }
+constexpr uint32_t AlignUp(uint32_t a, uint32_t b) { return DivCeil(a, b) * b; }
 
 }  // namespace AscendC

@@ -1,7 +1,22 @@
 // Typed views of global memory and of the local buffer.
 #pragma once
 
-#include "ascendc/language.h"
+#include "ascendc/availability.h"
+
+namespace cpu_model {
+
+// What `tensor(index)` gives, in place of a reference that the model could not watch.
+template <typename Tensor, typename T>
+struct Element {
+  operator T() const { return tensor.GetValue(0, site); }
+  void operator=(T value) { tensor.SetValue(0, value, site); }
+  void operator=(const Element& other) { *this = T(other); }
+
+  Tensor tensor;
+  Site site;
+};
+
+}  // namespace cpu_model
 
 namespace AscendC {
 
@@ -10,16 +25,35 @@ using cpu_model::Site;
 enum class TPosition { GM, VECIN, VECOUT, VECCALC };
 using QuePosition = TPosition;
 
+enum class CacheMode { CACHE_MODE_DISABLE, CACHE_MODE_NORMAL };
+enum class CacheRwMode { READ, WRITE, RW };
+
 template <typename T>
 class GlobalTensor {
  public:
-  void SetGlobalBuffer(T* buffer, uint64_t count = 0) {
+  void SetGlobalBuffer(__gm__ T* buffer, uint64_t count = 0) {
     address_ = reinterpret_cast<uint64_t>(buffer);
     count_ = count;
   }
 
   uint64_t GetSize() const { return count_; }
-  T* GetPhyAddr(uint64_t index = 0) const { return reinterpret_cast<T*>(address_) + index; }
+  const __gm__ T* GetPhyAddr() const { return GetPhyAddr(0); }
+  __gm__ T* GetPhyAddr(uint64_t index) const {
+    return reinterpret_cast<__gm__ T*>(address_) + index;
+  }
+
+  // L2 is common to all cores, so a hint changes only speed.
+  template <CacheRwMode = CacheRwMode::RW>
+  void SetL2CacheHint(CacheMode) {}
+
+  template <typename U>
+  GlobalTensor<U> ReinterpretCast() const {
+    static_assert(cpu_model::kWhenUsed<cpu_model::kSinceC310, sizeof(U)>,
+                  "this architecture has no ReinterpretCast of a GlobalTensor");
+    GlobalTensor<U> cast;
+    cast.SetGlobalBuffer(reinterpret_cast<__gm__ U*>(address_), count_ * sizeof(T) / sizeof(U));
+    return cast;
+  }
 
   GlobalTensor operator[](uint64_t index) const {
     GlobalTensor rest;
@@ -36,6 +70,10 @@ class GlobalTensor {
 
   void SetValue(uint64_t index, T value, Site site = Site::Here()) {
     cpu_model::WriteGlobal((*this)[index].address_, &value, sizeof(T), site);
+  }
+
+  cpu_model::Element<GlobalTensor, T> operator()(uint64_t index, Site site = Site::Here()) const {
+    return {(*this)[index], site};
   }
 
   uint64_t Operand() const { return address_; }
@@ -55,9 +93,7 @@ class LocalTensor {
       : local_{offset, static_cast<uint32_t>(count * sizeof(T))} {}
 
   LocalTensor operator[](uint32_t index) const {
-    const uint64_t wanted = uint64_t{index} * sizeof(T);
-    const uint32_t skipped = wanted < local_.bytes ? wanted : local_.bytes;
-    return LocalTensor({local_.offset + skipped, local_.bytes - skipped});
+    return LocalTensor(local_.Skip(index * sizeof(T)));
   }
 
   template <typename U>
@@ -67,7 +103,9 @@ class LocalTensor {
 
   uint32_t GetSize() const { return local_.bytes / sizeof(T); }
   void SetSize(uint32_t count) {
-    if (count < GetSize()) local_.bytes = count * sizeof(T);
+    const uint32_t room = local_.bytes + hiddenBytes_;
+    local_.bytes = count < room / sizeof(T) ? count * sizeof(T) : room;
+    hiddenBytes_ = room - local_.bytes;
   }
 
   T GetValue(uint32_t index, Site site = Site::Here()) const {
@@ -80,10 +118,16 @@ class LocalTensor {
     cpu_model::WriteLocal((*this)[index].local_, &value, sizeof(T), site);
   }
 
+  cpu_model::Element<LocalTensor, T> operator()(uint32_t index, Site site = Site::Here()) const {
+    return {(*this)[index], site};
+  }
+
+  uint64_t GetPhyAddr(uint32_t index = 0) const { return local_.offset + index * sizeof(T); }
   cpu_model::Local Operand() const { return local_; }
 
  private:
   cpu_model::Local local_{};
+  uint32_t hiddenBytes_ = 0;  // By SetSize, which can give them back.
 };
 
 enum class Hardware { UB };
@@ -91,9 +135,10 @@ enum class Hardware { UB };
 // Hands out static tensors, one after the other.
 template <Hardware kHardware = Hardware::UB>
 class LocalMemAllocator {
- public:
-  explicit LocalMemAllocator(uint32_t offset = 0) : next_(offset) {}
+  static_assert(cpu_model::kWhenUsed<cpu_model::kSinceM200, kHardware>,
+                "this architecture has no LocalMemAllocator");
 
+ public:
   uint32_t GetCurAddr() const { return next_; }
 
   template <typename T>
@@ -119,7 +164,7 @@ class LocalMemAllocator {
   }
 
  private:
-  uint32_t next_;
+  uint32_t next_ = 0;
 };
 
 }  // namespace AscendC

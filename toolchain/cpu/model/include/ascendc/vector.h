@@ -1,83 +1,133 @@
-// Vector arithmetic, in the forms that take an element count.
+// Element-wise vector calls. Each takes a count, or a mask (a length or an array of bits), a
+// number of repeats and strides.
 #pragma once
 
-#include "ascendc/availability.h"
-#include "ascendc/tensor.h"
-
-namespace cpu_model {
-
-inline uint32_t Counted(uint32_t count, Site site) {
-  if (count == 0 && !kHasEmptyVectorCall) {
-    Refuse("unsupported", "this architecture does not define a vector call of no elements", site);
-  }
-  return count;
-}
-
-}  // namespace cpu_model
+#include "ascendc/repeats.h"
 
 namespace AscendC {
 
-enum class RoundMode : char {
-  CAST_NONE = 'N',
-  CAST_RINT = 'R',
-  CAST_FLOOR = 'F',
-  CAST_CEIL = 'C',
-  CAST_ROUND = 'A',
-  CAST_TRUNC = 'T',
-  CAST_ODD = 'O',
-};
+#define CPU_MODEL_COMPUTE(Name, operation, available, ...)                                    \
+  static_assert(cpu_model::available<T>, "this architecture has no " #Name " for this type"); \
+  cpu_model::Compute(#Name, cpu_model::operation, cpu_model::kTypeOf<T>, __VA_ARGS__, site)
 
-#define CPU_MODEL_WITH_TENSOR(Name, operation, available)                                       \
-  template <typename T>                                                                         \
-  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,  \
-            int32_t count, Site site = Site::Here()) {                                          \
-    static_assert(cpu_model::available<T>, "this architecture has no " #Name " for this type"); \
-    cpu_model::Combine(#Name, cpu_model::Operation::operation, cpu_model::kTypeOf<T>,           \
-                       dst.Operand(), src0.Operand(), {src1.Operand(), nullptr},                \
-                       cpu_model::Counted(count, site), site);                                  \
+#define CPU_MODEL_UNARY(Name, ...)                                                            \
+  template <typename T>                                                                       \
+  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, int32_t count,              \
+            Site site = Site::Here()) {                                                       \
+    CPU_MODEL_COMPUTE(Name, __VA_ARGS__, cpu_model::Of(dst), cpu_model::Of(src), {},          \
+                      cpu_model::First(count, site));                                         \
+  }                                                                                           \
+  template <typename T, bool kSetsMask = true, typename Mask>                                 \
+  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, Mask mask, uint8_t repeats, \
+            const UnaryRepeatParams& strides, Site site = Site::Here()) {                     \
+    CPU_MODEL_COMPUTE(Name, __VA_ARGS__,                                                      \
+                      cpu_model::Of(dst, strides.dstBlkStride, strides.dstRepStride),         \
+                      cpu_model::Of(src, strides.srcBlkStride, strides.srcRepStride), {},     \
+                      cpu_model::Repeated<T, kSetsMask>(mask, repeats, site));                \
   }
 
-#define CPU_MODEL_WITH_SCALAR(Name, operation, available)                                         \
-  template <typename T>                                                                           \
+#define CPU_MODEL_WITH_SCALAR(Name, ...)                                                          \
+  template <typename T, bool kSetsMask = true>                                                    \
   void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const T& scalar, int32_t count, \
             Site site = Site::Here()) {                                                           \
-    static_assert(cpu_model::available<T>, "this architecture has no " #Name " for this type");   \
-    cpu_model::Combine(#Name, cpu_model::Operation::operation, cpu_model::kTypeOf<T>,             \
-                       dst.Operand(), src.Operand(), {{}, &scalar},                               \
-                       cpu_model::Counted(count, site), site);                                    \
+    CPU_MODEL_COMPUTE(Name, __VA_ARGS__, cpu_model::Of(dst), cpu_model::Of(src),                  \
+                      cpu_model::Scalar(&scalar), cpu_model::First<kSetsMask>(count, site));      \
+  }                                                                                               \
+  template <typename T, bool kSetsMask = true, typename Mask>                                     \
+  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const T& scalar, Mask mask,     \
+            uint8_t repeats, const UnaryRepeatParams& strides, Site site = Site::Here()) {        \
+    CPU_MODEL_COMPUTE(                                                                            \
+        Name, __VA_ARGS__, cpu_model::Of(dst, strides.dstBlkStride, strides.dstRepStride),        \
+        cpu_model::Of(src, strides.srcBlkStride, strides.srcRepStride),                           \
+        cpu_model::Scalar(&scalar), cpu_model::Repeated<T, kSetsMask>(mask, repeats, site));      \
   }
 
-CPU_MODEL_WITH_TENSOR(Add, kAdd, kHasAdd)
-CPU_MODEL_WITH_TENSOR(Sub, kSub, kHasAdd)
-CPU_MODEL_WITH_TENSOR(Mul, kMul, kHasMul)
-CPU_MODEL_WITH_TENSOR(Max, kMax, kHasAdd)
-CPU_MODEL_WITH_TENSOR(Min, kMin, kHasAdd)
-CPU_MODEL_WITH_TENSOR(And, kAnd, kHasAnd)
-CPU_MODEL_WITH_TENSOR(Or, kOr, kHasAnd)
-CPU_MODEL_WITH_SCALAR(Adds, kAdd, kHasAdds)
-CPU_MODEL_WITH_SCALAR(Muls, kMul, kHasMuls)
+#define CPU_MODEL_BINARY(Name, ...)                                                            \
+  template <typename T>                                                                        \
+  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1, \
+            int32_t count, Site site = Site::Here()) {                                         \
+    CPU_MODEL_COMPUTE(Name, __VA_ARGS__, cpu_model::Of(dst), cpu_model::Of(src0),              \
+                      cpu_model::Of(src1), cpu_model::First(count, site));                     \
+  }                                                                                            \
+  template <typename T, bool kSetsMask = true, typename Mask>                                  \
+  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1, \
+            Mask mask, uint8_t repeats, const BinaryRepeatParams& strides,                     \
+            Site site = Site::Here()) {                                                        \
+    CPU_MODEL_COMPUTE(Name, __VA_ARGS__,                                                       \
+                      cpu_model::Of(dst, strides.dstBlkStride, strides.dstRepStride),          \
+                      cpu_model::Of(src0, strides.src0BlkStride, strides.src0RepStride),       \
+                      cpu_model::Of(src1, strides.src1BlkStride, strides.src1RepStride),       \
+                      cpu_model::Repeated<T, kSetsMask>(mask, repeats, site));                 \
+  }
 
-#undef CPU_MODEL_WITH_TENSOR
-#undef CPU_MODEL_WITH_SCALAR
+CPU_MODEL_BINARY(Add, Operation::kAdd, kHasAdd)
+CPU_MODEL_BINARY(Sub, Operation::kSub, kHasAdd)
+CPU_MODEL_BINARY(Mul, Operation::kMul, kHasMul)
+CPU_MODEL_BINARY(Div, Function::kDivide, kIsHalfOrFloat)
+CPU_MODEL_BINARY(Max, Operation::kMax, kHasAdd)
+CPU_MODEL_BINARY(Min, Operation::kMin, kHasAdd)
+CPU_MODEL_BINARY(And, Operation::kAnd, kHasAnd)
+CPU_MODEL_BINARY(Or, Operation::kOr, kHasAnd)
+
+CPU_MODEL_WITH_SCALAR(Adds, Operation::kAdd, kHasAdds)
+CPU_MODEL_WITH_SCALAR(Muls, Operation::kMul, kHasMuls)
+CPU_MODEL_WITH_SCALAR(Maxs, Operation::kMax, kHasMaxs)
+CPU_MODEL_WITH_SCALAR(Mins, Operation::kMin, kHasMaxs)
+CPU_MODEL_WITH_SCALAR(LeakyRelu, Function::kLeakyRelu, kHasLeakyRelu)
+CPU_MODEL_WITH_SCALAR(ShiftLeft, Function::kShiftLeft, kHasShift)
+CPU_MODEL_WITH_SCALAR(ShiftRight, Function::kShiftRight, kHasShift)
+
+CPU_MODEL_UNARY(Abs, Function::kAbs, kHasAbs)
+CPU_MODEL_UNARY(Relu, Function::kRelu, kHasRelu)
+CPU_MODEL_UNARY(Not, Function::kNot, kHasAnd)
+CPU_MODEL_UNARY(Exp, Function::kExp, kIsHalfOrFloat)
+CPU_MODEL_UNARY(Ln, Function::kLn, kIsHalfOrFloat)
+CPU_MODEL_UNARY(Sqrt, Function::kSqrt, kIsHalfOrFloat)
+CPU_MODEL_UNARY(Rsqrt, Function::kRsqrt, kIsHalfOrFloat)
+CPU_MODEL_UNARY(Reciprocal, Function::kReciprocal, kIsHalfOrFloat)
 
 template <typename T>
 void Duplicate(const LocalTensor<T>& dst, const T& value, int32_t count, Site site = Site::Here()) {
-  static_assert(cpu_model::kHasDuplicate<T>, "this architecture has no Duplicate for this type");
-  cpu_model::Fill(cpu_model::kTypeOf<T>, dst.Operand(), &value, cpu_model::Counted(count, site),
-                  site);
+  CPU_MODEL_COMPUTE(Duplicate, Function::kCopy, kHasDuplicate, cpu_model::Of(dst),
+                    cpu_model::Scalar(&value), {}, cpu_model::First(count, site));
 }
 
-template <typename To, typename From>
-void Cast(const LocalTensor<To>& dst, const LocalTensor<From>& src, RoundMode mode, uint32_t count,
-          Site site = Site::Here()) {
-  constexpr const char* kModes = cpu_model::CastModes<To, From>();
-  static_assert(kModes[0] != '\0', "this architecture has no Cast between these types");
-  if (!__builtin_strchr(kModes, static_cast<char>(mode))) {
-    cpu_model::Refuse("unsupported", "this architecture has no such rounding mode for this Cast",
-                      site);
-  }
-  cpu_model::Convert(cpu_model::kTypeOf<To>, dst.Operand(), cpu_model::kTypeOf<From>, src.Operand(),
-                     static_cast<cpu_model::Rounding>(mode), cpu_model::Counted(count, site), site);
+template <typename T, bool kSetsMask = true, typename Mask>
+void Duplicate(const LocalTensor<T>& dst, const T& value, Mask mask, uint8_t repeats,
+               uint16_t blockStride, uint8_t repeatStride, Site site = Site::Here()) {
+  CPU_MODEL_COMPUTE(Duplicate, Function::kCopy, kHasDuplicate,
+                    cpu_model::Of(dst, blockStride, repeatStride), cpu_model::Scalar(&value), {},
+                    cpu_model::Repeated<T, kSetsMask>(mask, repeats, site));
+}
+
+template <typename T, bool kSetsMask = true, typename Mask>
+void Copy(const LocalTensor<T>& dst, const LocalTensor<T>& src, Mask mask, uint8_t repeats,
+          const CopyRepeatParams& strides, Site site = Site::Here()) {
+  CPU_MODEL_COMPUTE(Copy, Function::kCopy, kHasMaskedCopy,
+                    cpu_model::Of(dst, strides.dstStride, strides.dstRepeatSize),
+                    cpu_model::Of(src, strides.srcStride, strides.srcRepeatSize), {},
+                    cpu_model::Repeated<T, kSetsMask>(mask, repeats, site));
+}
+
+template <typename T>
+void CreateVecIndex(const LocalTensor<T>& dst, const T& first, uint32_t count,
+                    Site site = Site::Here()) {
+  CPU_MODEL_COMPUTE(CreateVecIndex, Function::kAddIndex, kHasVecIndex, cpu_model::Of(dst),
+                    cpu_model::Scalar(&first), {}, cpu_model::First(count, site));
+}
+
+#undef CPU_MODEL_COMPUTE
+#undef CPU_MODEL_UNARY
+#undef CPU_MODEL_WITH_SCALAR
+#undef CPU_MODEL_BINARY
+
+enum class SaturationMode : uint8_t { FLOAT };
+
+template <SaturationMode kMode>
+void SetSaturationFlag(bool saturates) {
+  static_assert(cpu_model::kWhenUsed<cpu_model::kHasSaturationFlag, kMode>,
+                "this architecture has no SetSaturationFlag");
+  cpu_model::SetSaturation(saturates);
 }
 
 }  // namespace AscendC

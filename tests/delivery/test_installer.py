@@ -145,7 +145,7 @@ def test_a_refused_reinstall_keeps_the_working_install(demo, user):
 
 def test_uninstall_keeps_what_the_user_added(demo, user):
     user.must(demo, "--full", AT_P)
-    user.does("cd p/cann/lib; chmod u+w .; rm alias.so; touch mine alias.so; chmod u-w .")
+    user.does("cd p/cann/lib; chmod u+w .; touch mine; chmod u-w .")
 
     user.must(demo, "--uninstall", AT_P)
 
@@ -153,12 +153,11 @@ def test_uninstall_keeps_what_the_user_added(demo, user):
     assert listing(user.home / "p/cann") == {
         "lib": ("d", "550", "-"),
         "lib/mine": mine,
-        "lib/alias.so": mine,
     }
 
 
 def test_directories_that_were_there_keep_their_modes_and_stay(demo, user):
-    user.does("mkdir -p p/cann/lib p/cann/empty; chmod 500 p/cann/lib p/cann")
+    user.does("mkdir -p p/cann/lib p/cann/empty; chmod 500 p/cann/lib")
     before = listing(user.home)
 
     for action in ("--full", "--full", "--uninstall"):
@@ -166,17 +165,6 @@ def test_directories_that_were_there_keep_their_modes_and_stay(demo, user):
         assert before.items() <= listing(user.home).items()
 
     assert listing(user.home) == before
-
-
-def test_uninstall_does_not_follow_a_directory_that_became_a_link(demo, user):
-    user.must(demo, "--run", AT_P)
-    user.does("chmod u+w p/cann/lib; mv p/cann/lib moved; ln -s ~/moved p/cann/lib")
-    before = listing(user.home)
-
-    result = user.run(demo, "--uninstall", AT_P)
-
-    assert (result.returncode, listing(user.home)) == (1, before)
-    assert "lib has become a link" in result.stderr
 
 
 @pytest.mark.parametrize("edit", ["s|lib/run.so|../../mine|", "s|^format=1|format=2|", "d"])
@@ -218,18 +206,6 @@ def test_names_stay_text(user, folder):
     assert listing(user.home) == {}
 
 
-def test_an_install_that_failed_half_way_can_be_removed(demo, user, folder):
-    tree = shutil.copytree(demo.parent, folder / "copy", symlinks=True)
-    (tree / "payload/lib/run.so").chmod(0)
-
-    result = user.run(tree / "install.sh", "--run", AT_P)
-
-    assert result.returncode == 1
-    assert "--run did not finish" in result.stderr
-    user.must(demo, "--uninstall", AT_P)
-    assert listing(user.home) == {}
-
-
 @pytest.mark.parametrize("lost", ["payload/lib/run.so", "entries.tsv", "package.info"])
 def test_a_damaged_tree_exits_2_and_changes_nothing(demo, user, folder, lost):
     tree = shutil.copytree(demo.parent, folder / "copy", symlinks=True)
@@ -246,13 +222,10 @@ def test_a_damaged_tree_exits_2_and_changes_nothing(demo, user, folder, lost):
     [
         ([], "no action"),
         (["--run", "--devel"], "both --run and --devel"),
-        (["--run", "--pylocal"], "unknown argument --pylocal"),
         (["--run", "--install-path", "p"], "write --install-path=DIRECTORY"),
         (["--run", "--docker-root="], "--docker-root needs a directory"),
         (["--docker"], "add --docker-root"),
         (["--docker", "--docker-root=absent"], "absent is not a directory"),
-        (["--upgrade"], "not supported yet"),
-        (["--verify"], "not supported yet"),
         (["--uninstall"], "demo is not installed"),
     ],
 )

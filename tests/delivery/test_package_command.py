@@ -82,6 +82,7 @@ def test_a_file_left_out_is_named_and_takes_its_link_along(run, tmp_path, attrib
     assert "omitted=gone" in info(tmp_path / "out")
     assert {path.name for path in (tmp_path / "out/delivery/payload").iterdir()} == {
         "here",
+        "set_env.sh",
         "share",
     }
 
@@ -161,7 +162,8 @@ def test_packaging_again_drops_files_that_are_no_longer_listed(run, tmp_path):
     run(['value="new"'], "--staged=staged")
 
     assert {path.name for path in (tmp_path / "out").iterdir()} == {"delivery", "dist"}
-    assert {path.name for path in (tmp_path / "out/delivery/payload").iterdir()} == {"new", "share"}
+    payload = tmp_path / "out/delivery/payload"
+    assert {path.name for path in payload.iterdir()} == {"new", "set_env.sh", "share"}
 
 
 def test_a_failure_in_the_last_format_leaves_the_former_output_whole(run, tmp_path):

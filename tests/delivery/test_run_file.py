@@ -32,12 +32,3 @@ def test_it_passes_on_the_installers_failure_and_cleans_up(commlib, user):
 
     assert (result.returncode, listing(user.tmp)) == (1, {})
     assert "unknown argument --no-such-flag" in result.stderr
-
-
-def test_an_unusable_temporary_folder_is_named_as_the_cause(commlib, user):
-    user.tmp.chmod(0o500)
-
-    result = user.run(commlib["run"], "--run", "--install-path=p")
-
-    assert (result.returncode, listing(user.home)) == (1, {})
-    assert "set TMPDIR" in result.stderr

@@ -36,6 +36,8 @@ FAULTS = [
     ("not-a-directory", files('value="a"', 'value="b" install_path="a/x"')),
     ("not-a-directory", files('value="a.h"') + directories('value="a.h"')),
     ("path-through-link", directories('value="real" install_softlink="lib"', 'value="lib/x"')),
+    ("reserved-path", files('value="var"')),
+    ("reserved-path", files('value="cann_uninstall.sh"')),
     ("reserved-path", files('value="info" install_path="share"')),
     ("reserved-path", files('value="installed.tsv" install_path="share/info/demo"')),
     ("unexpanded-wildcard", directories('value="a*"')),

@@ -12,6 +12,7 @@ from support import hccl_build, program, shared
 
 STRANGER = 54321  # A user and group with no passwd entry.
 AS_ROOT = os.geteuid() == 0
+RECORDS = ("share", "var", "cann_uninstall.sh", "set_env.sh")
 
 
 @contextmanager
@@ -92,7 +93,7 @@ def listing(root):
 def installed(prefix):
     """What lies under the prefix's cann/, the installer's records aside."""
     entries = listing(prefix / "cann").items()
-    return {path: entry for path, entry in entries if Path(path).parts[0] != "share"}
+    return {path: entry for path, entry in entries if Path(path).parts[0] not in RECORDS}
 
 
 def oracle_tree(name):

@@ -12,7 +12,7 @@ from hccl_build.delivery.inputs import Inputs
 from hccl_build.diagnostics import Diagnostic, Location, UserError
 from hccl_build.workspace import Workspace
 
-INSTALLING_ACTIONS = frozenset({"--run", "--devel", "--full", "--docker"})
+INSTALLING_ACTIONS = frozenset({"--run", "--devel", "--full", "--docker", "--upgrade"})
 
 
 @click.command(context_settings={"ignore_unknown_options": True})
@@ -24,9 +24,9 @@ INSTALLING_ACTIONS = frozenset({"--run", "--devel", "--full", "--docker"})
 def command(workspace: Workspace, arguments: tuple[str, ...], output: Path | None) -> None:
     """Run the delivery tree's install.sh with ARGUMENTS.
 
-    Give one of --run, --devel, --full, --docker and --uninstall, and any of --install-path=P,
-    --docker-root=R, --install-for-all and --quiet. The default package is brought up to date
-    first; one made from other inputs is installed as it is.
+    Give one of --run, --devel, --full, --docker, --upgrade, --uninstall and --verify, and options
+    such as --install-path=P and --dry-run; `hccl-build install -- --help` lists them all. The
+    default package is brought up to date first; one made from other inputs is installed as it is.
     """
     from hccl_build.cli.package_steps import make_package
     from hccl_build.delivery.package import INSTALLER

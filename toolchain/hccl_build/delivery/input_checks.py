@@ -99,6 +99,8 @@ def _unfit(node: Node) -> Iterator[Diagnostic]:
         else:
             values.check_listable(node.path)
             values.check_spaces(node.path.rpartition("/")[2])
+        if node.kind is Kind.LINK:
+            values.check_listable(node.target, values.UNPRINTABLE)
     except values.BadValueError as error:
         yield error.at(file.origin)
 

@@ -5,14 +5,19 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from hccl_build.delivery.package import Package
+from hccl_build.delivery.package import INSTALLER_PARTS, Package
 from hccl_build.delivery.payload import Node
-from hccl_build.delivery.records import generate, list_records
+from hccl_build.delivery.records import EXECUTE, generate, list_records
 from hccl_build.manifest.plan import Entry, InstallType, Kind, parents
 from hccl_build.project import Project
 
 UNDECLARED_DIRECTORY_MODE = 0o755
 LINK_MODE = 0o777
+SET_ENV = "set_env.sh"
+SET_ENV_SOURCE = f"{INSTALLER_PARTS}/set_env.in"  # Written for the default prefix.
+# CANN's packages keep these top-level links in this block, and remove them with its last owner.
+COMMON_LINKS = ("bin", "conf", "devlib", "include", "lib64", "pkg_inc")
+COMMON_BLOCK = "EngineeringCommon"
 
 
 class Row(NamedTuple):
@@ -22,6 +27,7 @@ class Row(NamedTuple):
     install_types: frozenset[InstallType]
     content: Path | bytes = b""  # Of a file.
     target: str = ""  # Of a link, relative to its folder.
+    block: str = ""  # Under which CANN's package database counts its owners.
 
 
 def list_rows(package: Package, project: Project) -> list[Row]:
@@ -51,19 +57,24 @@ def _declared_rows(package: Package, project: Project) -> Iterator[Row]:
     for entry in [*plan.directories, *found, *plan.generated]:
         for link in entry.links:
             target = posixpath.relpath(f"/{entry.path}", f"/{posixpath.dirname(link)}")
-            yield Row(Kind.LINK, link, LINK_MODE, entry.install_types, target=target)
+            is_common = link in COMMON_LINKS and target == f"{plan.target.arch}-linux/{link}"
+            block = COMMON_BLOCK if is_common else entry.block
+            yield Row(Kind.LINK, link, LINK_MODE, entry.install_types, target=target, block=block)
 
-    # Last, so that a supplied version.info wins. An entry that we stand in for keeps its mode.
+    # Last, so that a supplied version.info or set_env.sh wins.
+    every_type = frozenset(InstallType)
+    set_env = project.files("packaging", SET_ENV_SOURCE)[SET_ENV_SOURCE]
+    yield Row(Kind.FILE, SET_ENV, EXECUTE, every_type, set_env)
     modes = {file.path: file.mode for file in plan.files}
     for name, mode, content in list_records(package, project):
         path = f"{plan.settings.info_folder}/{name}"
         if not plan.settings.is_script(path):
-            mode = modes.get(path) or mode
-        yield Row(Kind.FILE, path, mode, frozenset(InstallType), content)
+            mode = modes.get(path) or mode  # An entry that we stand in for keeps its mode.
+        yield Row(Kind.FILE, path, mode, every_type, content, block=plan.settings.share_info_name)
 
 
 def _row(kind: Kind, entry: Entry) -> Row:
-    return Row(kind, entry.path, entry.mode or 0, entry.install_types)
+    return Row(kind, entry.path, entry.mode or 0, entry.install_types, block=entry.block)
 
 
 def _node_row(node: Node) -> Row:

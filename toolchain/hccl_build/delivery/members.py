@@ -8,7 +8,7 @@ from pathlib import Path, PurePosixPath
 from typing import TypeAlias
 
 from hccl_build.delivery.listing import Row
-from hccl_build.delivery.package import INFO_FILE, INSTALLER, Package
+from hccl_build.delivery.package import INFO_FILE, INSTALLER, INSTALLER_PARTS, Package
 from hccl_build.delivery.templates import render
 from hccl_build.manifest.plan import Kind
 from hccl_build.project import Project
@@ -61,10 +61,14 @@ def with_top(members: Iterable[Member]) -> Iterator[Member]:
 def list_members(rows: Sequence[Row], package: Package, project: Project) -> list[Member]:
     """Parents come first. Declared modes are left to the installer, so a tree can be removed."""
     installer = project.files("packaging", INSTALLER)[INSTALLER]
+    parts = project.files("packaging", f"{INSTALLER_PARTS}/*")
+    entries = render(project, "entries.tsv", entries=[(row, *_content(row)) for row in rows])
     members: list[Member] = [
         File(PurePosixPath(INSTALLER), installer, mode=0o755),
+        Folder(PurePosixPath(INSTALLER_PARTS)),
+        *(File(PurePosixPath(name), part) for name, part in parts.items()),
         File(PurePosixPath(INFO_FILE), render(project, INFO_FILE, package=package)),
-        File(PurePosixPath("entries.tsv"), render(project, "entries.tsv", rows=rows)),
+        File(PurePosixPath("entries.tsv"), entries),
         Folder(PAYLOAD),
     ]
     for row in rows:
@@ -76,3 +80,11 @@ def list_members(rows: Sequence[Row], package: Package, project: Project) -> lis
             case Kind.FILE:
                 members.append(File(PAYLOAD / row.path, row.content))
     return members
+
+
+def _content(row: Row) -> tuple[str, int]:
+    """What the installer compares an entry with, and its size."""
+    if row.kind is not Kind.FILE:
+        return row.target or "-", 0
+    file = File(PurePosixPath(row.path), row.content)
+    return file.digest("sha256"), file.size

@@ -10,6 +10,8 @@ FORMAT = 1  # Of the delivery tree and the .run file. install.sh checks it.
 CPU_SUFFIX = "-cpu"
 INFO_FILE = "package.info"
 INSTALLER = "install.sh"
+INSTALLER_PARTS = "installer"
+UNINSTALLER = "uninstall.sh"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

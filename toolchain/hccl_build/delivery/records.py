@@ -6,13 +6,19 @@ from pathlib import Path
 from typing import NamedTuple
 
 from hccl_build.delivery.file_list import format_file_list, format_record, list_for_cann
-from hccl_build.delivery.package import INFO_FILE, INSTALLER, Package
+from hccl_build.delivery.package import INFO_FILE, INSTALLER, INSTALLER_PARTS, UNINSTALLER, Package
 from hccl_build.delivery.provenance import PROVENANCE_FILE, format_provenance
 from hccl_build.delivery.templates import render
 from hccl_build.manifest.plan import GeneratedFile
 from hccl_build.project import Project
 
 READ, EXECUTE = 0o440, 0o550
+INSTALLED_SCRIPTS = {
+    INSTALLER: EXECUTE,
+    UNINSTALLER: EXECUTE,
+    f"{INSTALLER_PARTS}/*.awk": READ,
+    f"{INSTALLER_PARTS}/*.sh": READ,
+}
 
 
 class Record(NamedTuple):
@@ -30,7 +36,9 @@ def list_records(package: Package, project: Project) -> Iterator[Record]:
     yield Record(PROVENANCE_FILE, READ, format_provenance(package, project))
     yield Record("RECORD", int(rows[-1].permission, 8), format_record(rows))
     yield Record("script/filelist.csv", READ, format_file_list(rows))
-    yield Record(f"script/{INSTALLER}", EXECUTE, project.files("packaging", INSTALLER)[INSTALLER])
+    for pattern, mode in INSTALLED_SCRIPTS.items():
+        for name, script in project.files("packaging", pattern).items():
+            yield Record(f"script/{name}", mode, script)
 
 
 def generate(file: GeneratedFile, project: Project) -> bytes:

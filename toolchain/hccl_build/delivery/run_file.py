@@ -1,30 +1,46 @@
 """The self-extracting `.run` file: a shell header, then the delivery tree as a gzipped tar."""
 
 import hashlib
+import tarfile
 from collections.abc import Iterable
 from functools import partial
+from itertools import chain, takewhile
 from pathlib import Path
 
 from hccl_build.delivery.archive import Archiver
-from hccl_build.delivery.members import Member
+from hccl_build.delivery.members import PAYLOAD, Folder, Member
 from hccl_build.delivery.package import Package
 from hccl_build.delivery.templates import render
 from hccl_build.project import Project
+
+UNCHECKED_LINES = 2  # The digest's own, and the one before it.
+END_MARK_BYTES = 2 * tarfile.BLOCKSIZE
 
 
 def write_run_file(
     members: Iterable[Member], path: Path, package: Package, project: Project, archiver: Archiver
 ) -> None:
-    header = partial(render, project, "run-header.sh", package=package)
+    rest = iter(members)
+    control = list(takewhile(lambda member: member.path != PAYLOAD, rest))
+    header = partial(
+        render,
+        project,
+        "run-header.sh",
+        package=package,
+        control_bytes=sum(map(len, archiver.tar(control))) - END_MARK_BYTES,
+        parts=[member.path for member in control if member.path.match("installer/*.sh")],
+    )
     # The digest is known last. A blank of its length keeps its place while the payload streams.
     blank = "0" * 64
     header_lines = header(digest=blank, header_lines=0).count(b"\n")
 
     path.touch(mode=0o777)
     with path.open("r+b") as file:
-        payload_start = file.write(header(digest=blank, header_lines=header_lines))
-        file.writelines(archiver.tar_gz(members))
-        file.seek(payload_start)
+        file.write(header(digest=blank, header_lines=header_lines))
+        file.writelines(archiver.tar_gz(chain(control, [Folder(PAYLOAD)], rest)))
+        file.seek(0)
+        for _ in range(UNCHECKED_LINES):
+            file.readline()
         digest = hashlib.file_digest(file, "sha256").hexdigest()
         file.seek(0)
         file.write(header(digest=digest, header_lines=header_lines))

@@ -5,7 +5,6 @@ from pathlib import PurePosixPath
 
 from hccl_build.delivery.listing import Row
 from hccl_build.delivery.members import File, Folder, Link, Member
-from hccl_build.delivery.package import INSTALLER
 from hccl_build.manifest.plan import InstallType, Kind, Settings, parents
 
 PREFIX = PurePosixPath("usr/local/Ascend")
@@ -20,13 +19,14 @@ def system_members(
     without: Collection[InstallType] = (),
 ) -> list[Member]:
     """The entries of one install type that have none of `without`, and the folders above them."""
-    uninstaller = f"{settings.info_folder}/script/{INSTALLER}"  # It would find no record.
+    file_list = f"{settings.info_folder}/script/filelist.csv"
     chosen = {
         row.path
         for row in rows
         if install_type in row.install_types
         and row.install_types.isdisjoint(without)
-        and row.path != uninstaller
+        # The rest of that folder is the uninstaller, which would find no record.
+        and (row.path == file_list or not settings.is_script(row.path))
     }
     if not chosen:
         return []

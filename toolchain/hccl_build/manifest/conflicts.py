@@ -10,9 +10,10 @@ from hccl_build.manifest.rules import finding
 
 # Where any package's installer keeps its records, and the directories that lead there.
 RECORDS = re.compile(
-    r"share/info/[^/]+/(RECORD|package\.info|provenance\.json|installed\.tsv(\.new)?)(/.*)?"
+    r"(share/info/[^/]+/(RECORD|(package|ascend_install)\.info|provenance\.json|installed\.tsv)"
+    r"|var/ascend_package_db\.info|cann_uninstall\.sh|\.installer|saved\.\d+)(/.*)?|set_env\.sh/.*"
 )
-RECORD_PARENTS = re.compile(r"share(/info(/[^/]+)?)?")
+RECORD_PARENTS = re.compile(r"var|share(/info(/[^/]+)?)?")
 EXTENSION = re.compile(r"\.[A-Za-z]\w*(\.\d+)*$")
 
 
@@ -82,8 +83,6 @@ def _blocked(claim: Claim, obstacle: Claim) -> Diagnostic:
 
 def _is_reserved(claim: Claim, plan: Plan) -> bool:
     kind, path, _ = claim
-    if not path.startswith("share"):
-        return False
     if path == f"{plan.settings.info_folder}/version.info":
         return kind is not Kind.FILE
     if kind is Kind.LINK and plan.settings.is_script(path):

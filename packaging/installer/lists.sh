@@ -1,0 +1,85 @@
+# shellcheck shell=sh disable=SC2016 # The dollars in single quotes are for awk.
+# Lists: what a package holds, what is recorded and what is on disk. They live in variables, so no
+# temporary folder is needed, and tools get them whole, so no process is started for each file.
+#
+# A list is KEY=VALUE lines and rows. A row is a path and further fields, separated by tabs.
+# Paths are relative to the current directory, and a directory comes before what is in it.
+
+FORMAT=1
+TAB=$(printf '\t')
+NEWLINE='
+'
+
+lines() { [ -z "$1" ] || printf '%s\n' "$1"; }
+
+# setting KEY LIST
+setting() { lines "$2" | sed -n "s/^$1=//p"; }
+
+paths() { lines "$1" | cut -s -f 1; }
+
+# tagged TAG LINES: those that start with the tag and a tab, without them.
+tagged() { lines "$2" | sed -n "s/^$1$TAB//p"; }
+
+# section NAME LIST: a list as one of several in the input of over_lists.
+section() { printf 'list=%s\n%s\n' "$1" "$2"; }
+
+# over_lists PROGRAM [VARIABLE=VALUE...]: runs awk on the rows of sections.
+over_lists() {
+    program=$1 && shift
+    awk '
+        BEGIN { FS = OFS = "\t" }
+        /^list=[a-z]*$/ { list = substr($0, 6) }
+        NF < 2 { split($0, pair, "="); setting[list, pair[1]] = pair[2]; next }
+        function parent(path) { return sub("/[^/]*$", "", path) ? path : "" }
+    '"$program" "$@"
+}
+
+# each COMMAND...: runs it on the paths on standard input, many to a process.
+each() { sed 's|^|./|' | tr '\n' '\0' | xargs -0 -r "$@"; }
+
+# is_sound LIST: whether it is whole, in our format, and names nothing outside its directory.
+is_sound() {
+    lines "$1" | over_lists '
+        NF < 3 || ("/" $1 "/") ~ "/[.]?[.]?/" && $1 !~ /^[.][.]?$/ { bad = 1 }
+        parent($1) != "" && !(parent($1) in listed) { bad = 1 }
+        { listed[$1]; rows++ }
+        END { exit bad || !rows || rows != setting["", "rows"] || setting["", "format"] != format }
+    ' format=$FORMAT
+}
+
+# as_list ROWS: with the settings that is_sound looks for.
+as_list() { printf 'format=%s\nrows=%s\n%s\n' $FORMAT "$(paths "$1" | wc -l)" "$1"; }
+
+# Prints the kind (d, f, l or ?), mode and size of what is at each path on standard input. Whatever
+# lies behind a link counts as absent: that is what keeps every change inside the prefix.
+look() (
+    set -f
+    IFS=$NEWLINE
+    sorted=$(sort -u)
+    found=$(for path in $sorted; do
+        if [ -e "$path" ] || [ -L "$path" ]; then printf '%s\n' "$path"; fi
+    done | each stat -c "%n$TAB%A$TAB%a$TAB%s")
+    lines "$found" | over_lists '
+        { $1 = substr($1, 3); $2 = $2 ~ /^-/ ? "f" : $2 ~ /^[dl]/ ? substr($2, 1, 1) : "?" }
+        parent($1) == "" || kind[parent($1)] == "d" { kind[$1] = $2; print }
+    '
+)
+
+# Prints two sections on the paths on standard input: "disk", as look does, and "content", with
+# the SHA-256 of each readable file and the target of each link.
+survey() (
+    found=$(look)
+    section disk "$found"
+    echo list=content
+    set -f
+    IFS=$NEWLINE
+    digests=$(for path in $(lines "$found" | over_lists '$2 == "f" { print $1 }'); do
+        [ ! -r "$path" ] || printf '%s\n' "$path"
+    done | each sha256sum)
+    # GNU marks the line of a name that holds a backslash, and doubles that.
+    lines "$digests" | sed -e '/^\\/{s///;s/\\\\/\\/g;}' -e "s|^\([^ ]*\)  \./\(.*\)|\2$TAB\1|"
+    for path in $(lines "$found" | over_lists '$2 == "l" { print $1 }'); do
+        target=$(readlink "./$path")
+        case $target in *[[:cntrl:]]*) ;; *) printf '%s\t%s\n' "$path" "$target" ;; esac
+    done
+)

@@ -1,0 +1,148 @@
+# Decides what a command changes, and touches nothing.
+#
+# Sections, and the fields after each row's path:
+#   new, old   this package as it is to be, and as recorded: kind, mode, content, block
+#   other      the same, once for each other package
+#   common     the files that all packages edit: "f" or "-" (to be removed), and a first mode
+#   database   a block in place of the path, then its owners
+#   disk       kind and mode
+#   content    digest or link target
+# Variables: for_all, created, self (its name in the database) and saved (an unused folder name).
+# Each line printed starts with a tag: journal, record, mode (for a file in $WORK/new), save,
+# warning or fault.
+
+list == "new" && !($1 in new) { new[$1] = $2; mode[$1] = $3; content[$1] = $4; block[$1] = $5 }
+list == "old" && !($1 in old) { old[$1] = $2; if (!($1 in block)) block[$1] = $5 }
+list == "new" || list == "old" { paths[$1] }
+list == "common" { common[$1] = $2; mode[$1] = $3 }
+list == "other" {
+    owner[$1] = setting["other", "name"]
+    owner_block[$1] = $5
+    listed[owner[$1]]
+    shared = 1
+    if (setting["other", "cpu_objects"] != "yes") on_device[$1] = 1
+    if (setting["other", "origin"] != "") foreign[$1] = 1
+}
+list == "old" || list == "other" {
+    if ($2 == "d") made[$1] = 1
+    if ($4 != "-") { has_content[$1] = 1; known[$1, $4] = 1 }
+}
+list == "database" { block_owners[$1] = $2 }
+list == "disk" { disk[$1] = $2; disk_mode[$1] = $3 }
+list == "content" { disk_content[$1] = $2 }
+
+END {
+    for (path in paths) add_unlisted_owner(path)
+    for (path in paths) {
+        if (new[path] == "d") place_directory(path)
+        else if (new[path] != "") place_file(path)
+        else drop(path)
+    }
+    for (path in common) place_common(path)
+    if (created >= 1) place_top(".")
+    if (created >= 2) place_top("..")
+}
+
+# Other users get the group's permissions, less writing.
+function widened(mode,    group) {
+    if (for_all != "yes") return mode
+    group = substr(mode, length(mode) - 1, 1) + 0
+    return substr(mode, 1, length(mode) - 1) (group % 4 >= 2 ? group - 2 : group)
+}
+
+function before(path) { return disk[path] == "" ? "-" : disk[path] == "d" ? disk_mode[path] : "f" }
+
+function change(path, after) { print "journal", path, before(path), after }
+
+function is_file(path) { return disk[path] == "f" || disk[path] == "l" }
+
+function refuse(path, reason) { print "fault", path " " reason }
+
+# A package whose list is not there still keeps the blocks that the database gives it.
+function add_unlisted_owner(path,    names, n) {
+    for (n = split(block_owners[block[path]], names, ","); n && owner[path] == ""; n--) {
+        if (names[n] == self || names[n] in listed) continue
+        owner[path] = names[n]
+        owner_block[path] = block[path]
+        on_device[path] = names[n] !~ /-cpu$/
+    }
+}
+
+function place_directory(path,    kind, after) {
+    kind = "d"
+    after = widened(mode[path])
+    if (disk[path] == "d") {
+        if (disk_mode[path] !~ /[1357]..$/) refuse(path, "cannot be entered")
+        if (owner[path] != "" && made[path]) after = widened(disk_mode[path])
+        if (!made[path]) { kind = "p"; after = disk_mode[path] }
+    } else if (disk[path] != "") {
+        if (owner[path] != "" || !is_file(path) || old[path] !~ /[fl]/) refuse(path, "is not a directory")
+        else save_if_edited(path)
+    }
+    change(path, after)
+    print "record", path, kind, after, "-", block[path]
+}
+
+function place_file(path,    same, after) {
+    same = disk[path] == new[path] && disk_content[path] == content[path]
+    after = widened(mode[path])
+    if (path == "set_env.sh" && disk[path] != "" && (foreign[path] || !has_content[path])) {
+        print "warning", path " is not ours, and stays as it is"
+        return
+    } else if (disk[path] == "") {
+    } else if (owner[path] != "") {
+        if (!is_file(path)) refuse(path, "is in the way")
+        else if (!same && !known[path, content[path]]) check_sharing(path)
+        if (disk[path] == "f" && new[path] == "f") after = widened(disk_mode[path])
+    } else if (same && new[path] == "l" && old[path] == "") {
+        return
+    } else if (disk[path] == "d" ? old[path] != "d" : !is_file(path) || old[path] !~ /[fl]/) {
+        refuse(path, "is in the way, and is from no package")
+    }
+    if (is_file(path) && !same) save_if_edited(path)
+    change(path, "f")
+    if (new[path] == "f") print "mode", path, after
+    print "record", path, new[path], new[path] == "f" ? after : "-", content[path], block[path]
+}
+
+# Two packages may differ in a file only if it comes from a block that both list.
+function check_sharing(path) {
+    if (path == "set_env.sh") return
+    if (on_device[path] + 0 == (setting["new", "cpu_objects"] == "yes"))
+        refuse(path, "belongs to " owner[path] ", and CPU and device packages do not mix")
+    else if (owner_block[path] != block[path])
+        refuse(path, "belongs to " owner[path])
+    else
+        print "warning", path " is shared with " owner[path] ", whose version is replaced"
+}
+
+function drop(path) {
+    if (disk[path] == "d") {
+        if (disk_mode[path] !~ /[1357]..$/) refuse(path, "cannot be entered")
+        change(path, old[path] == "d" && owner[path] == "" ? "-" : disk_mode[path])
+    } else if (old[path] ~ /[dp]/) {
+        if (disk[path] != "") print "warning", path " is no longer a directory, and stays as it is"
+    } else if (is_file(path) && owner[path] == "") {
+        save_if_edited(path)
+        change(path, "-")
+    }
+}
+
+function save_if_edited(path,    folder) {
+    if (!has_content[path] || known[path, disk_content[path]]) return
+    print "save", path
+    print "journal", saved "/" path, "-", "f"
+    for (folder = parent(saved "/" path); folder != ""; folder = parent(folder))
+        print "journal", folder, "-", 750
+}
+
+function place_common(path) {
+    if (disk[path] != "" && disk[path] != "f") refuse(path, "is not a plain file")
+    if (disk[path] != "" || common[path] == "f") change(path, common[path])
+    if (common[path] == "f") print "mode", path, widened(disk[path] == "" ? mode[path] : disk_mode[path])
+}
+
+# P/cann and P get their mode from the first package, and are only ever opened further.
+function place_top(path) {
+    change(path, widened(shared || setting["old", "name"] != "" ? disk_mode[path] : 750))
+}

@@ -1,0 +1,136 @@
+# shellcheck shell=sh
+# The prefix: where it is, what is installed in it, and its lock.
+
+MAX_LINKS=40
+LOCK_TRIES=70   # About ten seconds.
+WORK=.installer # Under $root, while a command runs or after it was killed.
+
+# resolve PATH: follows links and ".." as a process confined to $rootfs would, so none leads out.
+resolve() {
+    reached='' rest=$1/ links=0
+    while [ -n "$rest" ]; do
+        part=${rest%%/*} rest=${rest#*/}
+        if [ "$part" = .. ]; then
+            reached=${reached%/*}
+        elif [ -L "$rootfs$reached/$part" ]; then
+            links=$((links + 1))
+            [ $links -le $MAX_LINKS ] || fail "the links in $1 form a loop" "mend them"
+            rest=$(readlink "$rootfs$reached/$part")/$rest
+            [ "${rest#/}" = "$rest" ] || reached=
+        elif [ "${part:-.}" != . ]; then
+            reached=$reached/$part
+        fi
+    done
+    printf '%s\n' "$reached"
+}
+
+# Sets $home to P/cann as programs will see it, $root to its real path, $base to the nearest of
+# that and its parents that exists, and $missing to how many levels lie between the two.
+locate_root() {
+    if [ -n "$rootfs" ]; then
+        [ -d "$rootfs" ] || fail "$rootfs is not a directory" "give an existing --docker-root"
+        rootfs=$(readlink -f -- "$rootfs") && rootfs=${rootfs%/}
+    fi
+    if [ -z "$home" ] || [ -n "$prefix$rootfs" ]; then
+        [ "$(id -u)" != 0 ] || prefix=${prefix:-/usr/local/Ascend}
+        [ -n "$prefix" ] || prefix=$(expand_home \~/Ascend)
+        [ -n "$rootfs" ] || [ "${prefix#/}" != "$prefix" ] || prefix=$PWD/$prefix
+        prefix=$(resolve "$prefix")
+        # As in CANN, P/cann may stand for P.
+        if [ -f "$rootfs$prefix/$DATABASE" ] || [ -d "$rootfs$prefix/$WORK" ]; then
+            home=$prefix
+        else
+            home=$(resolve "$prefix/cann")
+            case $home in "$prefix"/*) ;; *)
+                fail "$rootfs$prefix/cann is a link that leads out of the prefix" "move it away" ;;
+            esac
+        fi
+    fi
+    root=$rootfs$home base=$rootfs$home missing=0
+    case $root in *[[:cntrl:]]*) fail "$root holds a control character" "choose another path" ;; esac
+    until [ -e "${base:-/}" ]; do base=${base%/*} missing=$((missing + 1)); done
+    [ -d "$base/" ] || fail "$base is not a directory" "choose another --install-path"
+    [ -x "$base/" ] || fail "you may not enter $base" "run this as the user who owns it"
+    for path in "$root/$WORK" "$root/share" "$root/share/info" "${root%/*}/$CANN_LOCK"; do
+        [ ! -L "$path" ] || fail "$path is a link" "move it away"
+    done
+}
+
+# Sets $old to the record of this package's install, and $others to the sections of the other
+# packages. $created counts the directories from $root upwards that an installer made.
+read_records() {
+    old='' others=''
+    for folder in share/info/*; do
+        if [ -L "$folder" ]; then
+            continue
+        elif [ -f "$folder/installed.tsv" ]; then
+            list=$(cat "$folder/installed.tsv")
+            is_sound "$list" || fail "$root/$folder/installed.tsv is damaged or not in format $FORMAT" \
+                "restore it, or use the installer that wrote it"
+        elif [ -f "$folder/script/filelist.csv" ]; then
+            list=$(read_file_list "$folder")
+        else
+            continue
+        fi
+        count=$(setting created "$list")
+        [ "${count:-0}" -le "$created" ] || created=$count
+        if [ "$folder" = "$records" ]; then old=$list; else
+            others=$others$(section other "$list")$NEWLINE
+        fi
+    done
+}
+
+# Whether a process still has this FIFO open. If none has, writing to it fails.
+is_held() {
+    [ -p "$1" ] && [ ! -L "$1" ] || return
+    # shellcheck disable=SC2094 # Opening it for writing alone would wait for a reader.
+    (trap '' PIPE && exec 7<>"$1" 6>"$1" 7<&- && echo >&6) 2>/dev/null
+}
+
+# Each installer holds a FIFO open, and goes ahead if no other is held. The kernel closes it however
+# the process ends, and unlike a process ID that shows across containers. flock cannot do the job
+# alone, since BusyBox may lack it; where there is one, CANN's installers are kept out too.
+take_lock() {
+    command exec 8<>"$ticket" || return
+    for rival in "$root/$WORK"/lock.*; do
+        [ "$rival" != "$ticket" ] || continue
+        ! is_held "$rival" || return
+        rm -f "$rival"
+    done
+    [ -p "$ticket" ] || return # A rival took it for dead before it was open.
+    if command -v flock >/dev/null && [ -w "${root%/*}/" ]; then
+        command exec 9>>"${root%/*}/$CANN_LOCK" && flock -n 9 || return
+        cann_lock=${root%/*}/$CANN_LOCK
+    fi
+}
+
+lock() {
+    tries=0 refusals=0 cann_lock='' ticket=$root/$WORK/$(mktemp -u lock.XXXXXX)
+    while :; do
+        # The name of made.N keeps the count for the next command, should this one be killed.
+        if cause=$(mkdir -p "$root/$WORK/made.$missing" 2>&1 && mkfifo "$ticket" 2>&1); then
+            if take_lock; then break; fi
+            rm -f "$ticket"
+        elif [ $((refusals += 1)) -ge 3 ]; then # Once is normal: a rival tidied up just then.
+            fail "cannot write in $root: $cause" "mend that, or choose another --install-path"
+        fi
+        [ $((tries += 1)) -lt $LOCK_TRIES ] ||
+            fail "another installer holds the lock on $root" "try again when it has finished"
+        sleep "0.1$(($$ % 10))"
+    done
+    for path in "$root/$WORK"/made.*; do
+        [ "${path##*.}" -le "$created" ] 2>/dev/null || created=${path##*.}
+    done
+}
+
+# Also removes the directories that installers made, if nothing is left in them.
+unlock() {
+    cd /
+    rm -f "$ticket" ${cann_lock:+"$cann_lock"}
+    set -- "$root/$WORK"/made.* "$root/$WORK"
+    path=$root
+    while [ $((created -= 1)) -ge 0 ] && [ "$path" != "$rootfs" ]; do
+        set -- "$@" "$path" && path=${path%/*}
+    done
+    rmdir "$@" 2>/dev/null || :
+}

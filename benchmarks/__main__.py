@@ -9,6 +9,8 @@ import click
 from benchmarks.timing import Stopwatch
 
 AREAS = [
+    "building",
+    "growth",
     "validation",
 ]
 

@@ -64,10 +64,12 @@ class Stopwatch:
     scratch: Path
     rounds: int | None = None  # The user's choice, over each benchmark's own.
 
-    def measure(self, *runs: Run, rounds: int = 11) -> list[Samples]:
+    def measure(self, *runs: Run, rounds: int = 11, warm_up: bool = True) -> list[Samples]:
         """The samples of each run, after a round that warms the caches."""
-        table = [[self.once(run) for run in runs] for _ in range(1 + (self.rounds or rounds))]
-        return [Samples(*zip(*column, strict=True)) for column in zip(*table[1:], strict=True)]
+        table = [[self.once(run) for run in runs] for _ in range(warm_up + (self.rounds or rounds))]
+        return [
+            Samples(*zip(*column, strict=True)) for column in zip(*table[warm_up:], strict=True)
+        ]
 
     def once(self, run: Run) -> tuple[float, float, float]:
         if run.prepare:

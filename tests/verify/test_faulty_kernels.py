@@ -73,7 +73,7 @@ def test_a_misplaced_share_shows_in_a_copy(lab):
         "const Span share = expected.Of(peer);",
         "const Span share = expected.Of(call.comm.size - 1 - peer);",
     )
-    cases = case_file(lab, 3, dtype="uint8", count=100)
+    cases = case_file(lab, 3, dtype="uint8", count=100, mode="OFFLOAD")
 
     report = lab.json("verify", "hccl_ag_superkernel_mesh_1d_uint8", "--cases", cases)
 

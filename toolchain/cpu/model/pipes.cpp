@@ -25,9 +25,12 @@ void Pipes::Issue(Pipe pipe) {
 
 void Pipes::Touch(const Act& act, Range range, Access access) {
   Touched now{range, access, Latest(act.pipe), act};
+  // The latest first: ordering this access after that one often orders it after the others too.
+  for (auto earlier = touched_.rbegin(); earlier != touched_.rend(); ++earlier) {
+    if (earlier->range.Overlaps(range)) CheckOrder(*earlier, now);
+  }
   // Dropping what the new access stands in for keeps the list as short as the set of buffers.
   const auto isSuperseded = [&](const Touched& earlier) {
-    if (earlier.range.Overlaps(range)) CheckOrder(earlier, now);
     const bool isAlike = earlier.act.pipe == act.pipe && earlier.access == access;
     if (isAlike && earlier.instruction == now.instruction && earlier.range.end == now.range.begin) {
       now.range.begin = earlier.range.begin;

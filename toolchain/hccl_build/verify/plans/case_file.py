@@ -38,7 +38,8 @@ def tasks_from_file(
     tasks = [[scenario] for scenario in scenarios if scenario.cases[0].kernel.name in wanted]
     with faults.within(file):
         if not tasks:
-            raise TableError("no-entry", "no case suits the chosen objects", "widen the patterns")
+            remedy = 'widen the patterns; superkernels run only with mode = "OFFLOAD"'
+            raise TableError("no-entry", "no case suits the chosen objects", remedy)
     faults.raise_any()
     return tasks
 

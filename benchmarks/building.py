@@ -1,0 +1,78 @@
+"""What the build engine adds to the compiler's own time, and what it saves."""
+
+import json
+import shlex
+import sys
+from collections.abc import Iterator
+from functools import partial
+from itertools import count
+from pathlib import Path
+from shutil import rmtree
+
+from benchmarks.timing import HCCL_BUILD, Figure, Run, Stopwatch, ratios
+from hccl_build.capacity import usable_jobs
+from hccl_build.project import builtin_root
+
+
+def figures(stopwatch: Stopwatch) -> Iterator[Figure]:
+    yield from _cold_and_warm(stopwatch)
+    yield from _nothing_to_do(stopwatch)
+    yield from _one_edit(stopwatch)
+
+
+def _run(stopwatch: Stopwatch, *arguments: str, without: tuple[str, ...] = ()) -> Run:
+    def remove() -> None:
+        for folder in without:
+            rmtree(stopwatch.scratch / folder, ignore_errors=True)
+
+    return Run([HCCL_BUILD, *arguments, "--cache-dir=cache"], remove)
+
+
+def _cold_and_warm(stopwatch: Stopwatch) -> Iterator[Figure]:
+    cold = _run(stopwatch, "build", without=("build", "cache"))
+    warm = _run(stopwatch, "build", "--build-dir=fresh", without=("fresh",))
+    replay = Run(
+        ["xargs", "-0", "-n1", f"-P{usable_jobs()}", "--arg-file=calls", "sh", "-c"],
+        partial(_write_calls, stopwatch.scratch),
+    )
+    built, replayed, restored = stopwatch.measure(cold, replay, warm, rounds=3)
+    yield Figure("cold build, 151 objects", built.wall_ms, "ms")
+    yield Figure("cold build, peak memory", built.peak_mb, "MB")
+    share = ratios(built.wall_ms, replayed.wall_ms)
+    yield Figure("cold build / replay of compile_commands.json", share, "x", at_most=1.15)
+    share = ratios(restored.wall_ms, built.wall_ms)
+    yield Figure("fresh folder on a warm cache / cold build", share, "x", at_most=0.15)
+
+
+def _write_calls(scratch: Path) -> None:
+    calls = json.loads((scratch / "build/cpu/compile_commands.json").read_text())
+    lines = (
+        f"cd {shlex.quote(c['directory'])} && exec {shlex.join(c['arguments'])}" for c in calls
+    )
+    (scratch / "calls").write_text("\0".join(lines))
+
+
+def _nothing_to_do(stopwatch: Stopwatch) -> Iterator[Figure]:
+    importing = Run([sys.executable, "-c", "import click"])
+    floor, ours = stopwatch.measure(importing, _run(stopwatch, "build", "--json"), rounds=21)
+    yield Figure("no-op build", ours.wall_ms, "ms")
+    yield Figure("no-op build / import click", ratios(ours.wall_ms, floor.wall_ms), "x", at_most=4)
+
+
+def _one_edit(stopwatch: Stopwatch) -> Iterator[Figure]:
+    # Only hccl_aiv_sync_op reads this header. A text that is new each time keeps the cache out.
+    header = "kernels/collective/sync.h"
+    copy = stopwatch.scratch / "project" / header
+    copy.parent.mkdir(parents=True)
+    text = (builtin_root() / header).read_text()
+    edits = count()
+    edited = Run(
+        _run(stopwatch, "verify", "hccl_aiv_sync_op", "--project=project").command,
+        lambda: copy.write_text(f"{text}// {next(edits)}\n"),
+    )
+    everything = _run(stopwatch, "all", without=("build", "cache"))
+    cold, again = stopwatch.measure(everything, edited, rounds=2)
+    yield Figure("cold all", [ms / 1e3 for ms in cold.wall_ms], "s", at_most=90)
+    yield Figure("cold all, peak memory", cold.peak_mb, "MB", at_most=2048)
+    share = ratios(again.wall_ms, cold.wall_ms)
+    yield Figure("edit, rebuild and verify one object / cold all", share, "x", at_most=0.05)

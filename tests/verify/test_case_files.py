@@ -1,0 +1,116 @@
+"""`verify --cases`."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from hccl_build.catalog.load import load_catalog
+from hccl_build.diagnostics import UserError
+from hccl_build.project import Project
+from hccl_build.verify.plans.case_file import tasks_from_file
+from support import hccl_build
+
+CASE = {
+    "operator": '"ALLREDUCE"',
+    "dtype": '"FP16"',
+    "device_type": '"910B"',
+    "topology": "[[[0, 1, 2]]]",
+    "count": "100",
+}
+
+
+def text_of(**changes):
+    keys = {key: value for key, value in (CASE | changes).items() if value is not None}
+    return "[[case]]\n" + "".join(f"{key} = {value}\n" for key, value in keys.items())
+
+
+@pytest.fixture(scope="module")
+def read(tmp_path_factory):
+    catalog = load_catalog(Project())
+    file = tmp_path_factory.mktemp("cases") / "cases.toml"
+
+    def scenarios(content):
+        file.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return [task[0] for task in tasks_from_file(file, catalog, catalog.kernels, seed=0)]
+
+    return scenarios
+
+
+@pytest.mark.parametrize(
+    ("changes", "ranks", "symbols"),
+    [
+        ({}, 3, ["aiv_all_reduce_half"]),
+        ({"mode": '"OFFLOAD"'}, 3, ["aiv_all_reduce_half", "sk_allreduce_float16"]),
+        ({"device_type": '"950"'}, 3, ["aiv_allreduce_half", "aiv_allreduce_mesh1d_twoshot_half"]),
+        (
+            {"device_type": '"910_93"', "topology": "{pods = 2, servers = 3, devices = 4}"},
+            24,
+            ["aiv_all_reduce_cn_half"],
+        ),
+    ],
+)
+def test_a_case_goes_to_every_entry_that_could_get_the_call(read, changes, ranks, symbols):
+    scenarios = read(text_of(**changes))
+
+    assert sorted(scenario.cases[0].entry.symbol for scenario in scenarios) == symbols
+    assert {(scenario.ranks, scenario.cases[0].count) for scenario in scenarios} == {(ranks, 100)}
+
+
+def test_the_checkers_names_and_ours_mean_the_same_however_they_are_saved(read):
+    theirs = text_of(
+        dtype='"DATA_TYPE_FP16"', device_type='"DEV_TYPE_910B"', reduction='"REDUCE_MAX"'
+    )
+    ours = text_of(operator='" allreduce "', dtype='"float16"', reduction='"Max"')
+
+    assert read(ours.replace("\n", "\r\n").encode("utf-8-sig")) == read(theirs)
+
+
+@pytest.mark.parametrize(
+    ("changes", "words"),
+    [
+        ({"operator": '"ALLREDUSE"'}, 'did you mean "ALLREDUCE"'),
+        ({"dtype": '"uint8"'}, "no entry does ALLREDUCE of uint8"),
+        ({"topology": "[[[0, 0]]]"}, "lists a device twice"),
+        ({"topology": "[[[0], [0]]]"}, "2 ranks in 2 servers"),
+        ({"count": None}, "takes one count"),
+        ({"count": str(1 << 40)}, "1 GiB"),
+        ({"root": "3"}, "not one of the 3 ranks"),
+        ({"cuont": "3"}, "cuont"),
+        ({"operator": '"ALLTOALLV"', "count": None, "counts": "[1, 2, 3]"}, "a row of counts"),
+    ],
+)
+def test_each_wrong_case_is_named(read, changes, words):
+    with pytest.raises(UserError) as raised:
+        read(text_of(**changes) + text_of() + text_of(**changes))
+
+    first, third = map(str, raised.value.diagnostics)
+    assert "cases.toml" in first
+    assert "case 1: " in first
+    assert "case 3: " in third
+    assert words in first
+
+
+VALUES = ["0", "-1", "2", "1e3", "true", '""', '"SEND"', "[]", "[[]]", "[[[]]]", "[0, 0, 0]", "{}"]
+KEYS = [*CASE, "counts", "root", "src_rank", "dst_rank", "core_limit", "repeat", "mode"]
+
+
+@given(st.dictionaries(st.sampled_from(KEYS), st.sampled_from([None, *VALUES]), max_size=3))
+def test_any_case_gives_scenarios_or_a_message(read, changes):
+    try:
+        outcome = read(text_of(**changes))
+    except UserError as error:
+        outcome = error.diagnostics
+    assert outcome
+
+
+def test_uneven_and_zero_counts_run(main_job, tmp_path):
+    uneven = {"count": None, "dtype": '"INT32"'}
+    (tmp_path / "cases.toml").write_text(
+        text_of(operator='"ALLTOALLV"', counts="[[0, 5, 1], [0, 0, 0], [9000, 2, 3]]", **uneven)
+        + text_of(operator='"REDUCE_SCATTER_V"', counts="[7, 0, 33]", **uneven)
+        + text_of(operator='"SEND"', device_type='"950"', src_rank="2", repeat="3")
+    )
+
+    result = hccl_build("verify", "--cases", tmp_path / "cases.toml", cwd=main_job[0])
+
+    assert "3 entries run on the CPU model, 5 cases, 0 failures" in result.stdout

@@ -1,0 +1,116 @@
+"""Rules on arguments, tensors and queues that the model enforces as a kernel runs."""
+
+import re
+
+import numpy as np
+import pytest
+
+from support.probes import Probe
+
+PIPE = "TPipe pipe; TQue<TPosition::VECIN, 1> queue; "
+QUEUE = PIPE + "pipe.InitBuffer(queue, 1, 64); "
+CYCLE = """{ auto tile = queue.AllocTensor<T>(); DataCopy(tile, x, 16); queue.EnQue(tile);
+    tile = queue.DeQue<T>(); Adds(out, tile, T(1), 16); PipeBarrier<PIPE_V>();
+    queue.FreeTensor(tile); }"""
+V_MTE2 = "SetFlag<HardEvent::V_MTE2>(id); WaitFlag<HardEvent::V_MTE2>(id)"
+
+# `@faulty|correct@` marks where a statement breaks the rule, and how it would keep it.
+RULES = {
+    ("c100", "unsupported"): [
+        "DataCopy(out, x, @0|8@)",
+        "volatile auto mode = RoundMode::CAST_@FLOOR|ODD@; Cast(Buffer<half>(2), a, mode, 64)",
+    ],
+    ("c310", "unsupported"): ["Add(out, a, b, @0|1@)"],
+    ("c220", "unsupported"): [
+        "DataCopy(out, x, DataCopyParams(@4096|4095@, 0, 0, 0))",
+        "DataCopyPad(out, x, {1, 4, 0, 0, 0}, {true, @9|8@, 0, 0})",
+        "Abs(out, a, @65|64@, 1, {})",
+        "Abs(out, a, 64, 1, {@0|1@, 1, 8, 8})",
+        "Select(out, Buffer<uint8_t>(1), a, @b|T()@, SELMODE::VSEL_TENSOR_SCALAR_MODE, 64)",
+    ],
+    ("c220", "misaligned"): [
+        "Compare(Buffer<uint8_t>(2), a, b, CMPMODE::LT, @32|64@)",
+        "DataCopyPad(out, x, {1, @30|32@, 0, 0, 0}, {})",
+        "Abs(out, a[@4|8@], 8)",
+    ],
+    ("c220", "operand-overlap"): [
+        "Abs(a[@8|0@], a, 64)",
+        "Abs(a[@64|128@], a, 64, 2, {})",
+        "Cast(a, Buffer<half>(@0|1@), RoundMode::CAST_NONE, 64)",
+    ],
+    ("c220", "local-out-of-bounds"): [
+        "Abs(out, a, 64, @129|128@, {})",
+        "auto part = out; part.SetSize(8); @|part.SetSize(16)@; Abs(part, a, 16)",
+    ],
+    ("c220", "unwritten-data"): [
+        "DataCopyPad(out, x, {1, 4, 0, 0, 0}, {true, 0, @0|1@, 0})",
+        "ReduceMax(out[8], a, @out[64]|b@, 512)",
+    ],
+    ("c220", "pipe-race"): [
+        "Abs(out, a, 8); @|PipeBarrier<PIPE_ALL>()@; out(1) = out(0)",
+        # Reset waits for the queues' buffers, and for nothing else.
+        f"{QUEUE} @Abs(out, a, 16);|{CYCLE}@ pipe.Reset(); DataCopy(a, x, 16)",
+    ],
+    ("c220", "trap"): ['ascendc_assert(n @==|!=@ 0, "no elements")'],
+    # A queue's events come from the same pools as the kernel's own.
+    ("c220", "event-set-twice"): [
+        f"{QUEUE} {CYCLE} int id = @0|pipe.FetchEventID(HardEvent::V_MTE2)@; {V_MTE2}",
+        f"""{QUEUE} int id = pipe.@Fetch|Alloc@EventID<HardEvent::MTE2_V>();
+        SetFlag<HardEvent::MTE2_V>(id); {CYCLE} WaitFlag<HardEvent::MTE2_V>(id)""",
+    ],
+    ("c100", "queue-misuse"): [
+        f"""{PIPE} pipe.InitBuffer(queue, 5, 64);
+        for (int i = 0; i < 5; ++i) {{ {CYCLE} @|queue.FreeAllEvent()@; }}""",
+    ],
+}
+FAULTS = {
+    Probe(re.sub(r"@([^|]*)\|([^@]*)@", choice, statement), architecture=architecture): fault
+    for (architecture, kind), statements in RULES.items()
+    for statement in statements
+    for choice, fault in [(r"\1", kind), (r"\2", None)]
+}
+# The 950's queues use locks instead.
+FAULTS[Probe(f"{QUEUE} {CYCLE} int id = 0; {V_MTE2}", architecture="c310")] = None
+
+QUERIES = Probe(
+    QUEUE
+    + """int at = 0;
+    const auto note = [&] {
+      out(at++) = queue.HasIdleBuffer(); out(at++) = queue.VacantInQue();
+      out(at++) = queue.HasTensorInQue(); out(at++) = queue.GetTensorCountInQue();
+    };
+    note(); auto tile = queue.AllocTensor<T>(); note(); queue.EnQue(tile); note();
+    tile = queue.DeQue<T>(); queue.FreeTensor(tile)""",
+    "i32",
+)
+STATIC = Probe(
+    """InitSocState(); LocalMemAllocator<> allocator;
+    out(0) = allocator.Alloc<half, 48>().GetPhyAddr();
+    out(1) = allocator.Alloc<TPosition::VECIN, float>(8).GetPhyAddr();
+    out(2) = allocator.GetCurAddr()""",
+    "i32",
+)
+PRINT = Probe('AscendC::printf("%d %.1f %s", 3, a.GetValue(0), "done")', "f16")
+
+PROBES = [*FAULTS, QUERIES, STATIC, PRINT]
+
+
+@pytest.mark.parametrize("probe", FAULTS, ids=str)
+def test_only_a_broken_rule_is_a_fault(probes, probe):
+    outcome = probes.attempt(probe)
+
+    assert outcome.fault == FAULTS[probe], outcome.message
+
+
+def test_a_queue_tells_its_state(probes):
+    free, held, queued = probes.run(QUERIES)[:12].reshape(3, 4).tolist()
+
+    assert (free, held, queued) == ([1, 1, 0, 0], [0, 1, 0, 0], [0, 0, 1, 1])
+
+
+def test_static_tensors_follow_each_other(probes):
+    assert probes.run(STATIC)[:3].tolist() == [0, 96, 128]
+
+
+def test_printf_writes_to_standard_error(probes):
+    assert probes.attempt(PRINT, np.float16([2.5])).printed == "3 2.5 done"

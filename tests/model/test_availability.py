@@ -69,6 +69,8 @@ OTHER_CALLS = {
     "DataSyncBarrier<MemDsbT::DDR>()": "no | no | yes | yes",
     "SyncAll(GlobalTensor<int32_t>(), LocalTensor<int32_t>())": "yes | yes | yes | yes",
     "InitSocState()": "no | yes | yes | yes",
+    'printf("%d", 1); assert(true)': "no | yes | yes | yes",
+    "GetSystemCycle()": "no | no | yes | yes",
     "LocalMemAllocator<> allocator": "no | yes | yes | yes",
     "PipeBarrier<PIPE_S>()": "no | no | no | no",
     "global.ReinterpretCast<int32_t>()": "no | no | no | yes",

@@ -1,7 +1,9 @@
-// Printing, assertions and the clock.
+// Printing, assertions and the clock. The first-generation 910 has none of them.
 #pragma once
 
 #include "ascendc/availability.h"
+
+#if __CCE_AICORE__ != 100
 
 namespace cpu_model {
 
@@ -28,9 +30,7 @@ void PRINTF(const char* format, Values... values) {
   AscendC::printf(format, values...);
 }
 
-#if __CCE_AICORE__ != 100
 inline void Trap(cpu_model::Site site = cpu_model::Site::Here()) { cpu_model::Trap(site); }
-#endif
 
 #if __CCE_AICORE__ >= 220
 inline int64_t GetSystemCycle() { return cpu_model::Cycle(); }
@@ -38,6 +38,14 @@ inline int64_t GetSystemCycle() { return cpu_model::Cycle(); }
 
 }  // namespace AscendC
 
+using AscendC::printf;
+
 #define ascendc_assert(holds, ...) \
   ((holds) ? void()                \
-           : cpu_model::Refuse("trap", "the assertion failed: " #holds, {__FILE__, __LINE__}))
+           : cpu_model::Refuse("trap", "the assertion failed: " #holds, cpu_model::Site::Here()))
+
+#ifndef assert
+#define assert ascendc_assert
+#endif
+
+#endif

@@ -1,5 +1,7 @@
 """The command line: one module per command, and the only code that prints or exits."""
 
+import atexit
+import gc
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -65,3 +67,4 @@ def main() -> None:
     Options go after the command. The exit status is 0 for success, 1 for a failure or findings,
     and 2 for wrong usage.
     """
+    atexit.register(gc.freeze)  # Collecting every module at exit takes a tenth of a short command.

@@ -4,8 +4,12 @@ from pathlib import Path
 
 import click
 
-from hccl_build.cli.manifest_options import TargetRequest, manifest_file, target_options
-from hccl_build.cli.options import workspace_options
+from hccl_build.cli.manifest_options import (
+    TargetRequest,
+    manifest_file,
+    project_options,
+    target_options,
+)
 from hccl_build.cli.terminal import counted
 from hccl_build.delivery.supplies import Supplies
 from hccl_build.diagnostics import Severity, UserError
@@ -17,7 +21,7 @@ from hccl_build.workspace import Workspace
 @click.argument("new", type=manifest_file)
 @click.option("--fail-on-loss", is_flag=True, help="Fail if users would lose a header or library.")
 @target_options()
-@workspace_options
+@project_options
 def command(
     workspace: Workspace, old: Path, new: Path, fail_on_loss: bool, target: TargetRequest
 ) -> None:

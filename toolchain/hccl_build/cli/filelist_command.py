@@ -7,10 +7,10 @@ import click
 from hccl_build.cli.manifest_options import (
     TargetRequest,
     manifest_file,
+    project_options,
     staged_option,
     target_options,
 )
-from hccl_build.cli.options import workspace_options
 from hccl_build.cli.reports import stop_or_pass_over
 from hccl_build.delivery.supplies import Supplies
 from hccl_build.workspace import Workspace
@@ -20,7 +20,7 @@ from hccl_build.workspace import Workspace
 @click.argument("manifest", type=manifest_file)
 @target_options()
 @staged_option
-@workspace_options
+@project_options
 def command(
     workspace: Workspace, manifest: Path, target: TargetRequest, staged: Path | None
 ) -> None:

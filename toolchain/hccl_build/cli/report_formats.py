@@ -9,6 +9,7 @@ from urllib.parse import quote
 from hccl_build import __version__
 from hccl_build.diagnostics import Diagnostic, Severity
 
+SARIF_SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
 GITHUB_MESSAGE = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
 GITHUB_PROPERTY = GITHUB_MESSAGE | str.maketrans({":": "%3A", ",": "%2C"})
 
@@ -34,7 +35,7 @@ def as_sarif(diagnostics: Sequence[Diagnostic]) -> str:
         "tool": {"driver": {"name": "hccl-build", "version": __version__, "rules": rules}},
         "results": list(map(_sarif_result, diagnostics)),
     }
-    return json.dumps({"version": "2.1.0", "runs": [run]}, indent=2) + "\n"
+    return json.dumps({"$schema": SARIF_SCHEMA, "version": "2.1.0", "runs": [run]}, indent=2) + "\n"
 
 
 def as_github(diagnostics: Sequence[Diagnostic]) -> str:

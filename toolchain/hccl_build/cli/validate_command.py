@@ -1,5 +1,6 @@
 """`hccl-build validate`."""
 
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -8,14 +9,15 @@ import click
 from hccl_build.cli.manifest_options import (
     TargetRequest,
     manifest_file,
+    project_options,
     supply_options,
     target_options,
 )
-from hccl_build.cli.options import json_option, workspace_options
+from hccl_build.cli.options import json_option
 from hccl_build.cli.reports import fails
 from hccl_build.cli.terminal import counted
 from hccl_build.delivery.supplies import Supplies
-from hccl_build.diagnostics import Diagnostic, UserError
+from hccl_build.diagnostics import Diagnostic, Severity
 from hccl_build.manifest.plan import Plan
 from hccl_build.workspace import Workspace
 
@@ -32,7 +34,7 @@ from hccl_build.workspace import Workspace
 @json_option
 @target_options(default_arch="both; with inputs, this machine's")
 @supply_options
-@workspace_options
+@project_options
 def command(
     *,
     workspace: Workspace,
@@ -73,9 +75,12 @@ def run_validate(workspace: Workspace) -> None:
 def _print_text(
     plans: Sequence[Plan], diagnostics: Sequence[Diagnostic], *, strict: bool = False
 ) -> None:
-    if fails(diagnostics, strict=strict):
-        raise UserError(*diagnostics)
     for diagnostic in diagnostics:
         click.echo(diagnostic, err=True)
+    counts = Counter(diagnostic.severity for diagnostic in diagnostics)
+    tally = ", ".join(counted(counts[kind], kind) for kind in Severity if counts[kind])
+    if fails(diagnostics, strict=strict):
+        click.echo(f"validate: failed with {tally}", err=True)
+        click.get_current_context().exit(1)
     products = [f"{plan.settings.func_name} ({counted(len(plan.files), 'file')})" for plan in plans]
-    click.echo(f"validate: no errors in {', '.join(products)}")
+    click.echo(f"validate: no errors in {', '.join(products)}" + (f"; {tally}" if tally else ""))

@@ -43,7 +43,8 @@ def inspect_manifests(
                 plans.append(plan_for(manifest, target, supplies))
                 found += _check_with_inputs(workspace, catalog, plans[-1], supplies)
             else:
-                arches = [target.arch] if target.arch else list(Arch)
+                distinct = list(Arch) if manifest.names_an_arch else [Arch.X86_64]
+                arches = [target.arch] if target.arch else distinct
                 variants = [plan_for(manifest, target._replace(arch=a), supplies) for a in arches]
                 plans.append(variants[0])
                 found += _check_variants(variants)

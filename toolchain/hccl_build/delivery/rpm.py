@@ -6,7 +6,7 @@ import shutil
 import subprocess
 from collections.abc import Iterable
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, gettempdir
 
 from hccl_build.delivery.archive import Archiver
 from hccl_build.delivery.components import Component
@@ -23,6 +23,7 @@ from hccl_build.project import Project
 
 DEVELOPMENT_SUFFIX = "-devel"
 RELEASE = 1
+PLAIN_PATH = re.compile(r"[\w./+-]+")
 # Versions of rpmbuild disagree on how these are escaped in a list of files.
 SPECIAL = re.compile(r'["%*?\[\]{}]')
 
@@ -55,7 +56,9 @@ def write_rpm(
     spec = render(
         project, "rpm.spec", package=package, component=component, prefix=PREFIX, release=RELEASE
     )
-    with TemporaryDirectory(prefix="hccl-build-rpm-") as folder:
+    # rpmbuild's scripts split a path at spaces, and expand macros in it.
+    temporary = gettempdir() if PLAIN_PATH.fullmatch(gettempdir()) else "/tmp"
+    with TemporaryDirectory(prefix="hccl-build-rpm-", dir=temporary) as folder:
         scratch = Path(folder)
         (scratch / "package.spec").write_bytes(spec)
         _lay_out(members, scratch / "root", archiver.epoch)

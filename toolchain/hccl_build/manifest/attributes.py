@@ -58,7 +58,12 @@ NOT_IN_FILE_LIST = frozenset(
 
 
 def inherit(
-    element: Element, outer: Attributes, variables: Mapping[str, str], faults: list[Diagnostic]
+    element: Element,
+    outer: Attributes,
+    variables: Mapping[str, str],
+    faults: list[Diagnostic],
+    *,
+    is_group: bool = False,
 ) -> Attributes:
     """A fault is reported here, where it is written, and not for each entry that inherits it."""
     written, unresolved = dict(outer.written), set(outer.unresolved)
@@ -67,7 +72,7 @@ def inherit(
         if name not in INHERITED:
             continue
         # A group's value is its entries' module, and they have values of their own.
-        key = "module" if name == "value" and element.tag in ("dir_info", "file_info") else name
+        key = "module" if name == "value" and is_group else name
         text, value = None, None
         try:
             text = _tidy(name, expand(raw, variables))

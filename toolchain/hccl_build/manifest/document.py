@@ -1,5 +1,6 @@
 """One XML file as a tree of plain, immutable elements."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple, cast
@@ -15,6 +16,7 @@ MAX_BYTES = 16 * 2**20
 MAX_ENTRIES = 100_000
 MAX_ELEMENTS = 3 * MAX_ENTRIES  # Room for every entry to have a group of its own.
 
+LAST_EXACT_LINE = 65_534  # Beyond it, libxml2 gives the line where the text after a tag ends.
 SCHEMA_HINT = "{http://www.w3.org/2001/XMLSchema-instance}"  # Attributes meant for editors.
 
 
@@ -27,6 +29,11 @@ class Element(NamedTuple):
 
     def find(self, tag: str) -> Iterator["Element"]:
         return (child for child in self.children if child.tag == tag)
+
+    def mentions(self, word: re.Pattern[str]) -> bool:
+        """Whether an attribute holds it, here or further in."""
+        here = word.search(" ".join(self.attributes.values()))
+        return bool(here) or any(child.mentions(word) for child in self.children)
 
 
 class DocumentReader:
@@ -65,7 +72,7 @@ class DocumentReader:
     ) -> Iterator[Element]:
         waived, waiver = inherited, None
         for node in siblings:
-            line = cast(int, node.sourceline)  # lxml-stubs leaves it untyped.
+            line = _line_of(node)
             if not isinstance(node, etree._Comment):
                 yield Element(
                     tag=node.tag,
@@ -98,6 +105,14 @@ def too_large(location: Location, limit: str) -> UserError:
     return UserError(finding("manifest-too-large", location, message, remedy))
 
 
+def _line_of(node: etree._Element) -> int:
+    line = cast(int, node.sourceline)  # lxml-stubs leaves it untyped.
+    if line > LAST_EXACT_LINE:
+        following = node.text if node.text or len(node) else node.tail
+        line -= (following or "").count("\n")
+    return line
+
+
 def _parse(content: bytes, path: Path) -> etree._Element:
     parser = etree.XMLParser(resolve_entities=False, no_network=True, remove_pis=True)
     try:
@@ -107,7 +122,7 @@ def _parse(content: bytes, path: Path) -> etree._Element:
         remedy = "mend the XML, and save it as UTF-8 or in the encoding that it declares"
         raise UserError(finding("malformed-xml", place, message, remedy)) from None
     if root.getroottree().docinfo.internalDTD is not None:
-        place = Location(path, cast(int, root.sourceline))
+        place = Location(path, _line_of(root))
         message = "a <!DOCTYPE> stands before this element"
         remedy = "remove it, and write out any entities that it defines"
         raise UserError(finding("dtd-refused", place, message, remedy))

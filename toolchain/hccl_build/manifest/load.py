@@ -1,16 +1,19 @@
 """A product and the blocks that it names, read from disk."""
 
 import os
+import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from hccl_build.diagnostics import Diagnostic, UserError, did_you_mean
 from hccl_build.manifest.document import DocumentReader, Element
-from hccl_build.manifest.plan import Settings
+from hccl_build.manifest.plan import Arch, Settings
 from hccl_build.manifest.rules import finding
 from hccl_build.manifest.settings import read_settings
 from hccl_build.manifest.vocabulary import BLOCK, PRODUCT, check_vocabulary
+
+FIXED_ARCH = re.compile("|".join([*Arch, r"\$\(ARM\)"]))
 
 
 class IncludedBlock(NamedTuple):
@@ -24,6 +27,12 @@ class Manifest(NamedTuple):
     settings: Settings
     blocks: tuple[IncludedBlock, ...]
     diagnostics: tuple[Diagnostic, ...]
+
+    @property
+    def names_an_arch(self) -> bool:
+        """If not, its plans for all architectures have the same faults."""
+        roots = [self.root, *(block.root for block in self.blocks if block.root)]
+        return any(root.mentions(FIXED_ARCH) for root in roots)
 
 
 def load_manifest(path: Path, overlays: Sequence[Path] = ()) -> Manifest:
@@ -51,6 +60,10 @@ def load_manifest(path: Path, overlays: Sequence[Path] = ()) -> Manifest:
                 if reference.attributes.get("name"):
                     block = reader.read(_find_block(reference, folders), reference.location.waived)
                     diagnostics += check_vocabulary(block, [BLOCK])
+            except OSError as error:
+                message = f"the block's file cannot be read: {error.strerror}"
+                remedy = "check its name and its permissions"
+                diagnostics.append(finding("missing-block", reference.location, message, remedy))
             except UserError as error:
                 if reader.exhausted:
                     raise

@@ -81,7 +81,7 @@ class _Resolver:
     def leaves(
         self, group: Element, inherited: Attributes, reference: Attributes
     ) -> Iterator[tuple[Element, Attributes]]:
-        shared = self.inherit(group, inherited)
+        shared = inherit(group, inherited, self.variables, self.faults, is_group=True)
         for leaf in group.children:  # CANN lists them whatever their tags.
             if attributes := self.leaf(leaf, shared, reference):
                 yield leaf, attributes

@@ -1,6 +1,7 @@
 """Which elements and attributes may stand where. `packaging/manifest.xsd` says it to editors."""
 
 from collections.abc import Collection, Iterator, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from hccl_build.diagnostics import Diagnostic, did_you_mean
@@ -49,7 +50,7 @@ def check_vocabulary(element: Element, shapes: Collection[Shape]) -> Iterator[Di
     """The faults of an element that should have one of `shapes`, and of all within it."""
     shape = next((shape for shape in shapes if shape.tag in (element.tag, ANY_TAG)), None)
     if shape is None:
-        yield _stranger(element, "element", element.tag, [shape.tag for shape in shapes])
+        yield _strange_element(element, [shape.tag for shape in shapes])
         if len(shapes) != 1:
             return
         [shape] = shapes  # Read as what it must be, so that its other faults show too.
@@ -57,7 +58,8 @@ def check_vocabulary(element: Element, shapes: Collection[Shape]) -> Iterator[Di
     place = element.location
     for name in element.attributes:
         if name not in shape.attributes:
-            yield _stranger(element, "attribute", name, sorted(shape.attributes))
+            remedy = _instead_of(name, shape.attributes)
+            yield finding("unknown-attribute", place, f'unknown attribute "{name}"', remedy)
         elif name in UNSUPPORTED:
             yield finding("unsupported", place, f'"{name}" is not supported', "remove it")
     for name in (shape.tag, *element.attributes):
@@ -84,7 +86,21 @@ def is_directory_typo(diagnostic: Diagnostic) -> bool:
     return diagnostic.code == "unknown-attribute" and on_directory
 
 
-def _stranger(element: Element, kind: str, name: str, known: Collection[str]) -> Diagnostic:
-    expected = f"use one of: {', '.join(known)}" if known else "remove it"
-    remedy = did_you_mean(name, known, otherwise=expected)
-    return finding(f"unknown-{kind}", element.location, f'unexpected {kind} "{name}"', remedy)
+def _strange_element(element: Element, expected: Collection[str]) -> Diagnostic:
+    tag = element.tag
+    homes = [
+        f"<{shape.tag}>"
+        for shape in (PRODUCT, BLOCK, *PRODUCT.children)
+        if any(child.tag == tag for child in shape.children)
+    ]
+    if homes:
+        message, remedy = f"<{tag}> does not belong here", f"move it into {' or '.join(homes)}"
+    else:
+        message, remedy = f"unknown element <{tag}>", _instead_of(tag, frozenset(expected))
+    return finding("unknown-element", element.location, message, remedy)
+
+
+@cache  # A misspelling is often copied from line to line.
+def _instead_of(name: str, known: frozenset[str]) -> str:
+    expected = f"use one of: {', '.join(sorted(known))}" if known else "remove it"
+    return did_you_mean(name, known, otherwise=expected)

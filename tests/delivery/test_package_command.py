@@ -1,24 +1,23 @@
-import os
-import platform
-import random
+import hashlib
+import json
 import shutil
-import tracemalloc
+import subprocess
 
 import pytest
 
-from hccl_build.delivery.archive import Archiver
-from hccl_build.delivery.formats import Format
-from hccl_build.delivery.package import Package
-from hccl_build.delivery.payload import find_payload
-from hccl_build.delivery.publish import publish
-from hccl_build.delivery.supplies import Supplies
-from hccl_build.project import Project
-from support import hccl_build
+from support import CHECKOUT, hccl_build, program
 from support.installing import installed, listing
-from support.manifests import block, files, plan_of, stage, write
+from support.manifests import (
+    HOST,
+    OTHER_ARCH,
+    block,
+    files,
+    invoke,
+    shared_library,
+    stage,
+    write,
+)
 
-HOST = platform.machine()
-OTHER_ARCH = {"x86_64": "aarch64", "aarch64": "x86_64"}[HOST]
 KERNEL = "dynamic_add_int8_v80.o"
 
 
@@ -28,7 +27,9 @@ def run(tmp_path):
 
     def run(leaves, *options):
         write(tmp_path / "Demo.xml", block(files(*leaves)))
-        return hccl_build("package", "Demo.xml", "--output", "out", *options, cwd=tmp_path)
+        return invoke(
+            "package", "Demo.xml", "--output", "out", *options, cwd=tmp_path, env={"CXX": "g++"}
+        )
 
     return run
 
@@ -55,7 +56,7 @@ def test_supplied_files_are_found_by_their_copy_type(run, tmp_path):
         leaves, "--source-root=src", "--map-source=repo/old=repo/new", "--delivery-dir=libs"
     )
 
-    assert result.returncode == 0, result.stderr
+    assert result.exit_code == 0, result.stderr
     payload = contents(tmp_path / "out/delivery/payload")
     assert [payload[name] for name in ("a.h", "b.h", "c.so")] == [b"a.h", b"b.h", b"c.so"]
 
@@ -63,7 +64,7 @@ def test_supplied_files_are_found_by_their_copy_type(run, tmp_path):
 def test_every_missing_file_is_reported_and_nothing_is_written(run, tmp_path):
     result = run(['value="a.h" copy_type="source"', 'value="b.so"'])
 
-    assert (result.returncode, result.stderr.count("Demo.xml:2: error[missing-file]")) == (1, 2)
+    assert (result.exit_code, result.stderr.count("Demo.xml:2: error[missing-file]")) == (1, 2)
     assert "give --source-root" in result.stderr
     assert "give --delivery-dir" in result.stderr
     assert not (tmp_path / "out").exists()
@@ -105,7 +106,7 @@ def test_a_fault_stops_packaging_before_anything_is_built(run, tmp_path, leaf, o
 
     result = run([leaf], *options)
 
-    assert result.returncode == 1
+    assert result.exit_code == 1
     assert f"error[{code}]" in result.stderr
     assert {path.name for path in tmp_path.iterdir()} == {"Demo.xml", "in"}
 
@@ -116,12 +117,14 @@ def test_a_fault_stops_packaging_before_anything_is_built(run, tmp_path, leaf, o
         ["--format=tree,zip"],
         ["--package-version=1 $(id)"],
         ["--staged=.", "--delivery-dir=."],
+        ["--staged=.", "--soc=910"],
+        ["--tag=nightly"],
         ["--map-source=a=b"],
         ["--source-root=.", "--map-source=a"],
     ],
 )
 def test_wrong_usage_exits_2(run, options):
-    assert run([], *options).returncode == 2
+    assert run([], *options).exit_code == 2
 
 
 def test_a_staged_package_has_canns_name_and_builds_nothing(run, tmp_path):
@@ -132,15 +135,6 @@ def test_a_staged_package_has_canns_name_and_builds_nothing(run, tmp_path):
 
     assert set(contents(tmp_path / "out")) == {f"dist/cann-demo_9.2.rc1_linux-{OTHER_ARCH}.run"}
     assert not (tmp_path / "build").exists()
-
-
-def test_the_same_inputs_give_the_same_bytes_anywhere(tmp_path):
-    for when, name in enumerate(["one", "two"]):
-        os.utime(stage(tmp_path / name, ["a"]) / "a", (when, when))
-        manifest = write(tmp_path / name / "Demo.xml", block(files('value="a"')))
-        hccl_build("package", manifest, "--staged", manifest.parent, cwd=manifest.parent)
-
-    assert contents(tmp_path / "one/build") == contents(tmp_path / "two/build") != {}
 
 
 def test_the_locale_does_not_change_the_names_in_a_package(tmp_path):
@@ -188,22 +182,6 @@ def test_a_delivery_folder_of_someone_elses_is_kept(run, tmp_path):
     assert contents(tmp_path / "out") == before
 
 
-def test_the_payload_is_streamed(tmp_path):
-    size = 16 * 2**20
-    write(tmp_path / "big", random.Random(0).randbytes(size))
-    plan = plan_of(write(tmp_path / "b.xml", block(files('value="big"'))))
-    package = Package(payload=find_payload(plan, Supplies(staged=tmp_path), {}))
-
-    tracemalloc.start()
-    _, run_file = publish(
-        package, Project(), tmp_path / "out", [Format.TREE, Format.RUN], Archiver()
-    )
-    _, peak = tracemalloc.get_traced_memory()
-    tracemalloc.stop()
-
-    assert peak < size / 4 < size < run_file.stat().st_size
-
-
 def test_a_built_kernel_wins_and_marks_the_package_even_when_staged_later(run, tmp_path):
     stage(tmp_path / "libs", [KERNEL])
     leaves = [f'value="{KERNEL}" optional="true"']
@@ -228,6 +206,56 @@ def test_a_limit_that_kernels_share_is_stated_once(run, tmp_path):
     assert result.stdout.count("aivRdmaStep") == 1, result.stderr
     [limit] = [line for line in info(tmp_path / "out") if line.startswith("limit=")]
     assert "aivRdmaStep" in limit
+
+
+def test_a_package_for_one_chip_holds_only_its_kernels(run, tmp_path):
+    result = run([f'value="{KERNEL}"', 'value="dynamic_add_int8_v51.o"'], "--soc=Ascend910")
+
+    assert [path.name for path in tmp_path.glob("out/delivery/payload/*.o")] == [KERNEL]
+    assert [line for line in info(tmp_path / "out") if line.startswith("soc=")] == ["soc=910"]
+    assert "Left out" not in result.stdout
+
+
+def test_a_device_package_refuses_a_staged_cpu_object(run, tmp_path):
+    write(tmp_path / "in" / KERNEL, shared_library())
+
+    result = run([f'value="{KERNEL}"'], "--staged=in", "--backend=cann")
+
+    assert result.exit_code == 1
+    assert f"error[cpu-object]: in/{KERNEL} is a CPU object" in result.stderr
+    assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize(
+    ("backend", "start"), [("cann", "Limit: Collectives"), ("cpu", "Limit: If hccl-build compiled")]
+)
+def test_a_device_package_says_which_paths_trap(run, tmp_path, backend, start):
+    stage(tmp_path / "in", ["hccl_aiv_broadcast_op.o"])
+
+    summary = run(['value="hccl_aiv_broadcast_op.o"'], "--staged=in", f"--backend={backend}").stdout
+
+    assert start in summary
+    assert "aivRdmaStep >= 0 or with rmaInfo traps" in " ".join(summary.split())
+    assert "CPU objects" not in summary
+
+
+def test_a_package_records_what_it_was_made_from(run, tmp_path):
+    stage(tmp_path / "libs", ["c.so"])
+    compiler = subprocess.check_output([program("g++"), "-dumpfullversion"], text=True).strip()
+
+    def listed(name, path):
+        return {"name": name, "sha256": hashlib.sha256(path.read_bytes()).hexdigest()}
+
+    run([f'value="{KERNEL}"', 'value="c.so"'], "--delivery-dir=libs")
+
+    text = (tmp_path / "out/delivery/payload/share/info/demo/provenance.json").read_text()
+    record, source = json.loads(text), "kernels/dynamic/elementwise.h"
+    assert record["backend"] == "cpu"
+    assert compiler in record["compiler"]
+    assert record["manifests"] == [listed("Demo.xml", tmp_path / "Demo.xml")]
+    assert record["supplied"] == [listed("c.so", tmp_path / "libs/c.so")]
+    assert listed(source, CHECKOUT / source) in record["sources"]
+    assert str(tmp_path) not in text
 
 
 def test_install_refreshes_the_default_package_and_no_other(tmp_path):

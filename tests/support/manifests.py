@@ -1,12 +1,38 @@
 """Small manifests and staging folders."""
 
 import csv
+import json
+import platform
+import subprocess
+from contextlib import chdir
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
+from click.testing import CliRunner
+
+from hccl_build.cli import main
 from hccl_build.manifest.checks import check_plan
 from hccl_build.manifest.load import load_manifest
 from hccl_build.manifest.plan import Arch, Target
 from hccl_build.manifest.resolve import resolve
-from support import shared
+from support import program, shared
+
+HOST = platform.machine()
+OTHER_ARCH = {"x86_64": "aarch64", "aarch64": "x86_64"}[HOST]
+ELF_MACHINES = {"x86_64": 62, "aarch64": 183}
+PRODUCTS = ("asc-tools", "hccl", "hcomm")
+
+
+def invoke(*arguments, cwd=".", env=None):
+    """Runs the command in this process, which is far quicker. Any exception is passed on."""
+    with chdir(cwd):
+        return CliRunner().invoke(main, list(map(str, arguments)), env=env, catch_exceptions=False)
+
+
+def findings(*arguments, severity=None):
+    found = json.loads(invoke("validate", "--json", *arguments).stdout)["diagnostics"]
+    return [each for each in found if severity in (None, each["severity"])]
 
 
 def block(body, name="Demo", attributes='install_mod="550" install_type="all"'):
@@ -16,6 +42,14 @@ def block(body, name="Demo", attributes='install_mod="550" install_type="all"'):
 
 def product(references, name="demo", attributes=""):
     return f'<config name="{name}">\n<block_info {attributes}>{references}</block_info>\n</config>'
+
+
+def configured(settings, body=""):
+    """A product with these children of <package_info>, whose body starts on line 2."""
+    return (
+        '<config name="demo" install_mod="550" install_type="all">'
+        f"<package_info>{settings}</package_info>\n{body}\n</config>"
+    )
 
 
 def files(*leaves):
@@ -45,8 +79,32 @@ def stage(folder, paths):
     """Each file holds its own name, so that one in the wrong place shows."""
     folder.mkdir(parents=True, exist_ok=True)
     for path in paths:
-        write(folder / path, (folder / path).name)
+        if path.endswith("/"):
+            (folder / path).mkdir(parents=True, exist_ok=True)
+        else:
+            write(folder / path, (folder / path).name)
     return folder
+
+
+@cache
+def shared_library(arch=HOST, needs=None):
+    """One that the host's compiler made, marked as being for `arch`."""
+    with TemporaryDirectory() as folder:
+        link = [program("g++"), "-shared", "-nostdlib", "-xc++", "/dev/null"]
+        if needs:
+            subprocess.run([*link, "-o", needs], cwd=folder, check=True)
+            link += ["-Wl,--no-as-needed", "-L.", f"-l:{needs}"]
+        subprocess.run([*link, "-o", "out"], cwd=folder, check=True)
+        content = Path(folder, "out").read_bytes()
+    return content[:18] + ELF_MACHINES[arch].to_bytes(2, "little") + content[20:]
+
+
+def real_product(name):
+    return shared(f"oracles/products/{name}/scripts/package/{name}/{name}.xml")
+
+
+def stage_product(folder, name):
+    return stage(folder, shared(f"oracles/products/{name}/staged.txt").read_text().splitlines())
 
 
 def incumbent_rows():

@@ -1,0 +1,108 @@
+"""A manifest held against the files that are to fill it."""
+
+import os
+
+import pytest
+
+from support import shared
+from support.manifests import (
+    OTHER_ARCH,
+    block,
+    files,
+    findings,
+    invoke,
+    plan_of,
+    shared_library,
+    stage,
+    write,
+)
+
+
+@pytest.fixture
+def staged(tmp_path):
+    return stage(tmp_path / "in", [])
+
+
+@pytest.fixture
+def errors(tmp_path, staged):
+    def errors(*leaves):
+        manifest = write(tmp_path / "b.xml", block(files(*leaves)))
+        return [each["code"] for each in findings(manifest, "--staged", staged, severity="error")]
+
+    return errors
+
+
+def test_the_specs_stale_source_path_is_found_with_its_remedy(tmp_path):
+    spec = shared("spec/CommLib.xml")
+    headers = [
+        f"{f.source_folder}/{f.name}" for f in plan_of(spec).files if f.copy_type == "source"
+    ]
+    stage(tmp_path, [path.replace("hcomm/pkg/", "hcomm/pkg_inc/") for path in headers])
+    mending = "hcomm/pkg/hccl=hcomm/pkg_inc/hccl"
+
+    found = findings(spec, "--source-root", tmp_path, severity="error")
+
+    assert [each["code"] for each in found] == ["stale-src-path"] * 11
+    assert all(each["help"].endswith(f"--map-source {mending}") for each in found)
+    assert (
+        findings(spec, "--source-root", tmp_path, "--map-source", mending, severity="error") == []
+    )
+
+
+@pytest.mark.parametrize(
+    ("folder", "expected"),
+    [("x/lib64", ["wrong-arch"]), ("lib64/device/lib64", []), ("devlib/device", []), ("opp", [])],
+)
+def test_only_a_host_library_must_be_of_the_hosts_architecture(errors, staged, folder, expected):
+    write(staged / "liba.so", shared_library(OTHER_ARCH))
+
+    assert errors(f'value="liba.so" install_path="{folder}"') == expected
+
+
+def test_a_needed_library_may_be_a_link_or_another_products(errors, staged):
+    write(staged / "liba.so", shared_library(needs="libb.so"))
+    assert errors('value="liba.so"') == []
+
+    stage(staged, ["libb.so", "libb.so.1"])
+    assert errors('value="liba.so"') == ["missing-library"]
+    assert errors('value="liba.so"', 'value="libb.so.1" install_softlink="libb.so"') == []
+
+
+def test_a_library_cut_short_is_no_crash(errors, staged):
+    library = shared_library(needs="libb.so")
+    for size in (0, 3, 20, 64, 200, 600, len(library) // 2):
+        write(staged / "liba.so", library[:size])
+        assert errors('value="liba.so" install_path="lib64"') == []
+
+
+@pytest.mark.parametrize(
+    ("make", "code"),
+    [
+        (lambda tree: (tree / "link").symlink_to("/etc"), "unsafe-path"),
+        (lambda tree: (tree / "link").symlink_to("../../x"), "unsafe-path"),
+        (lambda tree: os.mkfifo(tree / "pipe"), "unsupported"),
+        (lambda tree: (tree / "a,b").touch(), "bad-name"),
+        (lambda tree: (tree / os.fsdecode(b"\xff")).touch(), "bad-name"),
+    ],
+)
+def test_what_a_directory_holds_is_checked_too(errors, staged, make, code):
+    make(stage(staged / "tree", ["sound"]))
+
+    assert errors('value="tree"') == [code]
+
+
+def test_a_file_found_in_a_directory_can_clash_with_a_listed_one(errors, staged):
+    stage(staged, ["tree/a", "a"])
+
+    assert errors('value="tree"', 'value="a" install_path="tree"') == ["duplicate-destination"]
+
+
+@pytest.mark.parametrize(("attribute", "is_link"), [("", True), ('dereference="true"', False)])
+def test_a_link_in_a_directory_stays_one_unless_dereferenced(attribute, is_link, staged, tmp_path):
+    (stage(staged / "tree", ["a"]) / "b").symlink_to("a")
+    manifest = write(tmp_path / "b.xml", block(files(f'value="tree" {attribute}')))
+
+    invoke("package", manifest, "--staged", staged, "--output", tmp_path, "--format=tree")
+
+    shipped = tmp_path / "delivery/payload/tree/b"
+    assert (shipped.is_symlink(), shipped.read_text()) == (is_link, "a")

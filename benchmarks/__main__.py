@@ -12,6 +12,7 @@ AREAS = [
     "building",
     "growth",
     "validation",
+    "packages",
 ]
 
 

@@ -1,0 +1,23 @@
+"""What `package` costs in memory and time. The rpm format needs rpmbuild."""
+
+from collections.abc import Iterator
+
+from benchmarks.payloads import FILE_COUNTS, stage_product
+from benchmarks.timing import HCCL_BUILD, Figure, Run, Stopwatch, ratios
+
+
+def figures(stopwatch: Stopwatch) -> Iterator[Figure]:
+    for count in FILE_COUNTS:
+        manifest, staged = stage_product(stopwatch.scratch / str(count), count)
+        package = (HCCL_BUILD, "package", manifest, "--staged", staged)
+        floor, run, everything = stopwatch.measure(
+            Run(["tar", "-I", "gzip -4", "-cf", "floor.tar.gz", staged]),
+            Run([*package, "--format=run"]),
+            Run([*package, "--format=tree,run,tar,oci,deb,rpm"]),
+            rounds=3,
+        )
+        label = f"{count:,} files:"
+        yield Figure(f"{label} tar with gzip -4", floor.wall_ms, "ms")
+        yield Figure(f"{label} package .run / that", ratios(run.wall_ms, floor.wall_ms), "x")
+        yield Figure(f"{label} the same in CPU time", ratios(run.cpu_ms, floor.cpu_ms), "x")
+        yield Figure(f"{label} memory, all formats", everything.peak_mb, "MB", at_most=200)

@@ -22,7 +22,7 @@ SYNCHRONISATION = re.compile(
 OBJECTS = (
     ("dynamic_add_int8_v80", "dynamic_add_int64_v80", "MemSet*910"),
     ("hccl_ar_superkernel_int32", "hccl_aiv_sync_op"),
-    ("hccl_aiv_reduce_scatter_v_op",),
+    ("hccl_aiv_reduce_scatter_v_op", "hccl_aiv_reduce_scatter_op"),
 )
 
 

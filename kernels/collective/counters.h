@@ -24,7 +24,7 @@ class Counting {
     AscendC::SetAtomicAdd<int32_t>();
     Transfer::Store(counter, addend, bytes);
     AscendC::SetAtomicNone();
-    AscendC::PipeBarrier<PIPE_ALL>();
+    AscendC::PipeBarrier<PIPE_ALL>();  // In a bound copy, TPipe drains nothing.
   }
 
   const Call& call_;

@@ -5,7 +5,7 @@ import shlex
 
 import pytest
 
-from support import hccl_build
+from support import hccl_build, program
 from support.toys import case_file
 from support.workshop import ADD_INT8, ONE_SHOT, line_of
 
@@ -137,3 +137,17 @@ def test_what_a_kernel_prints_stays_out_of_the_json(lab):
     lab.edit(ELEMENTWISE, BODY, BODY + 'if (write(1, "hello", 5) < 0) return;')
 
     assert lab.json("verify", ADD_INT8)["failures"] == []
+
+
+@pytest.mark.parametrize("compiler", ["g++", "clang++"])
+def test_both_sides_of_a_race_in_a_helper_are_traced_to_the_algorithm(lab, compiler):
+    patterns = lab.edit("kernels/collective/patterns.h", "exchange.ShareResults();", "")
+    kernel = "hccl_ar_superkernel_mesh_1d_twoshot_int32"
+
+    (failure,) = lab.json("verify", kernel, env={"CXX": program(compiler)})["failures"]
+
+    reading, writing = (party["callers"] for party in failure["parties"])
+    assert line_of(patterns, "exchange.Copy(call.output + part.offset") in reading
+    assert line_of(patterns, "combiner.Into(exchange.Result") in writing
+    entry = line_of(lab.build_dir / f"sources/{kernel}.cpp", "AllReduceTwoShot<")
+    assert reading[-1] == writing[-1] == entry

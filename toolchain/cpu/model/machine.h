@@ -29,6 +29,10 @@ class Machine final : private Neighbours {
 
   std::optional<Act> LastWriteTo(uint64_t address);
   const Trace& LatestActs() const { return history_.trace; }
+  // It is called on the block's own stack, as each instruction begins.
+  void Observe(std::function<void(const Act&)> observer) {
+    history_.trace.observer = std::move(observer);
+  }
 
  private:
   struct Block;

@@ -1,6 +1,7 @@
 // The machine's latest instructions, for the timeline of a report.
 #pragma once
 
+#include <functional>
 #include <vector>
 
 #include "model/fault.h"
@@ -11,6 +12,7 @@ class Trace {
  public:
   void Stamp(Act& act) {
     act.tick = ticks_;
+    if (observer) observer(act);
     if (isPaused) return;
     ++ticks_;
     if (ring_.size() < kCapacity) {
@@ -34,6 +36,7 @@ class Trace {
     return acts;
   }
 
+  std::function<void(const Act&)> observer;
   bool isPaused = false;  // While blocks only spin, which would push out all that led there.
 
  private:

@@ -32,9 +32,14 @@ void RecordLastSite(int signal) {
   std::raise(signal);
 }
 
-// Both are valid until the next call of the function that returned them.
+// These are valid until the next call of the function that returned them.
 struct Acts {
   const cpu_model::Act* items;
+  uint64_t count;
+};
+
+struct Frames {
+  const launch::Frame* items;
   uint64_t count;
 };
 
@@ -134,6 +139,13 @@ Acts hccl_acts_around(Cluster* cluster, const cpu_model::Act* party, uint32_t ea
   static std::vector<cpu_model::Act> acts;
   acts = cluster->machine.LatestActs().Around(*party, eachWay);
   return {acts.data(), acts.size()};
+}
+
+void hccl_watch(Cluster* cluster, uint64_t tick) { cluster->Watch(tick); }
+
+Frames hccl_stack_of(Cluster* cluster, const cpu_model::Act* act) {
+  const std::vector<launch::Frame>& frames = cluster->stacks.Of(*act);
+  return {frames.data(), frames.size()};
 }
 
 uint64_t hccl_moved_bytes(Cluster* cluster, uint32_t rank, uint32_t block) {

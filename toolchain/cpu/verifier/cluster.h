@@ -5,6 +5,7 @@
 
 #include "launch/host.h"
 #include "model/machine.h"
+#include "verifier/call_stacks.h"
 #include "verifier/private_memory.h"
 
 namespace launch {
@@ -30,7 +31,13 @@ class Cluster {
     machine.Enqueue(rank, std::move(launch));
   }
 
+  void Watch(uint64_t tick) {
+    stacks.Watch(tick);
+    machine.Observe([this](const cpu_model::Act& act) { stacks.Observe(act); });
+  }
+
   const Config config;
+  CallStacks stacks;
   cpu_model::Machine machine;
   PrivateMemory memory;
   Host host{memory};

@@ -12,6 +12,7 @@ from hccl_build.workspace import Backend, Workspace
 
 # A program, what it is for, and Debian's package of it.
 OPTIONAL_PROGRAMS = (
+    ("addr2line", "the callers in verify's reports", "binutils"),
     ("distcc", "--launcher distcc", "distcc"),
     ("dpkg-deb", "package --format deb", "dpkg"),
     ("rpmbuild", "package --format rpm", "rpm"),

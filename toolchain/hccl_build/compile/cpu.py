@@ -2,6 +2,7 @@
 
 import os
 from dataclasses import replace
+from pathlib import Path
 
 from hccl_build.catalog.model import Kernel
 from hccl_build.compile.compiler import ask_for_tools, find_host_compiler
@@ -77,10 +78,15 @@ class CpuBackend:
         )
         return [job]
 
+    def line_table_command(self, kernel: Kernel, output: Path) -> Command:
+        """Makes the kernel's object with line tables. Later options win over earlier ones."""
+        (job,) = self.kernel_jobs(kernel)
+        return (*job.command[:-2], "-g1", "-MF", f"{output}.d", "-o", str(output))
+
     def runtime_jobs(self) -> list[Job]:
         parts = [self.folder_job(part, _RUNTIME_FLAGS) for part in _RUNTIME_PARTS]
         inputs = tuple(part.output for part in parts)
-        link = (*self.compiler, "-shared", *inputs, "-o", RUNTIME)
+        link = (*self.compiler, "-shared", *inputs, "-ldl", "-o", RUNTIME)
         return [*parts, Job(output=RUNTIME, inputs=inputs, command=link)]
 
     def folder_job(self, folder: str, flags: Command) -> Job:

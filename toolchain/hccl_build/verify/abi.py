@@ -114,6 +114,14 @@ class Acts(Structure):
     _fields_ = (("items", POINTER(Act)), ("count", c_uint64))
 
 
+class Frame(Structure):
+    _fields_ = (("library", c_char_p), ("offset", c_uint64))
+
+
+class Frames(Structure):
+    _fields_ = (("items", POINTER(Frame)), ("count", c_uint64))
+
+
 class Report(Structure):
     _fields_ = (("kind", c_char_p), ("message", c_char_p), ("parties", Acts))
 
@@ -133,6 +141,8 @@ _SIGNATURES: dict[str, tuple[type | None, ...]] = {
     "hccl_run": (_FAILURE, _CLUSTER, POINTER(Report)),
     "hccl_last_write": (c_bool, _CLUSTER, c_uint64, POINTER(Act)),
     "hccl_acts_around": (Acts, _CLUSTER, POINTER(Act), c_uint32),
+    "hccl_watch": (None, _CLUSTER, c_uint64),
+    "hccl_stack_of": (Frames, _CLUSTER, POINTER(Act)),
     "hccl_moved_bytes": (c_uint64, _CLUSTER, _RANK, c_uint32),
 }
 """The result type of each function, then those of its parameters."""

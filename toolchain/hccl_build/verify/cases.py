@@ -79,6 +79,7 @@ class Scenario:
     buffer_bytes: int = MIB  # The least that HCCL_BUFFSIZE allows, so that data can exceed it.
     first_tag: int = 1
     clear_flags: Case | None = None  # What the host launches after its last tag.
+    watched_ticks: tuple[int, ...] = ()  # The instructions whose call stacks are wanted.
 
     @property
     def weight(self) -> float:

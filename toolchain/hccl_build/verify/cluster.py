@@ -1,10 +1,12 @@
 """A simulated machine with its host, as Python uses it."""
 
-from collections.abc import Sequence
+import os
+from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 from hccl_build.verify import abi
 from hccl_build.verify.cases import Case, Scenario
-from hccl_build.verify.findings import PIPES, Act, Finding, LaunchError, Mismatch
+from hccl_build.verify.findings import PIPES, Act, Finding, Frame, LaunchError, Mismatch
 from hccl_build.verify.runtime import Runtime, recorded_location
 
 TIMELINE_REACH = 12  # Instructions shown before and after each party to a finding.
@@ -31,6 +33,8 @@ class Cluster:
             clear_flags=clear and runtime.entry_address(clear.kernel, clear.entry),
         )
         self._handle = self._library.hccl_cluster_create(config)
+        for tick in scenario.watched_ticks:
+            self._library.hccl_watch(self._handle, tick)
 
     def close(self) -> None:
         self._library.hccl_cluster_destroy(self._handle)
@@ -119,7 +123,14 @@ class Cluster:
             block=act.block,
             pipe=PIPES[act.pipe],
             tick=act.tick,
+            stack=tuple(self._stack(act)),
         )
+
+    def _stack(self, act: abi.Act) -> Iterator[Frame]:
+        frames = self._library.hccl_stack_of(self._handle, act)
+        for frame in frames.items[: frames.count]:
+            if (library := Path(os.fsdecode(frame.library))).suffix == ".o":
+                yield Frame(library.name, frame.offset)
 
 
 def _check(failure: bytes | None) -> None:

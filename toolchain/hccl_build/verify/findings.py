@@ -1,10 +1,18 @@
 """What can come of a scenario."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from hccl_build.diagnostics import Location
 
 PIPES = ("S", "V", "MTE2", "MTE3")
+
+
+@dataclass(frozen=True, slots=True, order=True)
+class Frame:
+    """A call that an object's code was in."""
+
+    object_name: str
+    offset: int
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -17,6 +25,9 @@ class Act:
     block: int
     pipe: str
     tick: int
+    # Both innermost first, and known only for some parties.
+    stack: tuple[Frame, ...] = field(default=(), compare=False)
+    callers: tuple[Location, ...] = field(default=(), compare=False)
 
     def __str__(self) -> str:
         place = f" at {self.location}" if self.location else ""

@@ -7,10 +7,13 @@ from dataclasses import dataclass, field
 from hccl_build.catalog.model import Kernel
 from hccl_build.diagnostics import Location
 from hccl_build.progress import Progress, silent
+from hccl_build.verify.callers import with_callers
 from hccl_build.verify.cases import Case, Scenario
 from hccl_build.verify.findings import Finding
 from hccl_build.verify.workers import run_in_workers
 from hccl_build.workspace import Workspace
+
+FAILURES_TRACED = 10  # Each is run again, and its object compiled again.
 
 
 @dataclass(frozen=True, slots=True, order=True)
@@ -31,6 +34,10 @@ class Failure:
     finding: Finding
     location: Location  # The finding's, or else the entry's.
     needs: tuple[str, ...]  # The kernels to verify, with the same options, to see it again.
+
+    @property
+    def order(self) -> tuple[str, str, str]:
+        return self.kernel, self.symbol, self.case
 
 
 @dataclass(slots=True)
@@ -56,15 +63,20 @@ def run_tasks(
 ) -> Verification:
     """The objects and the runtime must be built."""
     result = Verification()
+    found: list[tuple[Scenario, Finding]] = []
     for done, outcome in enumerate(run_in_workers(workspace, tasks, cpu_seconds), 1):
         for scenario in outcome.begun:
             for case in scenario.cases:
                 result.cases_by_entry[case.kernel.object_name, case.entry.symbol] += 1
                 result.cases_by_cell[_cell(case, scenario)] += 1
         if outcome.finding:
-            result.failures.append(_failure(workspace, outcome.begun[-1], outcome.finding))
+            found.append((outcome.begun[-1], outcome.finding))
         progress(done, len(tasks))
-    result.failures.sort(key=lambda failure: (failure.kernel, failure.symbol, failure.case))
+    found.sort(key=lambda each: _failure(workspace, *each).order)
+    findings = [finding for _, finding in found]
+    findings[:FAILURES_TRACED] = with_callers(workspace, found[:FAILURES_TRACED], cpu_seconds)
+    for (scenario, _), finding in zip(found, findings, strict=True):
+        result.failures.append(_failure(workspace, scenario, finding))
     return result
 
 

@@ -21,5 +21,7 @@ ensure_venv() {
     "$python" -m venv "$venv" >&2
     "$venv/bin/python" -m pip install --quiet --disable-pip-version-check \
         --editable "$root${1:+[$1]}" >&2
+    # As pip does for other packages, even where Python is told to write no bytecode.
+    "$venv/bin/python" -m compileall -q "$root/toolchain/hccl_build" >&2
     echo "$wanted" >"$stamp"
 }

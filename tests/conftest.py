@@ -1,3 +1,8 @@
+import fcntl
+import json
+import os
+from subprocess import CompletedProcess
+
 import pytest
 from hypothesis import settings
 
@@ -8,19 +13,31 @@ settings.register_profile("seeded", derandomize=True, database=None, deadline=No
 settings.load_profile("seeded")
 
 
+@pytest.fixture(scope="session")
+def common_folder(tmp_path_factory):
+    """One for all the processes of a test run."""
+    own = tmp_path_factory.getbasetemp()
+    return own.parent if "PYTEST_XDIST_WORKER" in os.environ else own
+
+
 @pytest.fixture(scope="session", autouse=True)
-def shared_cache(tmp_path_factory):
+def shared_cache(common_folder):
     """Keeps tests out of the user's cache, and saves compiling the model again and again."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("HCCL_BUILD_CACHE_DIR", str(folder := tmp_path_factory.mktemp("cache")))
-        yield folder
+        patch.setenv("HCCL_BUILD_CACHE_DIR", str(common_folder / "cache"))
+        yield
 
 
 @pytest.fixture(scope="session")
-def main_job(tmp_path_factory):
-    """The folder in which `hccl-build all` has run, and what it printed."""
-    folder = tmp_path_factory.mktemp("main-job")
-    result = hccl_build("all", cwd=folder)
+def main_job(common_folder):
+    """The folder in which `hccl-build all` has run, and what it printed. Tests only read it."""
+    folder, record = common_folder / "main-job", common_folder / "main-job.json"
+    with (common_folder / "main-job.lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not record.exists():
+            folder.mkdir()
+            record.write_text(json.dumps(vars(hccl_build("all", cwd=folder))))
+    result = CompletedProcess(**json.loads(record.read_text()))
     assert result.returncode == 0, result.stderr
     return folder, result
 

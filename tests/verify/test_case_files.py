@@ -8,7 +8,6 @@ from hccl_build.catalog.load import load_catalog
 from hccl_build.diagnostics import UserError
 from hccl_build.project import Project
 from hccl_build.verify.plans.case_file import tasks_from_file
-from support import hccl_build
 
 CASE = {
     "operator": '"ALLREDUCE"',
@@ -103,14 +102,15 @@ def test_any_case_gives_scenarios_or_a_message(read, changes):
     assert outcome
 
 
-def test_uneven_and_zero_counts_run(main_job, tmp_path):
+def test_uneven_and_zero_counts_run(lab):
     uneven = {"count": None, "dtype": '"INT32"'}
-    (tmp_path / "cases.toml").write_text(
+    cases = lab.write(
+        "cases.toml",
         text_of(operator='"ALLTOALLV"', counts="[[0, 5, 1], [0, 0, 0], [9000, 2, 3]]", **uneven)
         + text_of(operator='"REDUCE_SCATTER_V"', counts="[7, 0, 33]", **uneven)
-        + text_of(operator='"SEND"', device_type='"950"', src_rank="2", repeat="3")
+        + text_of(operator='"SEND"', device_type='"950"', src_rank="2", repeat="3"),
     )
 
-    result = hccl_build("verify", "--cases", tmp_path / "cases.toml", cwd=main_job[0])
+    result = lab.run("verify", "--cases", cases)
 
     assert "3 entries run on the CPU model, 5 cases, 0 failures" in result.stdout

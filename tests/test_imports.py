@@ -1,0 +1,62 @@
+"""Imports follow the data flow, and form no cycle."""
+
+import ast
+from graphlib import TopologicalSorter
+
+import pytest
+
+from support import CHECKOUT
+
+PACKAGE = CHECKOUT / "toolchain/hccl_build"
+# What each stage may import, beside the plain modules at the top of the package.
+EARLIER_STAGES = {
+    "catalog": set(),
+    "generate": {"catalog"},
+    "compile": {"catalog", "generate"},
+    "verify": {"catalog", "compile"},
+    "manifest": set(),
+    "delivery": {"manifest"},
+}
+
+
+@pytest.fixture(scope="module")
+def imports():
+    """By module: all of our modules that it imports, at the top or inside a function."""
+    files = {
+        ".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts): path
+        for path in PACKAGE.rglob("*.py")
+    }
+    files = {name.removesuffix(".__init__"): path for name, path in files.items()}
+    return {name: set(imported_by(path, files)) for name, path in files.items()}
+
+
+def imported_by(path, modules):
+    for node in ast.walk(ast.parse(path.read_text())):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names if alias.name in modules)
+        elif isinstance(node, ast.ImportFrom) and node.module in modules:
+            members = (f"{node.module}.{alias.name}" for alias in node.names)
+            yield from (member if member in modules else node.module for member in members)
+
+
+def stage_of(module):
+    name = "".join(module.split(".")[1:2])
+    return name if name and (PACKAGE / name).is_dir() else None
+
+
+def test_no_modules_import_each_other(imports):
+    assert len(list(TopologicalSorter(imports).static_order())) == len(imports) > 100
+
+
+def test_a_stage_imports_only_earlier_ones(imports):
+    for module, imported in imports.items():
+        if (stage := stage_of(module)) not in (None, "cli"):
+            assert set(map(stage_of, imported)) <= {None, stage, *EARLIER_STAGES[stage]}, module
+
+
+def test_only_the_command_line_prints_or_exits():
+    for path in PACKAGE.rglob("*.py"):
+        if path.relative_to(PACKAGE).parts[0] not in ("cli", "__main__.py"):
+            nodes = list(ast.walk(ast.parse(path.read_text())))
+            names = {ast.unparse(n) for n in nodes if isinstance(n, ast.Name | ast.Attribute)}
+            assert not names & {"click", "print", "sys.exit", "SystemExit"}, path

@@ -1,5 +1,8 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- The kernels as built for the CPU model. They need none of Huawei's files, so those are optional. -->
+<!--
+  The kernels as built for the CPU model, and the library that runs them. They need none of Huawei's
+  files, so those are optional. So is the library, which a catalog without collectives lacks.
+-->
 <config name="hcomm-cpu">
   <package_info>
     <product_name>cann</product_name>
@@ -7,6 +10,7 @@
   </package_info>
   <block_info block_conf_path="ascend">
     <block name="CommLib" optional="true"/>
+    <block name="ReferenceLib" optional="true"/>
     <block name="TopLevelLinks"/>
   </block_info>
 </config>

@@ -1,6 +1,8 @@
 // A call stack that can be left and resumed.
 #pragma once
 
+#include <dlfcn.h>
+#include <gnu/lib-names.h>
 #include <ucontext.h>
 
 #include "model/memory.h"
@@ -9,6 +11,8 @@ namespace cpu_model {
 
 class Fiber {
  public:
+  static constexpr uint64_t kStackBytes = 256 << 10;
+
   // `body` must not return: it ends by suspending for good.
   Fiber(Range stack, void (*body)()) {
     getcontext(&own_);
@@ -20,10 +24,18 @@ class Fiber {
   }
   Fiber(const Fiber&) = delete;
 
-  void Resume() { swapcontext(&resumer_, &own_); }
-  void Suspend() { swapcontext(&own_, &resumer_); }
+  void Resume() { Swap(&resumer_, &own_); }
+  void Suspend() { Swap(&own_, &resumer_); }
 
  private:
+  // The C library's own. A program's AddressSanitizer would put one in its place that only warns
+  // and wipes the marks of instrumented code, of which these stacks have none.
+  static void Swap(ucontext_t* from, const ucontext_t* to) {
+    static const auto swap = reinterpret_cast<decltype(&swapcontext)>(
+        dlsym(dlopen(LIBC_SO, RTLD_LAZY | RTLD_NOLOAD), "swapcontext"));
+    swap(from, to);
+  }
+
   ucontext_t own_;
   ucontext_t resumer_;
 };

@@ -4,11 +4,10 @@
 
 #include "model/deadlock.h"
 #include "model/fiber.h"
+#include "model/mapping.h"
 
 namespace cpu_model {
 namespace {
-
-constexpr uint64_t kStackBytes = 256 << 10;
 
 // A block may be polling several flags, or rereading data, while it waits on only one range. So
 // before a deadlock is declared, waiting blocks get this many chances to do something new.
@@ -18,7 +17,7 @@ constexpr uint64_t kWakesBeforeDeadlock = 100'000;
 
 // The memory that a block runs in, which later blocks reuse.
 struct Machine::Slot {
-  explicit Slot(uint64_t localBytes) : stack(kStackBytes), local(localBytes) {}
+  explicit Slot(uint64_t localBytes) : stack(Fiber::kStackBytes), local(localBytes) {}
 
   Mapping stack;
   Mapping local;

@@ -1,11 +1,6 @@
 #include "model/memory.h"
 
-#include <sys/mman.h>
-#include <unistd.h>
-
 #include <algorithm>
-#include <cerrno>
-#include <system_error>
 
 #include "model/fault.h"
 
@@ -50,18 +45,5 @@ std::string Describe(const std::vector<Grant>& grants, Range range) {
   return "offset " + std::to_string(static_cast<int64_t>(range.begin - grant->range.begin)) +
          " of rank " + std::to_string(grant->owner) + "'s " + grant->name;
 }
-
-Mapping::Mapping(uint64_t bytes) {
-  const uint64_t page = sysconf(_SC_PAGESIZE);
-  void* start = mmap(nullptr, page + bytes, PROT_READ | PROT_WRITE,
-                     MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  if (start == MAP_FAILED || mprotect(start, page, PROT_NONE) != 0) {
-    throw std::system_error(errno, std::generic_category(), "cannot map memory");
-  }
-  mapped_ = Range::At(start, page + bytes);
-  usable_ = {mapped_.begin + page, mapped_.end};
-}
-
-Mapping::~Mapping() { munmap(mapped_.Data(), mapped_.Bytes()); }
 
 }  // namespace cpu_model

@@ -44,19 +44,4 @@ const Grant& CheckAccess(const std::vector<Grant>& grants, Range range, Access a
 // Names the range by the nearest grant.
 std::string Describe(const std::vector<Grant>& grants, Range range);
 
-// Zeroed pages that cost memory only once touched, above one that traps a stack's overflow.
-class Mapping {
- public:
-  explicit Mapping(uint64_t bytes);
-  ~Mapping();
-  Mapping(const Mapping&) = delete;
-  Mapping& operator=(const Mapping&) = delete;
-
-  Range Whole() const { return usable_; }
-
- private:
-  Range mapped_;
-  Range usable_;
-};
-
 }  // namespace cpu_model

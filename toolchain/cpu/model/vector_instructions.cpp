@@ -31,19 +31,6 @@ void Elementwise(Core& core, Type type, const Operand& target, const Operand& a,
   });
 }
 
-// Neighbours first, as the device adds within a repeat.
-std::vector<uint8_t> FoldInPairs(Operation operation, Type type, Range values) {
-  std::vector<uint8_t> partial(values.Data(), values.Data() + values.Bytes());
-  const uint64_t size = SizeOf(type);
-  for (uint64_t gap = size; gap < partial.size(); gap *= 2) {
-    for (uint64_t at = 0; at + gap < partial.size(); at += 2 * gap) {
-      CombineArrays(operation, type, &partial[at], &partial[at], &partial[at + gap], 1);
-    }
-  }
-  partial.resize(size);
-  return partial;
-}
-
 }  // namespace
 
 void Compute(const char* name, Operation operation, Type type, const Operand& target,
@@ -111,17 +98,8 @@ void Reduce(const char* name, Reduction reduction, Type type, Local target, Loca
   if (count == 0) return;
   const uint64_t size = SizeOf(type);
   const Range values = core.ReadLocal(source, count * size);
-  std::vector<uint8_t> result = FoldInPairs(reduction.operation, type, values);
-  if (reduction.withIndex) {
-    uint64_t index = 0;
-    while (index + 1 < count && std::memcmp(values.Data() + index * size, result.data(), size)) {
-      ++index;
-    }
-    result.resize(2 * size);
-    std::memcpy(&result[size], &index, size);
-  } else if (core.saturates) {
-    SaturateArray(type, result.data(), 1);
-  }
+  std::vector<uint8_t> result = ReduceArray(reduction, type, values.Data(), count);
+  if (core.saturates && !reduction.withIndex) SaturateArray(type, result.data(), 1);
 
   const uint64_t repeats = std::max<uint64_t>(values.Bytes() / kRepeatBytes, 1);
   if (const uint64_t workBytes = repeats * reduction.workPerRepeat * size) {

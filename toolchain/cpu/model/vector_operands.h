@@ -5,33 +5,9 @@
 #include <vector>
 
 #include "model/core.h"
-#include "numbers/numbers.h"
+#include "numbers/stretches.h"
 
 namespace cpu_model {
-
-constexpr uint64_t kRepeatBytes = 256;
-
-// Elements that are adjacent in every operand: all of a counted call, or some within one unit.
-struct Stretch {
-  uint32_t count;
-  uint32_t repeat = 0;
-  uint32_t unit = 0;
-  uint32_t skippedBytes = 0;
-};
-
-template <typename Visitor>
-void ForEachStretch(const Extent& extent, Type type, Visitor visit) {
-  if (!extent.isMasked) return visit(Stretch{extent.count});
-  const uint32_t size = SizeOf(type), perUnit = kUnitBytes / size;
-  const auto isOn = [&](uint32_t element) { return extent.mask[element / 64] >> element % 64 & 1; };
-  for (uint32_t repeat = 0; repeat < extent.count; ++repeat) {
-    for (uint32_t first = 0, end = 1; first < kRepeatBytes / size; first = end++) {
-      if (!isOn(first)) continue;
-      while (end % perUnit != 0 && isOn(end)) ++end;
-      visit(Stretch{end - first, repeat, first / perUnit, first % perUnit * size});
-    }
-  }
-}
 
 // One stretch of an instruction's operands, each checked as it is handed out.
 class Operands {
@@ -41,7 +17,7 @@ class Operands {
   // Null for an operand that is absent.
   const uint8_t* Source(Type type, const Operand& operand) {
     if (operand.scalar) return Repeat(type, operand.scalar);
-    return operand.IsAbsent() ? nullptr : SourceBytes(UnitOf(operand), Bytes(type));
+    return operand.IsAbsent() ? nullptr : SourceBytes(stretch_.UnitOf(operand), Bytes(type));
   }
 
   const uint8_t* SourceBytes(Local local, uint64_t bytes) {
@@ -50,7 +26,7 @@ class Operands {
   }
 
   uint8_t* Target(Type type, const Operand& operand) {
-    return TargetBytes(UnitOf(operand), Bytes(type));
+    return TargetBytes(stretch_.UnitOf(operand), Bytes(type));
   }
 
   // After the sources. It may start where one does, unless it would run ahead of it.
@@ -70,12 +46,6 @@ class Operands {
 
  private:
   uint64_t Bytes(Type type) const { return stretch_.count * SizeOf(type); }
-
-  Local UnitOf(const Operand& operand) const {
-    const uint64_t units =
-        stretch_.repeat * operand.repeatStride + stretch_.unit * operand.blockStride;
-    return operand.tensor.Skip(units * kUnitBytes);
-  }
 
   const uint8_t* Repeat(Type type, const void* value) {
     repeated_.resize(Bytes(type));

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <cstring>
 #include <stdexcept>
+#include <vector>
 
 #include "cpu_model/instructions.h"
 
@@ -118,6 +119,9 @@ void CompareArrays(Relation relation, Type type, uint8_t* target, const uint8_t*
 // Takes from `a` where the element's bit is set. The bits start again after `period` elements.
 void SelectArrays(Type type, uint8_t* target, const uint8_t* bits, uint64_t period,
                   const uint8_t* a, const uint8_t* b, uint64_t count);
+// The result, followed by its index if that is asked for. `count` is at least 1.
+std::vector<uint8_t> ReduceArray(Reduction reduction, Type type, const uint8_t* values,
+                                 uint64_t count);
 void FillArray(Type type, uint8_t* target, const void* value, uint64_t count);
 
 }  // namespace cpu_model

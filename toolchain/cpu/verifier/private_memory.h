@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "launch/comm_memory.h"
+#include "model/mapping.h"
 
 namespace launch {
 

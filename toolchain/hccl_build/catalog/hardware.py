@@ -1,5 +1,6 @@
 """The chips and element types that families refer to."""
 
+import re
 from dataclasses import dataclass
 
 from hccl_build.catalog.model import Architecture, Dtype, Soc
@@ -13,18 +14,17 @@ from hccl_build.toml_tables import Faults, TableError
 class Hardware:
     dtypes: Names[Dtype]
     socs: Names[Soc]
+    all_dtypes: tuple[Dtype, ...]
     all_socs: tuple[Soc, ...]
 
 
 def read_hardware(tables: Tables, faults: Faults) -> Hardware:
     dtypes = Names[Dtype]("dtype")
+    all_dtypes = []
     for dtype in tables.section("dtype", DtypeTable):
-        table = dtype.table
         with faults.within(*dtype.place):
-            dtypes.add(
-                dtype.name,
-                Dtype(name=dtype.name, ctype=table.ctype, code=table.code, bytes=table.bytes),
-            )
+            all_dtypes.append(_dtype(dtype))
+            dtypes.add(dtype.name, all_dtypes[-1])
     faults.raise_any()
 
     architectures = Names[Architecture]("architecture")
@@ -49,7 +49,18 @@ def read_hardware(tables: Tables, faults: Faults) -> Hardware:
             with faults.within(*members.place):
                 names.add_set(members.name, members.table)
     faults.raise_any()
-    return Hardware(dtypes, socs, tuple(all_socs))
+    return Hardware(dtypes, socs, tuple(all_dtypes), tuple(all_socs))
+
+
+def _dtype(declared: Declared[DtypeTable]) -> Dtype:
+    table = declared.table
+    return Dtype(
+        name=declared.name,
+        ctype=table.ctype,
+        code=table.code,
+        bytes=table.bytes,
+        enumerator=table.enumerator or re.sub(r"[^A-Z0-9]", "_", declared.name.upper()),
+    )
 
 
 def _architecture(declared: Declared[ArchitectureTable], dtypes: Names[Dtype]) -> Architecture:

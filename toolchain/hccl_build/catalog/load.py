@@ -31,6 +31,7 @@ def load_catalog(project: Project) -> Catalog:
     return Catalog(
         block=settings.block,
         products={backend: name.strip() for backend, name in settings.product.items()},
+        dtypes=hardware.all_dtypes,
         socs=hardware.all_socs,
         kernels=tuple(kernels[name] for name in sorted(kernels)),
     )

@@ -16,6 +16,7 @@ class Dtype:
     ctype: str
     code: int
     bytes: int
+    enumerator: str  # What follows HCCL_DATA_TYPE_ in hccl_types.h.
 
     @property
     def is_float(self) -> bool:
@@ -114,5 +115,6 @@ class Kernel:
 class Catalog:
     block: str
     products: Mapping[str, str]  # The default product of a backend.
+    dtypes: tuple[Dtype, ...]
     socs: tuple[Soc, ...]
     kernels: tuple[Kernel, ...]

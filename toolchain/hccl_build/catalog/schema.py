@@ -46,6 +46,7 @@ class DtypeTable(Table, frozen=True):
     ctype: Identifier
     code: Annotated[int, Meta(ge=0, le=255)]
     bytes: Literal[1, 2, 4, 8]
+    enumerator: Identifier | None = None
 
 
 class RecipeTable(Table, frozen=True):

@@ -42,13 +42,23 @@ def command(workspace: Workspace, kernels: Sequence[Kernel], dry_run: bool, as_j
 
 
 def run_build(
-    workspace: Workspace, kernels: Sequence[Kernel], *, with_runtime: bool = False
+    workspace: Workspace,
+    kernels: Sequence[Kernel],
+    *,
+    with_runtime: bool = False,
+    with_library: bool = False,
 ) -> "BuildResult":
     from hccl_build.compile.build import build_objects
 
     run_generate(workspace, kernels)
     with progress_bar("build") as progress:
-        result = build_objects(workspace, kernels, with_runtime=with_runtime, progress=progress)
+        result = build_objects(
+            workspace,
+            kernels,
+            with_runtime=with_runtime,
+            with_library=with_library,
+            progress=progress,
+        )
     # A warning in a shared header comes from every object; the first shows what there is to mend.
     for warning in [*result.messages[:1], *result.warnings]:
         click.echo(warning, err=True)

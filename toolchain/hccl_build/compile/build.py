@@ -13,6 +13,7 @@ from hccl_build.compile.cpu import CpuBackend
 from hccl_build.compile.digests import Digests
 from hccl_build.compile.engine import Engine, Outcome
 from hccl_build.compile.headers import link_headers, make_links
+from hccl_build.compile.host_library import prepare_library
 from hccl_build.compile.job import Command, Job
 from hccl_build.compile.ledger import LEDGER, Ledger, Tools
 from hccl_build.compile.toolkit import find_toolkit
@@ -41,14 +42,17 @@ def build_objects(
     kernels: Sequence[Kernel],
     *,
     with_runtime: bool = False,
+    with_library: bool = False,
     progress: Progress = silent,
 ) -> BuildResult:
-    """Compiles the kernels' generated sources, and if asked the library that runs them."""
+    """Compiles the kernels' generated sources, and if asked the model or the HCCL library."""
     backend = _backend(workspace)
     kernel_jobs = [job for kernel in kernels for job in backend.kernel_jobs(kernel)]
     jobs = kernel_jobs
-    if with_runtime and isinstance(backend, CpuBackend):
-        jobs = [*backend.runtime_jobs(), *jobs]  # The longest first.
+    if isinstance(backend, CpuBackend):
+        runtime = backend.runtime_jobs() if with_runtime else []
+        library = prepare_library(workspace, backend) if with_library else []
+        jobs = [*dict.fromkeys([*library, *runtime]), *jobs]  # The longest first.
     headers = _lay_out(workspace, backend, jobs)
 
     folder = workspace.backend_dir

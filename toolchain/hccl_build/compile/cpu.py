@@ -26,7 +26,7 @@ _KERNEL_FLAGS = (
 # It needs no library: the runtime, loaded before it, supplies every symbol.
 _KERNEL_LINK_FLAGS = ("-shared", "-nostdlib", "-Wl,-Bsymbolic")
 # A fused multiply-add would round differently from the device.
-_RUNTIME_FLAGS = (
+RUNTIME_FLAGS = (
     *("-O2", "-ffp-contract=off", "-fno-trapping-math", "-fopenmp-simd"),
     "-fvisibility=hidden",
 )
@@ -65,7 +65,7 @@ class CpuBackend:
             f"-D__NPU_ARCH__={kernel.architecture.npu_arch}",
         )
         output = f"objects/{kernel.object_name}"
-        half = self._compile(f"units/{kernel.name}", unit, flags)
+        half = self.unit_job(f"units/{kernel.name}", unit, flags)
         link = (*self.compiler, *_KERNEL_LINK_FLAGS, half.output, "-o", output)
         job = replace(
             half,
@@ -84,18 +84,19 @@ class CpuBackend:
         return (*job.command[:-2], "-g1", "-MF", f"{output}.d", "-o", str(output))
 
     def runtime_jobs(self) -> list[Job]:
-        parts = [self.folder_job(part, _RUNTIME_FLAGS) for part in _RUNTIME_PARTS]
+        parts = [self.folder_job(part, RUNTIME_FLAGS) for part in _RUNTIME_PARTS]
         inputs = tuple(part.output for part in parts)
         link = (*self.compiler, "-shared", *inputs, "-ldl", "-o", RUNTIME)
         return [*parts, Job(output=RUNTIME, inputs=inputs, command=link)]
 
-    def folder_job(self, folder: str, flags: Command) -> Job:
+    def folder_job(self, folder: str, flags: Command, pattern: str = "*.cpp") -> Job:
         """One unit for a whole folder, since the standard headers take most of the time."""
-        sources = sorted((self.links[TOOLCHAIN] / folder).glob("*.cpp"))
-        unit = _lines(*(f'#include "{folder}/{source.name}"' for source in sources))
-        return self._compile(f"runtime/{folder}", unit, (*flags, f"-I{TOOLCHAIN}"))
+        root = self.links[TOOLCHAIN]
+        sources = sorted((root / folder).glob(pattern))
+        unit = _lines(*(f'#include "{source.relative_to(root)}"' for source in sources))
+        return self.unit_job(f"runtime/{folder}", unit, (*flags, f"-I{TOOLCHAIN}"))
 
-    def _compile(self, stem: str, unit: str, flags: Command) -> Job:
+    def unit_job(self, stem: str, unit: str, flags: Command) -> Job:
         source, depfile, output = f"{stem}.cpp", f"{stem}.d", f"{stem}.o"
         options = (*_COMMON_FLAGS, *flags, f"-I{TOOLCHAIN}/model/include", "-MD", "-MF", depfile)
         command = (*self.compiler, *options, source, "-c", "-o", output)

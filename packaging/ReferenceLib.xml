@@ -1,0 +1,46 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<!--
+  The reference HCCL library, which the CPU backend builds for a product that lists libhccl.so. The
+  build then also provides CommLib's libhcomm.so, hccl_comm.h and hccl_types.h.
+-->
+<!-- hccl-build: allow undeclared-parent: other CANN packages declare the architecture's folder -->
+<block name="ReferenceLib" copy_type="delivery" src_path="build"
+       install_own="$username:$usergroup" install_mod="440" install_type="devel">
+
+  <!-- hccl-build: allow empty-directory: the files are optional only for a catalog that lacks them -->
+  <dir_info value="reference" install_mod="550">
+    <path value="$(TARGET_ENV)/include/acl"/>
+    <path value="$(TARGET_ENV)/lib64/cmake"/>
+    <path value="$(TARGET_ENV)/lib64/cmake/hccl"/>
+    <path value="$(TARGET_ENV)/lib64/pkgconfig"/>
+  </dir_info>
+
+  <!-- One file under every name, so that a process has one set of devices and streams. -->
+  <file_info value="lib64" install_type="all"
+             dst_path="$(TARGET_ENV)/lib64" install_path="$(TARGET_ENV)/lib64">
+    <file value="libhccl.so" file_type="shared"
+          install_softlink="$(TARGET_ENV)/lib64/libacl_rt.so;$(TARGET_ENV)/lib64/libascendcl.so;$(TARGET_ENV)/lib64/libmsprofiler.so"/>
+  </file_info>
+
+  <file_info value="include"
+             dst_path="$(TARGET_ENV)/include/hccl" install_path="$(TARGET_ENV)/include/hccl">
+    <file value="hccl.h"/>
+  </file_info>
+  <file_info value="include"
+             dst_path="$(TARGET_ENV)/include/acl" install_path="$(TARGET_ENV)/include/acl">
+    <file value="acl.h"/>
+    <file value="acl_base.h"/>
+    <file value="acl_prof.h"/>
+    <file value="acl_rt.h"/>
+  </file_info>
+
+  <file_info value="pkgconfig"
+             dst_path="$(TARGET_ENV)/lib64/pkgconfig" install_path="$(TARGET_ENV)/lib64/pkgconfig">
+    <file value="hccl.pc"/>
+  </file_info>
+  <file_info value="cmake"
+             dst_path="$(TARGET_ENV)/lib64/cmake/hccl" install_path="$(TARGET_ENV)/lib64/cmake/hccl">
+    <file value="hccl-config.cmake"/>
+    <file value="hccl-config-version.cmake"/>
+  </file_info>
+</block>

@@ -1,0 +1,42 @@
+#include "hccl/api/group.h"
+
+namespace hccl_cpu {
+namespace {
+
+thread_local std::unique_ptr<CallGroup> openGroup;
+
+}  // namespace
+
+CallGroup* CallGroup::Open() { return openGroup.get(); }
+
+void CallGroup::Start() {
+  if (!openGroup) openGroup = std::make_unique<CallGroup>();
+  ++openGroup->depth_;
+}
+
+void CallGroup::End() {
+  if (!openGroup) Throw(HCCL_E_NOT_SUPPORT, "this thread has not called HcclGroupStart");
+  if (--openGroup->depth_ > 0) return;
+  const std::unique_ptr<CallGroup> group = std::move(openGroup);
+  for (const auto& communicator : group->forming_) communicator->AwaitAllRanks();
+  for (const Batch& batch : group->batches_) {
+    EnqueueMessages(batch.route, "HcclGroupEnd", batch.messages);
+  }
+}
+
+void CallGroup::AwaitRanksLater(std::shared_ptr<Communicator> communicator) {
+  forming_.push_back(std::move(communicator));
+}
+
+void CallGroup::Add(const Route& route, Message message) {
+  for (Batch& batch : batches_) {
+    if (batch.route.communicator != route.communicator) continue;
+    if (batch.route.stream != route.stream) {
+      Throw(HCCL_E_NOT_SUPPORT, "within a group, a communicator's messages must use one stream");
+    }
+    return batch.messages.push_back(std::move(message));
+  }
+  batches_.push_back({route, {std::move(message)}});
+}
+
+}  // namespace hccl_cpu

@@ -1,0 +1,44 @@
+#include "hccl/api/guard.h"
+
+#include <optional>
+#include <utility>
+
+namespace hccl_cpu {
+namespace {
+
+thread_local std::string recentMessage;
+thread_local bool isRecentMessageUnread = false;
+
+std::optional<Error> Attempt(FunctionRef<void> body, const char* function) {
+  try {
+    body();
+    return std::nullopt;
+  } catch (const std::exception&) {
+    const Error error = CaughtError();
+    recentMessage = Format("%s: %s", function, error.what());
+    isRecentMessageUnread = true;
+    Report(recentMessage);
+    return error;
+  }
+}
+
+}  // namespace
+
+HcclResult HcclCall(FunctionRef<void> body, const char* function) {
+  const std::optional<Error> error = Attempt(body, function);
+  return error ? error->AsHccl() : HCCL_SUCCESS;
+}
+
+aclError AclCall(FunctionRef<void> body, const char* function) {
+  const std::optional<Error> error = Attempt(body, function);
+  if (!error) return ACL_SUCCESS;
+  if (error->IsAcl()) return error->code;
+  if (error->code == HCCL_E_PARA || error->code == HCCL_E_PTR) return ACL_ERROR_INVALID_PARAM;
+  return error->code == HCCL_E_MEMORY ? ACL_ERROR_BAD_ALLOC : ACL_ERROR_RT_INTERNAL_ERROR;
+}
+
+const char* TakeRecentMessage() {
+  return std::exchange(isRecentMessageUnread, false) ? recentMessage.c_str() : nullptr;
+}
+
+}  // namespace hccl_cpu

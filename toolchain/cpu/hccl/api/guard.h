@@ -1,0 +1,16 @@
+// The edge of the C interface, where a failure becomes a code and a line on standard error.
+#pragma once
+
+#include "hccl/base/error.h"
+#include "hccl/base/function_ref.h"
+
+namespace hccl_cpu {
+
+// The default names the function that calls it.
+HcclResult HcclCall(FunctionRef<void> body, const char* function = __builtin_FUNCTION());
+aclError AclCall(FunctionRef<void> body, const char* function = __builtin_FUNCTION());
+
+// What the last call that failed on this thread said, once. Valid until the next failure.
+const char* TakeRecentMessage();
+
+}  // namespace hccl_cpu

@@ -1,0 +1,32 @@
+// Lets a thread sleep until another, in any process, has done something that it may be waiting for.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+
+#include "hccl/base/function_ref.h"
+
+namespace hccl_cpu {
+
+constexpr double kForever = 1e12;
+
+// In seconds, from some fixed moment.
+double Now();
+
+// Zeros are a valid one, so it can live in shared memory.
+class Bell {
+ public:
+  // To be read before looking at what is awaited, so that no ring in between is lost.
+  uint32_t Rings() const { return rings_; }
+  void Ring();
+
+  // Each returns false if the time ran out.
+  bool AwaitRingAfter(uint32_t rings, double seconds);
+  bool AwaitThat(FunctionRef<bool> holds, double seconds = kForever);
+
+ private:
+  std::atomic<uint32_t> rings_{};
+  std::atomic<uint32_t> sleepers_{};
+};
+
+}  // namespace hccl_cpu

@@ -1,0 +1,32 @@
+#include "hccl/comm/call_record.h"
+
+#include <cstdio>
+#include <cstring>
+
+#include "hccl/base/error.h"
+
+namespace hccl_cpu {
+
+CallRecord::CallRecord(const char* name, const Dtype* type) {
+  std::snprintf(function, sizeof(function), "%s", name);
+  if (type) std::snprintf(dataType, sizeof(dataType), "%s", type->enumerator);
+}
+
+std::string CallRecord::Text() const {
+  constexpr const char* kReductions[] = {"SUM", "PROD", "MAX", "MIN"};
+  std::string text = Format("%s(", function);
+  if (count > 0) text += Format("%lu x ", count);
+  text += dataType;
+  if (reduceOp != kNone) text += Format(", %s", kReductions[reduceOp]);
+  if (root != kNone) text += Format(", root %u", root);
+  if (peer != kNone) text += Format(", peer %u", peer);
+  return text + (isDeterministic ? ", deterministic)" : ")");
+}
+
+bool CallRecord::Matches(const CallRecord& other) const {
+  return std::strcmp(function, other.function) == 0 && std::strcmp(dataType, other.dataType) == 0 &&
+         count == other.count && reduceOp == other.reduceOp && root == other.root &&
+         isDeterministic == other.isDeterministic;
+}
+
+}  // namespace hccl_cpu

@@ -1,0 +1,134 @@
+#include "hccl/comm/communicator.h"
+
+#include <algorithm>
+
+#include "hccl/base/environment.h"
+#include "hccl/base/handles.h"
+#include "hccl/runtime/device.h"
+
+namespace hccl_cpu {
+namespace {
+
+std::vector<Areas> AreasOfAll(const Membership& member) {
+  std::vector<Areas> areas;
+  for (uint32_t rank = 0; rank < member.ranks; ++rank) {
+    areas.push_back(member.Shared().AreasOf(rank));
+  }
+  return areas;
+}
+
+}  // namespace
+
+void CheckRank(uint32_t rank, uint64_t ranks) {
+  if (rank >= ranks) Throw(HCCL_E_PARA, "there is no rank %u among %lu ranks", rank, ranks);
+  const Soc& soc = TheMachine().soc;
+  const uint32_t most = soc.generation == Generation::k910B ? kServerRanks : kMostRanks;
+  if (ranks > most) {
+    Throw(HCCL_E_NOT_SUPPORT, "%lu ranks are too many: the simulated %s takes %u", ranks, soc.name,
+          most);
+  }
+}
+
+Communicator::Communicator(const std::string& key, uint32_t rank, int32_t device, Topology topology,
+                           const Settings& settings)
+    : rank(rank),
+      ranks(topology.size()),
+      device(device),
+      settings(settings),
+      member(key, rank, ranks, device, settings),
+      topology_(std::move(topology)),
+      launcher_(AreasOfAll(member), rank, rank) {}
+
+std::shared_ptr<Communicator> Communicator::Of(HcclComm handle) {
+  if (!handle) Throw(HCCL_E_PTR, "the communicator is null");
+  if (auto communicator = Handles<Communicator>::Find(handle)) return communicator;
+  Throw(HCCL_E_PARA, "the communicator %p is destroyed, or was never created", handle);
+}
+
+std::shared_ptr<Communicator> Communicator::Named(const std::string& name) {
+  const int32_t device = CurrentDevice();
+  for (void* handle : Handles<Communicator>::List()) {
+    const auto candidate = Handles<Communicator>::Find(handle);
+    if (candidate && candidate->device == device && candidate->settings.name == name) {
+      return candidate;
+    }
+  }
+  Throw(HCCL_E_PARA, "device %d has no communicator named \"%s\"", device, name.c_str());
+}
+
+void Communicator::AwaitAllRanks() {
+  member.AwaitAllRanks(settings.connectionSeconds);
+  for (uint32_t peer = 0; peer < ranks; ++peer) {
+    if (topology_[peer].device < 0) topology_[peer].device = member.SeatOf(peer).device;
+  }
+}
+
+std::shared_ptr<Communicator> Communicator::Split(const std::vector<uint32_t>& members,
+                                                  uint32_t subRank, uint64_t id,
+                                                  const HcclCommConfig* config) {
+  if (members[subRank] != rank) {
+    Throw(HCCL_E_PARA, "rankIds[%u] is %u, but this is rank %u", subRank, members[subRank], rank);
+  }
+  const Settings own = ReadSettings(config, Format("%s_sub_%lu", settings.name.c_str(), id));
+  std::string key = Format("part %lu of %lx:", id, member.Shared().Header().identity);
+  Topology places(members.size());
+  Ranks listed = 0;
+  for (uint32_t i = 0; i < members.size(); ++i) {
+    CheckRank(members[i], ranks);
+    if (listed & Only(members[i])) Throw(HCCL_E_PARA, "rankIds has rank %u twice", members[i]);
+    listed |= Only(members[i]);
+    key += Format(" %u", members[i]);
+    places[i] = topology_[members[i]];
+  }
+  // Nobody waits, so a rank may make the same part again before its peers have made the first.
+  const std::lock_guard lock(mutex_);
+  const size_t earlier = std::count(splits_.begin(), splits_.end(), key);
+  auto part = std::make_shared<Communicator>(key + Format(" #%zu", earlier), subRank, device,
+                                             std::move(places), own);
+  splits_.push_back(key);
+  return part;
+}
+
+void Communicator::Enqueue(Stream& stream, const char* function, std::function<void()> work) {
+  if (const std::optional<Error> failure = Failure()) {
+    Throw(failure->code, "the communicator has failed: %s", failure->what());
+  }
+  const std::lock_guard lock(mutex_);
+  stream.Enqueue([self = shared_from_this(), turn = turnsGiven_, function,
+                  work = std::move(work)](bool isCancelled) {
+    self->TakeTurn(turn, function, [&] {
+      if (isCancelled) Throw(HCCL_E_RUNTIME, "rank %u's stream stopped at a failure", self->rank);
+      work();
+    });
+  });
+  ++turnsGiven_;
+}
+
+void Communicator::TakeTurn(uint64_t turn, const char* function, FunctionRef<void> work) {
+  turnOver_.AwaitThat([&] { return turnsTaken_ == turn; });
+  std::optional<Error> failure = Failure();
+  try {
+    if (!failure) work();
+  } catch (const std::exception&) {
+    failure = CaughtError();
+  }
+  if (failure && member.Fail(*failure)) {
+    Report(Format("%s failed on rank %u: %s", function, rank, failure->what()));
+  }
+  ++turnsTaken_;
+  turnOver_.Ring();
+  if (failure) throw *failure;
+}
+
+Launcher& Communicator::ForChannel(uint32_t peer, bool receives) {
+  std::unique_ptr<Launcher>& channel = channels_[peer][receives];
+  if (!channel) {
+    std::vector<Areas> ends(2);
+    ends[receives] = member.Shared().ChannelEnd(rank, peer, receives);
+    ends[!receives] = member.Shared().ChannelEnd(peer, rank, !receives);
+    channel = std::make_unique<Launcher>(std::move(ends), receives, rank);
+  }
+  return *channel;
+}
+
+}  // namespace hccl_cpu

@@ -1,0 +1,65 @@
+// One rank's communicator.
+#pragma once
+
+#include <memory>
+#include <mutex>
+
+#include "hccl/comm/launcher.h"
+#include "hccl/comm/membership.h"
+#include "hccl/comm/topology.h"
+#include "hccl/runtime/stream.h"
+
+namespace hccl_cpu {
+
+// Throws unless a communicator on this chip can have that rank and size.
+void CheckRank(uint32_t rank, uint64_t ranks);
+
+class Communicator : public std::enable_shared_from_this<Communicator> {
+ public:
+  // Joins the ranks that come with the same key, without waiting for them.
+  Communicator(const std::string& key, uint32_t rank, int32_t device, Topology topology,
+               const Settings& settings);
+
+  // Throws HCCL_E_PTR for null, and HCCL_E_PARA for a handle that is not a living communicator's.
+  static std::shared_ptr<Communicator> Of(HcclComm handle);
+  // Among those of the current device. Throws HCCL_E_PARA if there is none.
+  static std::shared_ptr<Communicator> Named(const std::string& name);
+
+  void AwaitAllRanks();
+  // `members` are ranks of this one, and the new rank `subRank` is this one.
+  std::shared_ptr<Communicator> Split(const std::vector<uint32_t>& members, uint32_t subRank,
+                                      uint64_t id, const HcclCommConfig* config);
+
+  const Topology& Places() const { return topology_; }
+  // Of twice HCCL_BUFFSIZE. The windows are at its start.
+  Range Buffer() const { return member.Shared().AreasOf(rank).buffer; }
+  std::optional<Error> Failure() const { return member.FateOf(rank); }
+
+  // Work on one communicator runs in the order of the calls, whichever streams they name.
+  void Enqueue(Stream& stream, const char* function, std::function<void()> work);
+
+  // These are for such work.
+  Launcher& ForAllRanks() { return launcher_; }
+  // For a communicator of two, in which the sender is rank 0.
+  Launcher& ForChannel(uint32_t peer, bool receives);
+
+  const uint32_t rank;
+  const uint32_t ranks;
+  const int32_t device;
+  const Settings settings;
+  Membership member;
+
+ private:
+  void TakeTurn(uint64_t turn, const char* function, FunctionRef<void> work);
+
+  Topology topology_;
+  Launcher launcher_;
+  std::unique_ptr<Launcher> channels_[kMostRanks][2];
+  std::mutex mutex_;
+  std::vector<std::string> splits_;
+  uint64_t turnsGiven_ = 0;
+  std::atomic<uint64_t> turnsTaken_{0};
+  Bell turnOver_;
+};
+
+}  // namespace hccl_cpu

@@ -1,0 +1,55 @@
+// Makes one rank's launches, by the same host rules as the verifier, in a communicator's memory.
+#pragma once
+
+#include <vector>
+
+#include "hccl/comm/kernels.h"
+#include "hccl/comm/segment.h"
+#include "launch/host.h"
+
+namespace hccl_cpu {
+
+// What goes to each rank or comes from it, in elements.
+struct Shares {
+  PerRank counts{};
+  PerRank displacements{};
+};
+
+struct KernelCall {
+  Kernel kernel;
+  const Dtype* type;
+  Range input;
+  Range output;
+  uint64_t count = 0;  // Of the whole array, or of the largest share.
+  uint32_t reduceOp = 0;
+  uint32_t root = 0;  // For send and receive, the peer.
+  bool isDeterministic = false;
+  const Shares* sent = nullptr;
+  const Shares* received = nullptr;
+  const uint64_t* countMatrix = nullptr;
+  const launch::Message* message = nullptr;
+};
+
+cpu_model::Chip TheChip();
+
+class Launcher final : private launch::CommMemory {
+ public:
+  // `rank` is this one's among `members`; traces show it as `shownRank`.
+  Launcher(std::vector<Areas> members, uint32_t rank, uint32_t shownRank);
+
+  std::vector<cpu_model::Launch> Launches(const KernelCall& call);
+  // One of the `dynamic_*` kernels.
+  cpu_model::Launch Elementwise(Kernel kernel, const Dtype& type, Range x, Range y, Range result);
+
+ private:
+  Range Of(uint32_t rank, launch::Area area, uint64_t bytes) override;
+  void Trace(Kernel kernel, const cpu_model::Launch& launch) const;
+
+  const std::vector<Areas> members_;
+  const uint32_t rank_;
+  const uint32_t shownRank_;
+  const launch::Config config_;
+  launch::Host host_{*this};
+};
+
+}  // namespace hccl_cpu

@@ -1,0 +1,99 @@
+#include "hccl/comm/membership.h"
+
+#include "hccl/base/environment.h"
+#include "hccl/base/random.h"
+
+namespace hccl_cpu {
+
+Membership::Membership(const std::string& key, uint32_t rank, uint32_t ranks, int32_t device,
+                       const Settings& settings)
+    : rank(rank), ranks(ranks), roster_(key) {
+  Join(device, settings);
+  roster_.LetOthersIn();
+}
+
+Membership::~Membership() { OwnSeat().presence = Presence::kLeft; }
+
+void Membership::Join(int32_t device, const Settings& settings) {
+  const std::string terms = Format("%u ranks on %s with HCCL_BUFFSIZE %u", ranks,
+                                   TheMachine().soc.name, settings.bufferMiB);
+  const std::optional<int> id = roster_.SegmentId();
+  segment_.emplace(id.value_or(Segment::kNew), ranks, 2 * kMiB * settings.bufferMiB);
+  SegmentHeader& header = segment_->Header();
+  if (!id) {
+    header.identity = RandomWord();
+    header.terms.Set(terms);
+    roster_.SetSegmentId(segment_->Id());
+  }
+  if (terms != header.terms.Get()) {
+    Refuse(Format("rank %u asks for %s, but an earlier rank for %s", rank, terms.c_str(),
+                  header.terms.Get()));
+  }
+  if (OwnSeat().presence != Presence::kAwaited) {
+    Refuse(
+        Format("rank %u came twice; if two jobs use one rank table at once, give each its own "
+               "HCCL_CPU_JOB",
+               rank));
+  }
+  roster_.Sign(rank);
+  OwnSeat().device = device;
+  OwnSeat().presence = Presence::kJoined;
+  if (header.joined + 1 == ranks) roster_.Close();  // Before any rank can return and meet again.
+  if (++header.joined == ranks) header.arrivals.Ring();
+}
+
+// Those who wait fail too, and learn why.
+void Membership::Refuse(const std::string& why) {
+  SegmentHeader& header = segment_->Header();
+  if (!header.isRefused) header.refusal.Set(why);
+  header.isRefused = true;
+  header.arrivals.Ring();
+  throw Error(HCCL_E_PARA, why);
+}
+
+void Membership::AwaitAllRanks(double seconds) const {
+  SegmentHeader& header = segment_->Header();
+  const auto isSettled = [&] { return header.joined == ranks || header.isRefused; };
+  const double end = Now() + seconds;
+  while (!header.arrivals.AwaitThat(isSettled, kCheckSeconds)) {
+    std::string missing;
+    for (uint32_t peer = 0; peer < ranks; ++peer) {
+      // A peer that saw all come may have left in good order since.
+      if (const auto fate = FateOf(peer); fate && !isSettled()) throw *fate;
+      if (SeatOf(peer).presence == Presence::kAwaited) missing += Format(" %u", peer);
+    }
+    if (Now() > end && !missing.empty()) {
+      Throw(HCCL_E_TIMEOUT, "these ranks did not come within %.0f s (HCCL_CONNECT_TIMEOUT):%s",
+            seconds, missing.c_str());
+    }
+  }
+  if (header.isRefused) throw Error(HCCL_E_PARA, header.refusal.Get());
+}
+
+bool Membership::Fail(const Error& error) {
+  if (OwnSeat().failureCode != 0) return false;
+  OwnSeat().failure.Set(error.what());
+  OwnSeat().failureCode = error.AsHccl();
+  return true;
+}
+
+std::optional<Error> Membership::FateOf(uint32_t member) const {
+  const SegmentHeader& header = segment_->Header();
+  if (header.isRefused) return Error(HCCL_E_PARA, header.refusal.Get());
+  const Seat& seat = SeatOf(member);
+  // First, since a rank says what became of it before it lets go of its lock.
+  const bool isGone = member != rank && seat.presence != Presence::kAwaited &&
+                      (seat.presence == Presence::kLeft || !roster_.IsAlive(member));
+  if (const int code = seat.failureCode) return Error(code, seat.failure.Get());
+  if (!isGone) return std::nullopt;
+  const bool hasLeft = seat.presence == Presence::kLeft;
+  return Error(HCCL_E_REMOTE, Format("rank %u %s", member,
+                                     hasLeft ? "has left the communicator" : "has exited or died"));
+}
+
+void Membership::AnnounceWrite(uint64_t address) {
+  const uint32_t owner = segment_->OwnerOf(address);
+  if (owner < ranks && owner != rank) SeatOf(owner).bell.Ring();
+}
+
+}  // namespace hccl_cpu

@@ -1,0 +1,48 @@
+// One rank's place in a communicator: how it joins, how it shows that it failed, and how it leaves.
+#pragma once
+
+#include <optional>
+
+#include "hccl/base/error.h"
+#include "hccl/comm/roster.h"
+#include "hccl/comm/segment.h"
+#include "hccl/comm/settings.h"
+#include "unchecked/run.h"
+
+namespace hccl_cpu {
+
+// How often a waiting rank looks whether its peers are still there.
+constexpr double kCheckSeconds = 0.05;
+
+class Membership final : public cpu_model::unchecked::Peers {
+ public:
+  // Joins the ranks that come with the same key, without waiting for them.
+  Membership(const std::string& key, uint32_t rank, uint32_t ranks, int32_t device,
+             const Settings& settings);
+  ~Membership();
+
+  void AwaitAllRanks(double seconds) const;
+
+  const Segment& Shared() const { return *segment_; }
+  Seat& SeatOf(uint32_t member) const { return segment_->SeatOf(member); }
+  Seat& OwnSeat() const { return SeatOf(rank); }
+
+  // A failure is for good, since the kernels' signals may be anywhere. Returns false if not first.
+  bool Fail(const Error& error);
+  // Why the member will never do anything more, if that is so.
+  std::optional<Error> FateOf(uint32_t member) const;
+
+  void AnnounceWrite(uint64_t address) override;
+
+  const uint32_t rank;
+  const uint32_t ranks;
+
+ private:
+  void Join(int32_t device, const Settings& settings);
+  [[noreturn]] void Refuse(const std::string& why);
+
+  std::optional<Segment> segment_;  // Outlives the roster, which vouches for it.
+  Roster roster_;
+};
+
+}  // namespace hccl_cpu

@@ -1,0 +1,37 @@
+// Where the ranks of a communicator find each other, and later see who is still alive.
+//
+// It is a small file in /dev/shm, private to the user, that names the shared segment. Each rank
+// locks one byte of it, and the kernel drops that lock when the process ends in any way. The file
+// loses its name once all have come; the open descriptors keep the locks.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+namespace hccl_cpu {
+
+class Roster {
+ public:
+  // Opens the roster that `key` stands for, and keeps all others out until `LetOthersIn`.
+  explicit Roster(const std::string& key);
+  ~Roster();
+  Roster(const Roster&) = delete;
+
+  // None if no living rank has signed.
+  std::optional<int> SegmentId() const;
+  void SetSegmentId(int id);
+  void Sign(uint32_t rank);
+  // After this, the same key starts another communicator.
+  void Close();
+  void LetOthersIn();
+
+  // Of any rank but the one that signed here.
+  bool IsAlive(uint32_t rank) const;
+
+ private:
+  std::string path_;
+  int file_;
+};
+
+}  // namespace hccl_cpu

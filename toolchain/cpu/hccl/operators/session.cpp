@@ -1,0 +1,59 @@
+#include "hccl/operators/session.h"
+
+namespace hccl_cpu {
+
+Session::Session(Communicator& communicator, const CallRecord& call)
+    : communicator(communicator), number_(PortOf(communicator.rank).posted + 1) {
+  PortOf(communicator.rank).Post(call);
+  // The last to come rings for all, so that nobody is woken once for each peer.
+  if (Awaited() == 0) {
+    for (uint32_t rank = 0; rank < communicator.ranks; ++rank) {
+      communicator.member.SeatOf(rank).bell.Ring();
+    }
+  }
+  Complete(*this, communicator.member, communicator.settings.executionSeconds);
+  CheckAgreement();
+}
+
+void Session::Run(std::vector<cpu_model::Launch> launches) {
+  launches_.emplace(std::move(launches), communicator.member);
+  Complete(*this, communicator.member, communicator.settings.executionSeconds);
+}
+
+void Session::Finish() { PortOf(communicator.rank).finished = number_; }
+
+Progress Session::Advance() {
+  if (launches_) return launches_->Advance();
+  return Awaited() == 0 ? Progress::kDone : Progress::kStuck;
+}
+
+Ranks Session::Awaited() const {
+  Ranks awaited = 0;
+  for (uint32_t peer = 0; peer < communicator.ranks; ++peer) {
+    const uint64_t reached = launches_ ? PortOf(peer).finished : PortOf(peer).posted;
+    if (peer != communicator.rank && reached < number_) awaited |= Only(peer);
+  }
+  return awaited;
+}
+
+// Every rank looks at all calls in the same order, so all come to the same verdict.
+void Session::CheckAgreement() const {
+  const uint32_t ranks = communicator.ranks;
+  for (uint32_t rank = 1; rank < ranks; ++rank) {
+    if (CallOf(rank).Matches(CallOf(0))) continue;
+    Throw(HCCL_E_INTERNAL, "the ranks disagree: rank 0 called %s, but rank %u called %s",
+          CallOf(0).Text().c_str(), rank, CallOf(rank).Text().c_str());
+  }
+  for (uint32_t from = 0; CallOf(0).count == 0 && from < ranks; ++from) {
+    for (uint32_t to = 0; to < ranks; ++to) {
+      if (CallOf(from).sent[to] == CallOf(to).expected[from]) continue;
+      Throw(HCCL_E_INTERNAL,
+            "the ranks disagree: rank %u called %s with %lu bytes for rank %u, but rank %u called "
+            "%s with %lu bytes from rank %u",
+            from, CallOf(from).Text().c_str(), CallOf(from).sent[to], to, to,
+            CallOf(to).Text().c_str(), CallOf(to).expected[from], from);
+    }
+  }
+}
+
+}  // namespace hccl_cpu

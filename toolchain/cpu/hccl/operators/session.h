@@ -1,0 +1,34 @@
+// One collective call while it runs: from the ranks' agreement on it to its last launch.
+#pragma once
+
+#include "hccl/comm/communicator.h"
+#include "hccl/operators/launch_queue.h"
+
+namespace hccl_cpu {
+
+class Session final : private SharedWork {
+ public:
+  // Returns once every rank has made the same call, and throws if one has made another.
+  Session(Communicator& communicator, const CallRecord& call);
+
+  void Run(const KernelCall& call) { Run(communicator.ForAllRanks().Launches(call)); }
+  void Run(std::vector<cpu_model::Launch> launches);
+  // Tells the peers that they need nothing more of this rank.
+  void Finish();
+
+  Communicator& communicator;
+
+ private:
+  Progress Advance() override;
+  Ranks Awaited() const override;
+  std::string Text() const override { return CallOf(communicator.rank).Text(); }
+
+  Port& PortOf(uint32_t rank) const { return communicator.member.SeatOf(rank).collectives; }
+  const CallRecord& CallOf(uint32_t rank) const { return PortOf(rank).Call(number_); }
+  void CheckAgreement() const;
+
+  const uint64_t number_;
+  std::optional<LaunchQueue> launches_;  // None until all have agreed.
+};
+
+}  // namespace hccl_cpu

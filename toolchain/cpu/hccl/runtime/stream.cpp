@@ -1,0 +1,75 @@
+#include "hccl/runtime/stream.h"
+
+#include <utility>
+
+#include "hccl/base/handles.h"
+#include "hccl/runtime/device.h"
+
+namespace hccl_cpu {
+
+Stream::Stream(int32_t device) : device(device), thread_([this] { Serve(); }) {}
+
+Stream::~Stream() {
+  isClosing_ = true;
+  work_.Ring();
+  thread_.join();
+}
+
+std::shared_ptr<Stream> Stream::Of(aclrtStream handle, int code) {
+  if (!handle) {
+    static std::mutex mutex;
+    static auto& defaults = *new std::map<int32_t, aclrtStream>;
+    const std::lock_guard lock(mutex);
+    aclrtStream& own = defaults[CurrentDevice()];
+    if (!own) own = Handles<Stream>::Add(std::make_shared<Stream>(CurrentDevice()));
+    handle = own;
+  }
+  if (auto stream = Handles<Stream>::Find(handle)) return stream;
+  Throw(code, "the stream %p is destroyed, or was never created", handle);
+}
+
+void Stream::Enqueue(Task task) {
+  {
+    const std::lock_guard lock(mutex_);
+    tasks_.push_back(std::move(task));
+    ++queued_;
+  }
+  work_.Ring();
+}
+
+bool Stream::Drain(double seconds) {
+  const uint64_t queued = queued_;
+  return progress_.AwaitThat([&] { return finished_ >= queued; }, seconds);
+}
+
+std::optional<Error> Stream::TakeFailure() {
+  const std::lock_guard lock(mutex_);
+  return std::exchange(failure_, std::nullopt);
+}
+
+void Stream::Serve() {
+  for (;;) {
+    work_.AwaitThat([&] { return finished_ < queued_ || isClosing_; });
+    if (finished_ == queued_) return;
+    RunFirstTask();
+    ++finished_;
+    progress_.Ring();
+  }
+}
+
+void Stream::RunFirstTask() {
+  std::unique_lock lock(mutex_);
+  const Task task = std::move(tasks_.front());
+  tasks_.pop_front();
+  const bool isCancelled = failure_ && stopsOnFailure;
+  lock.unlock();
+  try {
+    task(isCancelled);
+  } catch (const std::exception&) {
+    lock.lock();
+    if (!failure_) failure_ = CaughtError();
+    lock.unlock();
+  }
+}
+
+}  // namespace hccl_cpu

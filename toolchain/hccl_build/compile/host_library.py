@@ -1,0 +1,46 @@
+"""The reference HCCL library, which shares its arithmetic and launch rules with the verifier."""
+
+from hccl_build.compile.cpu import RUNTIME_FLAGS, TOOLCHAIN, CpuBackend
+from hccl_build.compile.job import Job
+from hccl_build.generate.library import FOLDER, FORWARDER, LIBRARY, TABLES, generate_library
+from hccl_build.workspace import Workspace
+
+# Its time goes into copies and arithmetic, which are elsewhere, so more would only slow the build.
+_HOST_FLAGS = (
+    *("-Og", "-pthread", "-fvisibility=hidden"),
+    *(f"-I{TOOLCHAIN}/hccl/include", f"-I{FOLDER}/include"),
+)
+_EXPORTS = f"{TOOLCHAIN}/hccl/exports.map"
+
+
+def prepare_library(workspace: Workspace, backend: CpuBackend) -> list[Job]:
+    """Writes the generated files, and returns the jobs."""
+    generate_library(workspace)
+    parts = [
+        backend.folder_job("hccl", _HOST_FLAGS, "*/*.cpp"),
+        *(backend.folder_job(part, RUNTIME_FLAGS) for part in ("launch", "numbers", "unchecked")),
+        backend.unit_job(f"{FOLDER}/tables", f'#include "{TABLES}"\n', (f"-I{TOOLCHAIN}",)),
+    ]
+    objects = tuple(part.output for part in parts)
+    library, forwarder = f"{FOLDER}/{LIBRARY}", f"{FOLDER}/{FORWARDER}"
+    link = (*backend.compiler, "-shared", "-pthread")
+    return [
+        *parts,
+        Job(
+            output=library,
+            inputs=(*objects, _EXPORTS),
+            command=(
+                *(*link, *objects, "-ldl", f"-Wl,-soname,{LIBRARY},--version-script,{_EXPORTS}"),
+                *("-Wl,-z,nodelete", "-o", library),  # Its threads outlive a dlclose.
+            ),
+        ),
+        # CommLib lists this name as a file, so unlike the other names it cannot be a link.
+        Job(
+            output=forwarder,
+            inputs=(library,),
+            command=(
+                *(*link, "-nostdlib", "-Wl,--no-as-needed", library),
+                *(f"-Wl,-soname,{FORWARDER},-rpath,$ORIGIN", "-o", forwarder),
+            ),
+        ),
+    ]

@@ -237,7 +237,7 @@ prepare_files() {
     new=$WORK/new
     mkdir -m 700 "$new"
     [ "$action" = uninstall ] || unpack "$new"
-    mkdir -p "$new/var" "$new/$saved"
+    mkdir -p "$new/var" "$new/$saved" "$WORK/made.$created"
     lines "$database_text" >"$new/$DATABASE"
     lines "$uninstall_all_text" >"$new/$UNINSTALL_ALL"
     if [ "$action" != uninstall ]; then

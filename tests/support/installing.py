@@ -9,9 +9,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from support import hccl_build, program, shared
+from support.manifests import block, write
 
 STRANGER = 54321  # A user and group with no passwd entry.
 AS_ROOT = os.geteuid() == 0
+AT_P = "--install-path=p"
 RECORDS = ("share", "var", "cann_uninstall.sh", "set_env.sh")
 
 
@@ -31,6 +33,16 @@ def package(manifest, staged, output, *options):
     return output / "delivery/install.sh"
 
 
+def make_package(folder, name, body, contents, *options):
+    """Packages a block with files of the given contents. Returns the .run file."""
+    for path, content in contents.items():
+        write(folder / "staged" / path, content)
+    manifest = write(folder / f"{name}.xml", block(body, name=name))
+    package(manifest, folder / "staged", folder / "out", *options)
+    [run_file] = (folder / "out/dist").iterdir()
+    return run_file
+
+
 @dataclass
 class User:
     """Someone other than root, with a home and a temporary folder of their own."""
@@ -42,24 +54,29 @@ class User:
     def create(cls, folder):
         user = cls(folder / "home", folder / "tmp")
         for path in (user.home, user.tmp):
-            path.mkdir()
+            path.mkdir(parents=True)
             if AS_ROOT:
                 os.chown(path, STRANGER, STRANGER)
         return user
 
-    def run(self, *command, path=None, umask=0o022, as_root=False):
+    def start(self, *command, path=None, umask=0o022, as_root=False, env=None):
+        """Starts it in a process group of its own, which a test may kill."""
         identity = {"user": STRANGER, "group": STRANGER, "extra_groups": []}
-        return subprocess.run(
+        return subprocess.Popen(
             list(map(str, command)),
             cwd=self.home,
-            env={"HOME": self.home, "TMPDIR": self.tmp, "PATH": path or os.defpath},
+            env={"HOME": self.home, "TMPDIR": self.tmp, "PATH": path or os.defpath, **(env or {})},
             umask=umask,
             stdin=subprocess.DEVNULL,
-            capture_output=True,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
             text=True,
-            check=False,
+            start_new_session=True,
             **(identity if AS_ROOT and not as_root else {}),
         )
+
+    def run(self, *command, **options):
+        return finished(self.start(*command, **options))
 
     def must(self, *command, **options):
         result = self.run(*command, **options)
@@ -70,12 +87,25 @@ class User:
         self.must("sh", "-ec", script)
 
 
+def finished(process):
+    output = process.communicate()
+    return subprocess.CompletedProcess(process.args, process.returncode, *output)
+
+
+def shadowed_path(folder, **scripts):
+    """A PATH on which these tools are shell scripts. Each may end by calling `real "$@"`."""
+    for tool, script in scripts.items():
+        real = f'real() {{ exec {shutil.which(tool, path=os.defpath)} "$@"; }}'
+        write(folder / tool, f"#!/bin/sh\n{real}\n{script}\n").chmod(0o755)
+    return f"{folder}:{os.defpath}"
+
+
 def busybox_path(folder):
     """A PATH on which every tool is busybox's."""
     folder.mkdir()
     busybox = shutil.copy(program("busybox"), folder)
     subprocess.run([busybox, "--install", "-s", folder], check=True)
-    return folder
+    return str(folder)
 
 
 def listing(root):
@@ -88,6 +118,18 @@ def listing(root):
             entry = ("d" if path.is_dir() else "f", f"{path.stat().st_mode & 0o777:o}", "-")
         found[str(path.relative_to(root))] = entry
     return found
+
+
+def snapshot(root):
+    """A listing with the content of each file."""
+    return {
+        path: (*entry, (root / path).read_bytes() if (root / path).is_file() else None)
+        for path, entry in listing(root).items()
+    }
+
+
+def file_names(prefix):
+    return {path for path, (kind, _, _) in installed(prefix).items() if kind != "d"}
 
 
 def installed(prefix):

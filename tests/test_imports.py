@@ -11,7 +11,8 @@ PACKAGE = CHECKOUT / "toolchain/hccl_build"
 # What each stage may import, beside the plain modules at the top of the package.
 EARLIER_STAGES = {
     "catalog": set(),
-    "generate": {"catalog"},
+    "tiling": {"catalog"},
+    "generate": {"catalog", "tiling"},
     "compile": {"catalog", "generate"},
     "verify": {"catalog", "compile"},
     "manifest": set(),

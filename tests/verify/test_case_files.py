@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hccl_build.catalog.load import load_catalog
 from hccl_build.diagnostics import UserError
 from hccl_build.project import Project
 from hccl_build.verify.plans.case_file import tasks_from_file
+from hccl_build.workspace import Workspace
 
 CASE = {
     "operator": '"ALLREDUCE"',
@@ -25,12 +25,13 @@ def text_of(**changes):
 
 @pytest.fixture(scope="module")
 def read(tmp_path_factory):
-    catalog = load_catalog(Project())
     file = tmp_path_factory.mktemp("cases") / "cases.toml"
+    workspace = Workspace(project=Project(), build_dir=file.parent)
+    kernels = workspace.catalog.kernels
 
     def scenarios(content):
         file.write_bytes(content if isinstance(content, bytes) else content.encode())
-        return [task[0] for task in tasks_from_file(file, catalog, catalog.kernels, seed=0)]
+        return [task[0] for task in tasks_from_file(file, workspace, kernels, seed=0)]
 
     return scenarios
 
@@ -114,3 +115,31 @@ def test_uneven_and_zero_counts_run(lab):
     result = lab.run("verify", "--cases", cases)
 
     assert "3 entries run on the CPU model, 5 cases, 0 failures" in result.stdout
+
+
+@pytest.mark.parametrize(
+    ("key", "name"),
+    [
+        ("device_type", "DEV_TYPE_NOSOC"),
+        ("device_type", "310P1"),
+        ("dtype", "INT128"),
+        ("operator", "GATHER"),
+        ("reduction", "REDUCE_PROD"),
+    ],
+)
+def test_a_name_of_the_checker_that_no_kernel_has_is_refused(read, key, name):
+    with pytest.raises(UserError, match=rf'no-entry.*no kernel has the [a-z ]+ "{name}"'):
+        read(text_of(**{key: f'"{name}"'}))
+
+
+def test_the_names_of_hccl_are_accepted_too(read):
+    (scenario,) = read(
+        text_of(
+            operator='"HCCL_CMD_ALLREDUCE"',
+            dtype='"HCCL_DATA_TYPE_BFP16"',
+            reduction='"HCCL_REDUCE_MIN"',
+        )
+    )
+
+    case = scenario.cases[0]
+    assert (case.entry.symbol, case.reduction) == ("aiv_all_reduce_bfloat16_t", 3)

@@ -41,6 +41,11 @@ class Workspace:
         return self.build_dir / "sources"
 
     @property
+    def include_dir(self) -> Path:
+        """The headers that are generated from the catalog."""
+        return self.build_dir / "include"
+
+    @property
     def backend_dir(self) -> Path:
         return self.build_dir / self.backend
 

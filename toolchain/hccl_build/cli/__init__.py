@@ -21,6 +21,7 @@ COMMANDS = (
     "diff",
     "package",
     "install",
+    "tiling",
     "init",
     "doctor",
 )

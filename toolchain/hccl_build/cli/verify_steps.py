@@ -58,7 +58,7 @@ def _tasks(
     workspace: Workspace, kernels: Sequence[Kernel], request: VerifyRequest
 ) -> list[list[Scenario]]:
     if request.cases:
-        return tasks_from_file(request.cases, workspace.catalog, kernels, request.seed)
+        return tasks_from_file(request.cases, workspace, kernels, request.seed)
     return builtin_tasks(kernels, request.seed, full=request.full)
 
 

@@ -99,7 +99,7 @@ def _lay_out(
             write_if_changed(folder / job.inputs[0], job.unit)
     _record_commands(folder, [job for job in jobs if job.kernel])
     make_links(backend.links, folder)
-    return link_headers(workspace.project, folder)
+    return link_headers(workspace)
 
 
 def _record_commands(folder: Path, jobs: Sequence[Job]) -> None:

@@ -3,19 +3,19 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from hccl_build.project import Project
+from hccl_build.workspace import Workspace
 
 INCLUDE = "include"
 """The folder, inside a backend's, in which each header is a link to the file that wins."""
 
 
-def link_headers(project: Project, folder: Path) -> list[str]:
-    """Returns the links' paths, relative to `folder`."""
-    links = {
-        f"{INCLUDE}/{name}": file
-        for name, file in project.files("kernels", "**/*").items()
-        if file.suffix != ".toml"
-    }
+def link_headers(workspace: Workspace) -> list[str]:
+    """Returns the links' paths, relative to the backend's folder."""
+    folder = workspace.backend_dir
+    generated = sorted(workspace.include_dir.resolve().glob("kernel_tiling/*.h"))
+    files = {f"kernel_tiling/{file.name}": file for file in generated}
+    files |= workspace.project.files("kernels", "**/*")
+    links = {f"{INCLUDE}/{name}": file for name, file in files.items() if file.suffix != ".toml"}
     for old in (folder / INCLUDE).rglob("*"):
         if old.is_symlink() and old.relative_to(folder).as_posix() not in links:
             old.unlink()

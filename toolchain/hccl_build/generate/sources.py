@@ -9,6 +9,7 @@ import hccl_build
 from hccl_build.catalog.model import Kernel
 from hccl_build.diagnostics import Diagnostic, Location, UserError
 from hccl_build.files import write_if_changed
+from hccl_build.generate.headers import generate_headers
 from hccl_build.memo import fingerprint, remembered
 from hccl_build.workspace import Workspace
 
@@ -30,6 +31,7 @@ def generate_sources(workspace: Workspace, kernels: Sequence[Kernel]) -> None:
         source = folder / kernel.source_name
         return fingerprint(shared_inputs, kernel, source.is_file() and source.read_bytes())
 
+    generate_headers(workspace, shared_inputs)
     folder.mkdir(parents=True, exist_ok=True)
     with remembered(workspace.build_dir / ".sources", _Written) as written:
         for dead in written.sources.keys() - {k.source_name for k in workspace.catalog.kernels}:

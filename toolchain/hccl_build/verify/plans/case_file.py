@@ -1,10 +1,10 @@
 """Turns a user's file of cases into scenarios, for every entry that could get each call."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TypeVar
 
+from hccl_build.catalog.enums import Enum, load_enums
 from hccl_build.catalog.model import Catalog, Dtype, Kernel, Soc
 from hccl_build.catalog.names import Names
 from hccl_build.catalog.vocabulary import Operator
@@ -12,20 +12,20 @@ from hccl_build.toml_tables import Faults, TableError, convert, read_toml
 from hccl_build.verify.cases import MIB, Case, Placement, Reduction, Scenario, Values
 from hccl_build.verify.plans import case_schema, host_habits
 from hccl_build.verify.plans.case_counts import ranks_and_servers, read_counts
+from hccl_build.verify.plans.case_names import CaseNames
 from hccl_build.verify.plans.case_schema import CaseFile, CaseTable
 from hccl_build.verify.plans.planner import Planner, subjects
+from hccl_build.workspace import Workspace
 
 MAX_CASE_BYTES = 1 << 30  # Of the inputs of all ranks and repeats.
 
-T = TypeVar("T")
-
 
 def tasks_from_file(
-    file: Path, catalog: Catalog, kernels: Sequence[Kernel], seed: int
+    file: Path, workspace: Workspace, kernels: Sequence[Kernel], seed: int
 ) -> list[list[Scenario]]:
     """A case must suit some entry of the catalog, and at least one must suit one of `kernels`."""
     faults = Faults()
-    reader = _Reader(catalog, seed)
+    reader = _Reader(workspace.catalog, load_enums(workspace.project), seed)
     scenarios: list[Scenario] = []
     with faults.within(file):
         tables = convert(read_toml(file, case_schema.FORMAT), CaseFile).case
@@ -45,22 +45,24 @@ def tasks_from_file(
 
 
 class _Reader:
-    def __init__(self, catalog: Catalog, seed: int) -> None:
+    def __init__(self, catalog: Catalog, enums: Mapping[str, Enum], seed: int) -> None:
         self._seed = seed
         self._subjects = subjects(catalog.kernels)
         dtypes = {dtype.name: dtype for case in self._subjects for dtype in case.entry.dtypes}
         socs = {soc.name: soc for soc in catalog.socs}
-        self._dtypes = _spelled("dtype", dtypes, case_schema.DTYPE_SPELLINGS)
-        self._socs = _spelled("device type", socs, case_schema.SOC_SPELLINGS)
-        self._operators = Names("operator", case_schema.OPERATORS.items())
-        self._reductions = Names("reduction", Reduction.__members__.items())
+        operators = {operator.value: operator for operator in Operator}
+        reductions = {reduction.name: reduction for reduction in Reduction}
+        self._dtypes = CaseNames("dtype", enums["dtype"], dtypes, accepts_own=True)
+        self._socs = CaseNames("device type", enums["device_type"], socs, accepts_own=True)
+        self._operators = CaseNames("operator", enums["operator"], operators)
+        self._reductions = CaseNames("reduction", enums["reduction"], reductions)
         self._modes = Names("mode", case_schema.IS_GRAPH_MODE.items())
 
     def scenarios(self, table: CaseTable, number: int) -> list[Scenario]:
-        operators = self._operators.one(table.operator)
-        dtype = self._dtypes.one(_without(table.dtype, "DATA_TYPE_"))
-        soc = self._socs.one(_without(table.device_type, "DEV_TYPE_"))
-        reduction = self._reductions.one(_without(table.reduction, "REDUCE_"))
+        operators = self._operators.every(table.operator)
+        dtype = self._dtypes.one(table.dtype)
+        soc = self._socs.one(table.device_type)
+        reduction = self._reductions.one(table.reduction)
         graph_mode = self._modes.one(table.mode)
         ranks, servers = ranks_and_servers(table)
         suited = [
@@ -118,12 +120,3 @@ def _is_launched(subject: Case, table: CaseTable, graph_mode: bool) -> bool:
     entry = subject.entry
     has_mode = host_habits.has_graph_mode(entry) if graph_mode else not entry.layout.is_superkernel
     return has_mode and (table.deterministic or not entry.deterministic)
-
-
-def _spelled(kind: str, things: dict[str, T], spellings: dict[str, str]) -> Names[T]:
-    others = {theirs: things[ours] for theirs, ours in spellings.items() if ours in things}
-    return Names(kind, (things | others).items())
-
-
-def _without(name: str, prefix: str) -> str:
-    return name.strip().upper().removeprefix(prefix)

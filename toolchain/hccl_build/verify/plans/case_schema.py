@@ -4,7 +4,6 @@ from typing import Annotated, TypeAlias
 
 from msgspec import Meta
 
-from hccl_build.catalog.vocabulary import Operator
 from hccl_build.toml_tables import Table
 
 FORMAT = 1
@@ -12,32 +11,6 @@ FORMAT = 1
 Count: TypeAlias = Annotated[int, Meta(ge=0)]
 Positive: TypeAlias = Annotated[int, Meta(ge=1, le=1 << 20)]
 
-OPERATORS: dict[str, tuple[Operator, ...]] = {
-    "ALLREDUCE": (Operator.ALL_REDUCE, Operator.ALL_REDUCE_ONE_SHOT, Operator.ALL_REDUCE_TWO_SHOT),
-    "REDUCE": (Operator.REDUCE,),
-    "REDUCE_SCATTER": (Operator.REDUCE_SCATTER,),
-    "REDUCE_SCATTER_V": (Operator.REDUCE_SCATTER_V,),
-    "ALLGATHER": (Operator.ALL_GATHER,),
-    "ALLGATHER_V": (Operator.ALL_GATHER_V,),
-    "ALLTOALL": (Operator.ALL_TO_ALL,),
-    "ALLTOALLV": (Operator.ALL_TO_ALL_V,),
-    "ALLTOALLVC": (Operator.ALL_TO_ALL_VC,),
-    "BROADCAST": (Operator.BROADCAST,),
-    "SCATTER": (Operator.SCATTER,),
-    "SEND": (Operator.SEND,),
-    "RECEIVE": (Operator.RECV,),
-    "BATCH_SEND_RECV": (Operator.BATCH_SEND_RECV,),
-}
-DTYPE_SPELLINGS = {
-    "FP16": "float16",
-    "FP32": "float32",
-    "FP64": "float64",
-    "BFP16": "bfloat16",
-    "HIF8": "hifloat8",
-    "FP8E4M3": "fp8_e4m3fn",
-    "FP8E5M2": "fp8_e5m2",
-}
-SOC_SPELLINGS = {"910B": "910B1"}  # To the checker, 910B is the whole second generation.
 IS_GRAPH_MODE = {"OPBASE": False, "OFFLOAD": True}
 
 

@@ -9,13 +9,17 @@ package=$(dirname -- "$(readlink -f -- "$0")")
 trap 'echo "error: the package is damaged: $package/installer is not whole" >&2; exit 2' EXIT
 . "$package/installer/arguments.sh"
 . "$package/installer/cann.sh"
+. "$package/installer/change.sh"
 . "$package/installer/lists.sh"
+. "$package/installer/lock.sh"
 . "$package/installer/main.sh"
+. "$package/installer/package.sh"
 . "$package/installer/prefix.sh"
 . "$package/installer/transaction.sh"
+. "$package/installer/verify.sh"
 trap - EXIT
 
-# main.sh says what these four do.
+# installer/package.sh says what these four do.
 carried() { cat "$package/$1"; }
 
 unpack() { cp -RP "$package/payload/." "$1" && chmod -R u+w "$1"; }
@@ -27,7 +31,8 @@ check_payload() {
     cd "$package/payload" 2>/dev/null || damaged "$package/payload is missing"
     fault=$({
         section new "$entries"
-        paths "$entries" | if [ "$check" = yes ]; then survey; else echo list=disk && look; fi
+        listed=$(paths "$entries")
+        if [ "$check" = yes ]; then survey "$listed"; else echo list=disk && look "$listed"; fi
     } | over_lists '
         list == "new" { kind[$1] = $2; content[$1] = $4; size[$1] = $7 }
         list == "disk" && $2 == kind[$1] && ($2 != "f" || $4 == size[$1]) { sound[$1] = 1 }

@@ -84,7 +84,8 @@ parse_arguments() {
     elif [ -n "$extract" ] && [ "$dry_run" = yes ]; then
         fail "both --extract and --dry-run were given" "--list shows what would be unpacked"
     fi
-    [ "$(id -u)" != 0 ] || for_all=yes
+    uid=$(id -u)
+    [ "$uid" != 0 ] || for_all=yes
 }
 
 # A shell leaves the tilde in --install-path=~/x alone.

@@ -91,7 +91,7 @@ new_uninstall_all() {
 install_info() {
     key=$(lines "${records##*/}" | awk '{ gsub(/[^A-Za-z0-9]/, "_"); print toupper(substr($0, 1, 1)) substr($0, 2) }')
     # A container's user may have no name.
-    user=$(id -un 2>/dev/null) || user=$(id -u)
+    user=$(id -un 2>/dev/null) || user=$uid
     group=$(id -gn 2>/dev/null) || group=$(id -g)
     path=${home%/*}
     printf "${key}_%s=%s\n" Install_Type "$type" Chip_Type all Feature_Type all \

@@ -13,12 +13,17 @@ NEWLINE='
 lines() { [ -z "$1" ] || printf '%s\n' "$1"; }
 
 # setting KEY LIST
-setting() { lines "$2" | sed -n "s/^$1=//p"; }
+setting() {
+    top=$NEWLINE$2$NEWLINE && top=${top%%"$TAB"*}
+    case $top in *"$NEWLINE$1="*"$NEWLINE"*)
+        top=${top#*"$NEWLINE$1="} && lines "${top%%"$NEWLINE"*}" ;;
+    esac
+}
 
 paths() { lines "$1" | cut -s -f 1; }
 
 # tagged TAG LINES: those that start with the tag and a tab, without them.
-tagged() { lines "$2" | sed -n "s/^$1$TAB//p"; }
+tagged() { case $2 in *"$1$TAB"*) lines "$2" | sed -n "s/^$1$TAB//p" ;; esac; }
 
 # section NAME LIST: a list as one of several in the input of over_lists.
 section() { printf 'list=%s\n%s\n' "$1" "$2"; }
@@ -34,8 +39,15 @@ over_lists() {
     '"$program" "$@"
 }
 
-# each COMMAND...: runs it on the paths on standard input, many to a process.
-each() { sed 's|^|./|' | tr '\n' '\0' | xargs -0 -r "$@"; }
+# For a subshell: from here on, a variable without quotes stands for its lines.
+by_line() { set -f && IFS=$NEWLINE; }
+
+# each PATHS COMMAND...: runs it on the paths, many to a process.
+each() {
+    batch=$1 && shift
+    # shellcheck disable=SC2086 # See by_line.
+    [ -z "$batch" ] || { by_line && printf './%s\0' $batch; } | xargs -0 "$@"
+}
 
 # is_sound LIST: whether it is whole, in our format, and names nothing outside its directory.
 is_sound() {
@@ -48,38 +60,40 @@ is_sound() {
 }
 
 # as_list ROWS: with the settings that is_sound looks for.
-as_list() { printf 'format=%s\nrows=%s\n%s\n' $FORMAT "$(paths "$1" | wc -l)" "$1"; }
+as_list() { printf 'format=%s\nrows=%s\n%s\n' $FORMAT "$(lines "$1" | grep -c "$TAB")" "$1"; }
 
-# Prints the kind (d, f, l or ?), mode and size of what is at each path on standard input. Whatever
-# lies behind a link counts as absent: that is what keeps every change inside the prefix.
+# look PATHS: prints the kind (d, f, l or ?), mode and size of what is at each. Whatever lies behind
+# a link counts as absent: that is what keeps every change inside the prefix.
 look() (
-    set -f
-    IFS=$NEWLINE
-    sorted=$(sort -u)
-    found=$(for path in $sorted; do
+    by_line
+    present=$(for path in $1; do
         if [ -e "$path" ] || [ -L "$path" ]; then printf '%s\n' "$path"; fi
-    done | each stat -c "%n$TAB%A$TAB%a$TAB%s")
-    lines "$found" | over_lists '
+    done | sort -u)
+    found=$(each "$present" stat -c "%n$TAB%A$TAB%a$TAB%s")
+    [ -z "$found" ] || lines "$found" | over_lists '
         { $1 = substr($1, 3); $2 = $2 ~ /^-/ ? "f" : $2 ~ /^[dl]/ ? substr($2, 1, 1) : "?" }
         parent($1) == "" || kind[parent($1)] == "d" { kind[$1] = $2; print }
     '
 )
 
-# Prints two sections on the paths on standard input: "disk", as look does, and "content", with
-# the SHA-256 of each readable file and the target of each link.
+# survey PATHS: prints the sections "disk", as look does, and "content", with the target of each
+# link and the SHA-256 of each readable file.
 survey() (
-    found=$(look)
+    by_line
+    found=$(look "$1")
     section disk "$found"
     echo list=content
-    set -f
-    IFS=$NEWLINE
-    digests=$(for path in $(lines "$found" | over_lists '$2 == "f" { print $1 }'); do
-        [ ! -r "$path" ] || printf '%s\n' "$path"
-    done | each sha256sum)
+    { files=$(for row in $found; do
+        path=${row%%"$TAB"*}
+        case $row in
+        *"${TAB}f$TAB"*) [ ! -r "$path" ] || printf '%s\n' "$path" ;;
+        *"${TAB}l$TAB"*)
+            target=$(readlink "./$path")
+            case $target in *[[:cntrl:]]*) ;; *) printf '%s\t%s\n' "$path" "$target" >&3 ;; esac
+            ;;
+        esac
+    done); } 3>&1
+    digests=$(each "$files" sha256sum)
     # GNU marks the line of a name that holds a backslash, and doubles that.
     lines "$digests" | sed -e '/^\\/{s///;s/\\\\/\\/g;}' -e "s|^\([^ ]*\)  \./\(.*\)|\2$TAB\1|"
-    for path in $(lines "$found" | over_lists '$2 == "l" { print $1 }'); do
-        target=$(readlink "./$path")
-        case $target in *[[:cntrl:]]*) ;; *) printf '%s\t%s\n' "$path" "$target" ;; esac
-    done
 )

@@ -3,7 +3,7 @@
 # Sections, and the fields after each row's path:
 #   new, old   this package as it is to be, and as recorded: kind, mode, content, block
 #   other      the same, once for each other package
-#   common     the files that all packages edit: "f" or "-" (to be removed), and a first mode
+#   common     the files that all packages edit: "f" or nothing (to be removed), and a first mode
 #   database   a block in place of the path, then its owners
 #   disk       kind and mode
 #   content    digest or link target
@@ -14,7 +14,7 @@
 list == "new" && !($1 in new) { new[$1] = $2; mode[$1] = $3; content[$1] = $4; block[$1] = $5 }
 list == "old" && !($1 in old) { old[$1] = $2; if (!($1 in block)) block[$1] = $5 }
 list == "new" || list == "old" { paths[$1] }
-list == "common" { common[$1] = $2; mode[$1] = $3 }
+list == "common" { common[$1] = $2 == "" ? "-" : $2; mode[$1] = $3 }
 list == "other" {
     owner[$1] = setting["other", "name"]
     owner_block[$1] = $5

@@ -10,21 +10,22 @@ JOURNAL=$WORK/journal
 
 # link_into DIRECTORY PATHS
 link_into() {
-    lines "$2" | sed -n 's|/[^/]*$||p' | uniq | (cd "$1" && each mkdir -p)
-    lines "$2" | each sh -c 'exec cp -lP --parents "$@" "$0"' "$1"
+    [ -n "$2" ] || return 0
+    (cd "$1" && each "$(lines "$2" | sed -n 's|/[^/]*$||p' | uniq)" mkdir -p)
+    each "$2" sh -c 'exec cp -lP --parents "$@" "$0"' "$1"
 }
 
 # set_modes ROWS: each is a path and its mode.
 set_modes() {
     for mode in $(lines "$1" | cut -f 2 | sort -u); do
-        lines "$1" | sed -n "s/$TAB$mode\$//p" | each chmod "$mode"
+        each "$(lines "$1" | sed -n "s/$TAB$mode\$//p")" chmod "$mode"
     done
 }
 
 # compare SIDE JOURNAL PROGRAM: runs awk on the journal's rows, with the state to reach as `to`,
 # the other as `from`, and the kind and mode on disk as `found` and `mode`.
 compare() {
-    found=$(paths "$2" | look)
+    found=$(look "$(paths "$2")")
     { section disk "$found" && section journal "$2"; } | over_lists '
         list == "disk" { kinds[$1] = $2; modes[$1] = $3; next }
         { found = kinds[$1]; mode = modes[$1] }
@@ -43,13 +44,13 @@ switch_to() {
         # Linked last, so that no record claims a version whose files are not yet there.
         to == "f" { print ($1 ~ "^share/info/" ? "record" : "link"), $1 }
     ')
-    blocked=$(tagged blocked "$steps" | sed -n 1p)
+    blocked=$(tagged blocked "$steps") && blocked=${blocked%%"$NEWLINE"*}
     [ -z "$blocked" ] || fail "$root/$blocked is no longer a directory" "move it away"
 
-    tagged open "$steps" | each chmod u+w
-    tagged rm "$steps" | each rm -f
-    tagged rmdir "$steps" | sort -r | each rmdir --ignore-fail-on-non-empty
-    tagged mkdir "$steps" | each mkdir
+    each "$(tagged open "$steps")" chmod u+w
+    each "$(tagged rm "$steps")" rm -f
+    each "$(tagged rmdir "$steps" | sort -r)" rmdir --ignore-fail-on-non-empty
+    each "$(tagged mkdir "$steps")" mkdir
     links=$(tagged link "$steps" && tagged record "$steps")
     (cd "$WORK/$1" && link_into "$root" "$links")
 
@@ -63,7 +64,7 @@ switch_to() {
 }
 
 # Against a power cut. A first install has nothing to lose, and is spared the wait.
-flush() { [ -z "$(ls -A "$WORK/old")" ] || sync -f .; }
+flush() { [ -z "$leaving" ] || sync -f .; }
 
 # commit JOURNAL: $WORK/new must be complete.
 commit() {
@@ -88,7 +89,7 @@ recover() {
                 "use the installer that wrote it"
         fi
         switch_to old "$journal"
-        flush
+        sync -f .
         rm "$JOURNAL"
     fi
     rm -rf "$WORK/new" "$WORK/old" "$JOURNAL.new"

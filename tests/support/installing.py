@@ -8,8 +8,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from support import hccl_build, program, shared
-from support.manifests import block, write
+from support import program, shared
+from support.manifests import block, invoke, write
 
 STRANGER = 54321  # A user and group with no passwd entry.
 AS_ROOT = os.geteuid() == 0
@@ -27,8 +27,8 @@ def public_folder():
 
 def package(manifest, staged, output, *options):
     """Packages staged files where any user can read them. Returns the tree's installer."""
-    result = hccl_build("package", manifest, "--staged", staged, "--output", output, *options)
-    assert result.returncode == 0, result.stderr
+    result = invoke("package", manifest, "--staged", staged, "--output", output, *options)
+    assert result.exit_code == 0, result.stderr
     subprocess.run(["chmod", "-R", "a+rX", output], check=True)
     return output / "delivery/install.sh"
 
@@ -49,10 +49,12 @@ class User:
 
     home: Path
     tmp: Path
+    path: str
 
     @classmethod
     def create(cls, folder):
-        user = cls(folder / "home", folder / "tmp")
+        """Their `sync` does nothing, since it would wait for the whole machine's writes."""
+        user = cls(folder / "home", folder / "tmp", shadowed_path(folder / "tools", sync=""))
         for path in (user.home, user.tmp):
             path.mkdir(parents=True)
             if AS_ROOT:
@@ -65,7 +67,7 @@ class User:
         return subprocess.Popen(
             list(map(str, command)),
             cwd=self.home,
-            env={"HOME": self.home, "TMPDIR": self.tmp, "PATH": path or os.defpath, **(env or {})},
+            env={"HOME": self.home, "TMPDIR": self.tmp, "PATH": path or self.path, **(env or {})},
             umask=umask,
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,

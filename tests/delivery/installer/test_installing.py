@@ -113,6 +113,7 @@ def test_names_stay_text(user, folder, shell):
         "中文",
         "a;b",
         "list=old",
+        "origin=other",
     ]
     leaves = [f"value={quoteattr(name)}" for name in names]
     folders = [f"value={quoteattr(name + '.d')}" for name in names]

@@ -7,7 +7,7 @@ import subprocess
 import pytest
 
 from support import program
-from support.installing import AT_P, busybox_path, file_names, listing, snapshot
+from support.installing import AT_P, busybox_path, file_names, listing, shadowed_path, snapshot
 from support.manifests import write
 
 
@@ -19,8 +19,9 @@ def test_it_has_canns_name(versions):
     assert versions[0].name == f"cann-demo_1.0_linux-{platform.machine()}.run"
 
 
-@pytest.mark.parametrize("shell", ["dash", "bash"])
+@pytest.mark.parametrize("shell", ["dash", "bash", "busybox"])
 def test_a_damaged_file_exits_2_and_changes_nothing(versions, user, folder, shell):
+    path = busybox_path(folder / "bin") if shell == "busybox" else None
     data = versions[0].read_bytes()
     header_end = data.index(b"\n}\n") + 3
     places = random.Random(6).sample
@@ -33,8 +34,15 @@ def test_a_damaged_file_exits_2_and_changes_nothing(versions, user, folder, shel
     ]
 
     for variant in variants:
-        result = user.run(program(shell), write(folder / "x.run", variant), "--run", AT_P)
+        damaged = write(folder / "x.run", variant)
+        result = user.run("sh" if path else program(shell), damaged, "--run", AT_P, path=path)
         assert (result.returncode, listing(user.home)) == (2, {})
+
+
+def test_a_broken_openssl_is_no_damage(versions, user, folder):
+    path = shadowed_path(folder / "bin", openssl="read -r line; echo no libssl >&2; exit 127")
+
+    assert "intact" in user.must(versions[0], "--check", path=path)
 
 
 def test_it_installs_with_standard_input_closed(versions, user):

@@ -26,7 +26,9 @@ WRITERS = ("chmod", "cp", "flock", "mkdir", "mkfifo", "mv", "rm", "rmdir", "sync
 STEP = """
 case "${0##*/} $1" in "tar -xOf") real "$@" ;; esac
 echo "${0##*/} $*" >>"$TMPDIR/steps"
-if [ "$(wc -l <"$TMPDIR/steps")" != "${AT-}" ]; then
+step=0
+while read -r line; do step=$((step + 1)); done <"$TMPDIR/steps"
+if [ $step != "${AT-}" ]; then
     [ "${0##*/}" != sync ] || exit 0 # It would wait for the whole machine's writes.
     real "$@"
 fi

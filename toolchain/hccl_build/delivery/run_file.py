@@ -30,17 +30,13 @@ def write_run_file(
         control_bytes=sum(map(len, archiver.tar(control))) - END_MARK_BYTES,
         parts=[member.path for member in control if member.path.match("installer/*.sh")],
     )
-    # The digest is known last. A blank of its length keeps its place while the payload streams.
-    blank = "0" * 64
-    header_lines = header(digest=blank, header_lines=0).count(b"\n")
-
     path.touch(mode=0o777)
     with path.open("r+b") as file:
-        file.write(header(digest=blank, header_lines=header_lines))
+        file.write(header(digest="0" * 64))  # Keeps the digest's place while the payload streams.
         file.writelines(archiver.tar_gz(chain(control, [Folder(PAYLOAD)], rest)))
         file.seek(0)
         for _ in range(UNCHECKED_LINES):
             file.readline()
         digest = hashlib.file_digest(file, "sha256").hexdigest()
         file.seek(0)
-        file.write(header(digest=digest, header_lines=header_lines))
+        file.write(header(digest=digest))

@@ -1,0 +1,127 @@
+# shellcheck shell=sh disable=SC2016 # The dollars in single quotes are for awk.
+# Install, upgrade and uninstall: plan.awk decides what changes, and transaction.sh changes it.
+
+change_prefix() {
+    type=$action wanted='' set_env=''
+    if [ "$action" = upgrade ]; then
+        type=$(setting type "$old") && type=${type:-full}
+        [ "$(setting for_all "$old")" != yes ] || for_all=yes
+    fi
+    if [ "$action" = uninstall ]; then for_all=no; else select_entries && check_space; fi
+    make_plan
+    if [ "$dry_run" = yes ]; then show_plan && exit; fi
+
+    stage=changing
+    prepare_files
+    commit "$journal"
+    stage=committed
+    report
+}
+
+# Sets $wanted to the rows to install, those that are written here included.
+select_entries() {
+    set_env=$(carried installer/set_env.in) || damaged "installer/set_env.in is missing"
+    quoted=$(lines "$home" | sed "s/'/'\\\\''/g")
+    line="export ASCEND_HOME_PATH="
+    set_env="${set_env%%"$line"*}$line'$quoted'$NEWLINE${set_env#*"$line"*"$NEWLINE"}"
+    digest=$(lines "$set_env" | sha256sum)
+    wanted=$(lines "$entries" | over_lists '
+        $1 == "set_env.sh" && $5 == "-" { $4 = digest }
+        type == "full" || index("," $6 ",", "," type ",")
+    ' type="$type" digest="${digest%% *}")
+    case $wanted in *"${digest%% *}"*) ;; *) set_env='' ;; esac # The manifest has its own.
+    wanted=$wanted$(printf '\n%s\tf\t%s\t-\t-' \
+        "$records/installed.tsv" 440 "$records/ascend_install.info" 640)
+}
+
+# All of payload/ is unpacked beside the old version, and the lists need room too.
+check_space() {
+    space=$(stat -f -c "%a$TAB%S$TAB%b" "$base/")
+    lack=$({ section space "$space" && section new "$entries"; } | over_lists '
+        list == "space" { free = $1; unit = $2; is_sized = $3 > 0 }
+        list == "new" { blocks += $2 == "d" ? 3 : int(($7 + unit - 1) / unit); text += 2 * length($0) }
+        END {
+            blocks += int(text / unit) + 16
+            if (is_sized && blocks > free)
+                printf "%.1f MiB are needed and %.1f MiB free\n", blocks * unit / 2^20, free * unit / 2^20
+        }
+    ')
+    [ -z "$lack" ] || fail "no space for $root: $lack" "free some, or choose another --install-path"
+}
+
+# Sets $plan, as plan.awk prints it, and $journal. Fails if something is in the way.
+make_plan() {
+    database_text=$(new_database "$wanted") || exit
+    uninstall_all_text=$(new_uninstall_all) || exit
+    common=$(printf '%s\t%s\t%s\n' $DATABASE "${database_text:+f}" 640 \
+        $UNINSTALL_ALL "${uninstall_all_text:+f}" 500)
+    [ -z "$database_text" ] || wanted=$wanted$(printf '\nvar\td\t750\t-\t-')
+    case $old in *"${TAB}EngineeringCommon"*) old=$old$NEWLINE$(common_block) ;; esac
+    found=''
+    if [ -d "$root" ]; then
+        found=$(survey "$(paths "$old$NEWLINE$wanted$NEWLINE$common" && printf '.\n..')")
+    fi
+    saved=1
+    while [ -e "$root/saved.$saved" ] || [ -L "$root/saved.$saved" ]; do saved=$((saved + 1)); done
+    saved=saved.$saved
+
+    plan=$({
+        section new "$info$NEWLINE$wanted" && section old "$old" && section common "$common"
+        section database "$database" && lines "$others" && lines "$found"
+    } | over_lists "$planner" for_all=$for_all created="$created" self="${records##*/}" saved=$saved)
+    plan=$(lines "$plan" | sort -u)
+    faults=$(tagged fault "$plan")
+    if [ -n "$faults" ]; then
+        fail "cannot change $root:$NEWLINE$(lines "$faults" | awk '
+            NR <= 10 { print "  " $0 } END { if (NR > 10) print "  and " NR - 10 " more" }')" \
+            "move these or uninstall their package, or choose another --install-path"
+    fi
+    journal=$(tagged journal "$plan")
+    is_sound "$(as_list "$journal")" || fail "the records in $root contradict each other" "restore them"
+}
+
+show_plan() {
+    lines "$journal" | over_lists '
+        $2 == $3 && $2 != "f" || $1 ~ /^[.][.]?$/ { next }
+        { print ($2 == "-" ? "add" : $3 == "-" ? "remove" : $2 $3 ~ /f/ ? "replace" : "chmod") " " $1 }
+    '
+    say "Nothing was changed in $root, because of --dry-run."
+}
+
+# Fills $WORK/new.
+prepare_files() {
+    new=$WORK/new
+    mkdir -m 700 "$new"
+    [ "$action" = uninstall ] || unpack "$new"
+    mkdir -p "$new/var" "$new/$saved" "$WORK/made.$created"
+    lines "$database_text" >"$new/$DATABASE"
+    lines "$uninstall_all_text" >"$new/$UNINSTALL_ALL"
+    if [ "$action" != uninstall ]; then
+        [ -z "$set_env" ] || lines "$set_env" >"$new/set_env.sh"
+        install_info >"$new/$records/ascend_install.info"
+        as_list "$(printf '%s=%s\n' name "$name" version "$version" type "$type" for_all $for_all \
+            cpu_objects "$(setting cpu_objects "$info")" created "$created" &&
+            tagged record "$plan")" >"$new/$records/installed.tsv"
+    fi
+    (cd "$new" && set_modes "$(tagged mode "$plan")")
+    link_into "$new/$saved" "$(tagged save "$plan")"
+}
+
+report() {
+    tagged warning "$plan" | while IFS= read -r line; do warn "$line"; done
+    tagged save "$plan" | while IFS= read -r path; do
+        warn "$path was edited; it is kept as $root/$saved/$path"
+    done
+    case $action in
+    uninstall) say "Removed $name from $root" && return ;;
+    upgrade) say "Upgraded $name to $version (--$type) in $root" ;;
+    *) say "Installed $name $version (--$type) in $root" ;;
+    esac
+    if [ "$(setting cpu_objects "$info")" = yes ]; then
+        say "Its kernels are CPU objects: they do not run on an NPU."
+    fi
+    if [ -n "$(setting omitted "$info")" ]; then
+        say "The files left out of this package are named in $records/package.info."
+    fi
+    say "To use it: . '$quoted/set_env.sh'"
+}

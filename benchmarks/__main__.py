@@ -13,6 +13,7 @@ AREAS = [
     "growth",
     "validation",
     "packages",
+    "installing",
 ]
 
 

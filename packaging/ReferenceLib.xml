@@ -1,7 +1,7 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <!--
   The reference HCCL library, which the CPU backend builds for a product that lists libhccl.so. The
-  build then also provides CommLib's libhcomm.so, hccl_comm.h and hccl_types.h.
+  build then also provides CommLib's libhcomm.so, and those of its headers that the library has.
 -->
 <!-- hccl-build: allow undeclared-parent: other CANN packages declare the architecture's folder -->
 <block name="ReferenceLib" copy_type="delivery" src_path="build"
@@ -10,6 +10,11 @@
   <!-- hccl-build: allow empty-directory: the files are optional only for a catalog that lacks them -->
   <dir_info value="reference" install_mod="550">
     <path value="$(TARGET_ENV)/include/acl"/>
+    <path value="$(TARGET_ENV)/include/checker"/>
+    <path value="$(TARGET_ENV)/include/kernel_tiling"/>
+    <path value="$(TARGET_ENV)/include/register"/>
+    <path value="$(TARGET_ENV)/include/tiling"/>
+    <path value="$(TARGET_ENV)/include/tiling/hccl"/>
     <path value="$(TARGET_ENV)/lib64/cmake"/>
     <path value="$(TARGET_ENV)/lib64/cmake/hccl"/>
     <path value="$(TARGET_ENV)/lib64/pkgconfig"/>
@@ -25,6 +30,8 @@
   <file_info value="include"
              dst_path="$(TARGET_ENV)/include/hccl" install_path="$(TARGET_ENV)/include/hccl">
     <file value="hccl.h"/>
+    <!-- Also in pkg_inc, which is not on the include path of pkg-config or CMake. -->
+    <file value="dtype_common.h"/>
   </file_info>
   <file_info value="include"
              dst_path="$(TARGET_ENV)/include/acl" install_path="$(TARGET_ENV)/include/acl">
@@ -32,6 +39,26 @@
     <file value="acl_base.h"/>
     <file value="acl_prof.h"/>
     <file value="acl_rt.h"/>
+  </file_info>
+
+  <!-- For fused (MC2) operators, and for the enums of the algorithm checker. -->
+  <file_info value="include" dst_path="$(TARGET_ENV)/include/register"
+             install_path="$(TARGET_ENV)/include/register">
+    <file value="tilingdata_base.h"/>
+  </file_info>
+  <file_info value="include" dst_path="$(TARGET_ENV)/include/tiling/hccl"
+             install_path="$(TARGET_ENV)/include/tiling/hccl">
+    <file value="hccl_tiling.h"/>
+    <file value="hccl_tilingdata.h"/>
+  </file_info>
+  <file_info value="include" dst_path="$(TARGET_ENV)/include/kernel_tiling"
+             install_path="$(TARGET_ENV)/include/kernel_tiling">
+    <file value="hccl_structs.h"/>
+  </file_info>
+  <file_info value="include" dst_path="$(TARGET_ENV)/include/checker"
+             install_path="$(TARGET_ENV)/include/checker">
+    <file value="checker_def.h"/>
+    <file value="transformer.h"/>
   </file_info>
 
   <file_info value="pkgconfig"

@@ -61,7 +61,8 @@ def test_a_mistake_is_named_once(lab, text, code, words):
 
 def test_a_kernel_includes_its_struct_and_is_rebuilt_when_that_changes(lab):
     lab.write("kernels/tiling/own.toml", TILE)
-    check = '#include "kernel_tiling/own.h"\nstatic_assert(sizeof(Tile::rows) == 2, "too wide");\n'
+    check = '#include "kernel_tiling/own_structs.h"\n'
+    check += 'static_assert(sizeof(Tile::rows) == 2, "too wide");\n'
     lab.edit("templates/elementwise.cpp.j2", "using namespace", check + "using namespace")
     assert lab.json("build", ADD_INT8)["up_to_date"] == []
     assert lab.json("build", ADD_INT8)["up_to_date"] == [f"{ADD_INT8}.o"]
@@ -73,7 +74,7 @@ def test_a_kernel_includes_its_struct_and_is_rebuilt_when_that_changes(lab):
 
 def test_headers_are_restored_when_edited_and_removed_with_their_file(lab):
     declaration = lab.write("kernels/tiling/own.toml", TILE)
-    header = lab.build_dir / "include/kernel_tiling/own.h"
+    header = lab.build_dir / "include/kernel_tiling/own_structs.h"
     lab.run("generate", ADD_INT8)
     header.write_text("edited")
 
@@ -115,10 +116,10 @@ def test_only_the_use_of_a_deprecated_class_is_warned_of(lab, compiler):
 
 def test_a_toolkits_own_structs_are_used_and_held_to_the_layout(lab):
     lab.run("generate", ADD_INT8)
-    ours = (lab.build_dir / "include/kernel_tiling/hccl.h").read_text()
+    ours = (lab.build_dir / "include/kernel_tiling/hccl_structs.h").read_text()
     structs = ours.partition("#else")[2].partition("#endif")[0]
     toolkit = lab.write("kernel_tiling/kernel_tiling.h", structs)
-    arguments = (lab, '#include "kernel_tiling/hccl.h"', f"-I{lab.project}")
+    arguments = (lab, '#include "kernel_tiling/hccl_structs.h"', f"-I{lab.project}")
     assert diagnose(*arguments) == ""
 
     toolkit.write_text(structs.replace("[512]", "[280]"))

@@ -1,10 +1,9 @@
 // shapes STRUCT ACTION: fills a struct from the numbers on standard input and prints its bytes, or
 // takes its bytes from there and prints its fields.
-#include "kernel_tiling/shapes.h"
-
 #include <cstdlib>
 #include <type_traits>
 
+#include "kernel_tiling/shapes_structs.h"
 #include "tiling/shapes/shapes_tilingdata.h"
 
 template <typename T>

@@ -17,6 +17,16 @@ class _Written(msgspec.Struct):
     state: bytes = b""  # The fingerprint of their text together with all that it was made from.
 
 
+def header_paths(workspace: Workspace) -> list[Path]:
+    """Found without parsing. A manifest asks for a file by its name, so no two share one."""
+    names = ["checker/checker_def.h", "checker/transformer.h", "hccl/dtype_common.h"]
+    names.append("tiling/hccl/hccl_tiling.h")
+    for file in workspace.project.files("kernels", "tiling/*.toml").values():
+        module = file.stem
+        names += [f"kernel_tiling/{module}_structs.h", f"tiling/{module}/{module}_tilingdata.h"]
+    return [workspace.include_dir / name for name in names]
+
+
 def generate_headers(workspace: Workspace, templates: bytes) -> None:
     """`templates` is a fingerprint of all of them."""
     folder = workspace.include_dir

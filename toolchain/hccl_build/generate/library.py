@@ -8,6 +8,7 @@ from hccl_build import __version__
 from hccl_build.catalog.model import Catalog, Entry, Kernel, Soc
 from hccl_build.catalog.vocabulary import Layout
 from hccl_build.files import write_if_changed
+from hccl_build.generate.headers import header_paths
 from hccl_build.project import builtin_root
 from hccl_build.workspace import Backend, Workspace
 
@@ -48,8 +49,10 @@ def library_files(
     if not any(entry.layout in _GENERATIONS for _, entry in _launched_entries(kernels)):
         return {}
     made = [workspace.backend_dir / FOLDER / name for name in (LIBRARY, FORWARDER, *_RENDERED)]
-    written = sorted((builtin_root() / "toolchain/cpu/hccl/include").rglob("*.h"))
-    return {path.name: path for path in [*made, *written] if path.name in listed}
+    toolchain = builtin_root() / "toolchain/cpu"
+    written = [*toolchain.glob("hccl/include/**/*.h"), *toolchain.glob("mc2/include/**/*.h")]
+    paths = [*made, *header_paths(workspace), *sorted(written)]
+    return {path.name: path for path in paths if path.name in listed}
 
 
 def generate_library(workspace: Workspace) -> None:

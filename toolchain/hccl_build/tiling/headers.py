@@ -22,7 +22,7 @@ def render_headers(project: Project) -> Iterator[tuple[str, str]]:
     yield "hccl/dtype_common.h", render("dtype_common", enum=enums["device_type"])
     for module in modules:
         name = module.name
-        yield f"kernel_tiling/{name}.h", render("plain_structs", module=module)
+        yield f"kernel_tiling/{name}_structs.h", render("plain_structs", module=module)
         yield f"tiling/{name}/{name}_tilingdata.h", render("host_classes", module=module)
         if name == BUILTIN_MODULE:
             fields = {s.name: {field.name: field for field in s.fields} for s in module.structs}

@@ -105,8 +105,9 @@ HcclResult HcclCommInitAll(uint32_t ndev, int32_t* devices, HcclComm* comms) {
     for (uint32_t rank = 0; rank < ndev; ++rank) {
       all.push_back(std::make_shared<Communicator>(key, rank, devices[rank], topology, settings));
     }
-    for (uint32_t rank = 0; rank < ndev; ++rank)
+    for (uint32_t rank = 0; rank < ndev; ++rank) {
       comms[rank] = Handles<Communicator>::Add(all[rank]);
+    }
   });
 }
 

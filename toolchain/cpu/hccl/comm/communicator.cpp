@@ -85,6 +85,7 @@ std::shared_ptr<Communicator> Communicator::Split(const std::vector<uint32_t>& m
   const size_t earlier = std::count(splits_.begin(), splits_.end(), key);
   auto part = std::make_shared<Communicator>(key + Format(" #%zu", earlier), subRank, device,
                                              std::move(places), own);
+  part->member.SetParent(std::shared_ptr<Membership>(shared_from_this(), &member), members);
   splits_.push_back(key);
   return part;
 }

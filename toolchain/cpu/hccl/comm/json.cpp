@@ -1,5 +1,7 @@
 #include "hccl/comm/json.h"
 
+#include <iconv.h>
+
 #include <cstdio>
 #include <cstring>
 #include <memory>
@@ -23,17 +25,23 @@ std::string ReadFile(const char* path) {
   return bytes;
 }
 
-// Only ASCII has a meaning here, so the rest of UTF-16 may as well become JSON's escapes.
+// The text ends before the first unit that is not valid.
+std::string FromUtf16(std::string units, const char* encoding) {
+  const iconv_t converter = iconv_open("UTF-8", encoding);
+  if (converter == iconv_t(-1)) ThrowSystemError(HCCL_E_SYSCALL, "cannot convert UTF-16");
+  std::string text(2 * units.size(), '\0');
+  char *from = units.data(), *to = text.data();
+  size_t left = units.size(), room = text.size();
+  iconv(converter, &from, &left, &to, &room);
+  iconv_close(converter);
+  return text.erase(text.size() - room);
+}
+
+// Without a mark the bytes stay as they are: only ASCII has a meaning, and the rest are labels.
 std::string WithoutByteOrderMark(const std::string& bytes) {
-  if (bytes.compare(0, 3, "\xEF\xBB\xBF") == 0) return bytes.substr(3);
-  const bool isBigEndian = bytes.compare(0, 2, "\xFE\xFF") == 0;
-  if (!isBigEndian && bytes.compare(0, 2, "\xFF\xFE") != 0) return bytes;
-  std::string text;
-  for (size_t i = 2; i + 1 < bytes.size(); i += 2) {
-    const int unit = uint8_t(bytes[i + !isBigEndian]) << 8 | uint8_t(bytes[i + isBigEndian]);
-    text += Format(unit < 0x80 ? "%c" : "\\u%04x", unit);
-  }
-  return text;
+  const auto startsWith = [&](const char* mark) { return bytes.rfind(mark, 0) == 0; };
+  if (startsWith("\xFE\xFF") || startsWith("\xFF\xFE")) return FromUtf16(bytes, "UTF-16");
+  return bytes.substr(startsWith("\xEF\xBB\xBF") ? 3 : 0);
 }
 
 class JsonParser {
@@ -82,12 +90,29 @@ class JsonParser {
 
   std::string String() {
     if (!Takes('"')) Expected("a name in double quotes");
-    const char* start = at_;
-    for (; *at_ != '"'; ++at_) {
-      if (*at_ == '\\') ++at_;
+    std::string text;
+    while (*at_ != '"') {
       if (*at_ == '\0' || *at_ == '\n') Expected("a closing quote");
+      text += *at_ == '\\' ? Escape() : std::string(1, *at_++);
     }
-    return {start, at_++};
+    ++at_;
+    return text;
+  }
+
+  // A character may take two \u escapes, so a run of them is read as one.
+  std::string Escape() {
+    std::string units;
+    for (; at_[0] == '\\' && at_[1] == 'u'; at_ += 6) {
+      if (std::strspn(at_ + 2, "0123456789abcdefABCDEF") < 4) Expected("\\u and four hex digits");
+      const long unit = std::strtol(std::string(at_ + 2, 4).c_str(), nullptr, 16);
+      units += {char(unit >> 8), char(unit)};
+    }
+    if (!units.empty()) return FromUtf16(units, "UTF-16BE");
+    constexpr std::string_view kLetters = "\"\\/bfnrt", kMeanings = "\"\\/\b\f\n\r\t";
+    const size_t index = kLetters.find(*++at_);
+    if (index == kLetters.npos) Expected("an escape after the backslash");
+    ++at_;
+    return {kMeanings[index]};
   }
 
   std::string Word() {

@@ -1,4 +1,7 @@
-// Reads a JSON file. It is our own because the library must build with a bare C++ compiler.
+// Reads a JSON file of up to 1 MiB and 32 levels, and notes the line of each value.
+//
+// It is our own because the library must build with only Python and a C++ compiler: the C++ parsers
+// would be a system package or a vendored copy, and few of them can name a value's line.
 #pragma once
 
 #include <string>
@@ -12,7 +15,7 @@ struct Json {
   Kind kind = Kind::kScalar;
   int line = 1;
   std::string key;   // Its name in the object that holds it.
-  std::string text;  // A string as written between its quotes, or a number or word as written.
+  std::string text;  // A string, or a number or word as written.
   std::vector<Json> items;
 };
 

@@ -70,6 +70,12 @@ void Membership::AwaitAllRanks(double seconds) const {
   if (header.isRefused) throw Error(HCCL_E_PARA, header.refusal.Get());
 }
 
+void Membership::SetParent(std::weak_ptr<const Membership> parent,
+                           std::vector<uint32_t> ranksInParent) {
+  parent_ = std::move(parent);
+  ranksInParent_ = std::move(ranksInParent);
+}
+
 bool Membership::Fail(const Error& error) {
   if (OwnSeat().failureCode != 0) return false;
   OwnSeat().failure.Set(error.what());
@@ -81,14 +87,24 @@ std::optional<Error> Membership::FateOf(uint32_t member) const {
   const SegmentHeader& header = segment_->Header();
   if (header.isRefused) return Error(HCCL_E_PARA, header.refusal.Get());
   const Seat& seat = SeatOf(member);
-  // First, since a rank says what became of it before it lets go of its lock.
-  const bool isGone = member != rank && seat.presence != Presence::kAwaited &&
-                      (seat.presence == Presence::kLeft || !roster_.IsAlive(member));
+  const char* end = EndOf(member);  // First, since a rank says that it failed before it goes.
   if (const int code = seat.failureCode) return Error(code, seat.failure.Get());
-  if (!isGone) return std::nullopt;
-  const bool hasLeft = seat.presence == Presence::kLeft;
-  return Error(HCCL_E_REMOTE, Format("rank %u %s", member,
-                                     hasLeft ? "has left the communicator" : "has exited or died"));
+  if (!end) return std::nullopt;
+  return Error(HCCL_E_REMOTE, Format("rank %u %s", member, end));
+}
+
+const char* Membership::EndOf(uint32_t member) const {
+  if (member == rank) return nullptr;
+  const std::atomic<Presence>& presence = SeatOf(member).presence;
+  if (presence == Presence::kAwaited) {
+    const auto parent = parent_.lock();
+    const bool isLost = parent && parent->EndOf(ranksInParent_[member]);
+    return isLost && presence == Presence::kAwaited ? "is gone from the parent communicator"
+                                                    : nullptr;
+  }
+  const bool isAlive = roster_.IsAlive(member);
+  if (presence == Presence::kLeft) return "has left the communicator";
+  return isAlive ? nullptr : "has exited or died";
 }
 
 void Membership::AnnounceWrite(uint64_t address) {

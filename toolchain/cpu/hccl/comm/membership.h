@@ -1,7 +1,9 @@
 // One rank's place in a communicator: how it joins, how it shows that it failed, and how it leaves.
 #pragma once
 
+#include <memory>
 #include <optional>
+#include <vector>
 
 #include "hccl/base/error.h"
 #include "hccl/comm/roster.h"
@@ -22,6 +24,8 @@ class Membership final : public cpu_model::unchecked::Peers {
   ~Membership();
 
   void AwaitAllRanks(double seconds) const;
+  // For ranks that do not await each other. One that is lost to the parent will never come here.
+  void SetParent(std::weak_ptr<const Membership> parent, std::vector<uint32_t> ranksInParent);
 
   const Segment& Shared() const { return *segment_; }
   Seat& SeatOf(uint32_t member) const { return segment_->SeatOf(member); }
@@ -40,9 +44,13 @@ class Membership final : public cpu_model::unchecked::Peers {
  private:
   void Join(int32_t device, const Settings& settings);
   [[noreturn]] void Refuse(const std::string& why);
+  // In what way the member is gone; null if it is there or may yet come.
+  const char* EndOf(uint32_t member) const;
 
   std::optional<Segment> segment_;  // Outlives the roster, which vouches for it.
   Roster roster_;
+  std::weak_ptr<const Membership> parent_;
+  std::vector<uint32_t> ranksInParent_;
 };
 
 }  // namespace hccl_cpu

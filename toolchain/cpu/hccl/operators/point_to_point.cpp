@@ -44,8 +44,9 @@ class Channel {
       if (other_.posted < own_.posted) return Progress::kStuck;
       launches_.emplace(Launches(), communicator_.member);
     }
-    if (const Progress progress = launches_->Advance(); progress != Progress::kDone)
+    if (const Progress progress = launches_->Advance(); progress != Progress::kDone) {
       return progress;
+    }
     launches_.reset();
     ++own_.finished;
     ++next_;

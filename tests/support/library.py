@@ -1,5 +1,6 @@
 """The hcomm-cpu package as an HCCL programmer has it: installed, with `set_env.sh` sourced."""
 
+import json
 import os
 import subprocess
 from dataclasses import dataclass
@@ -7,14 +8,16 @@ from pathlib import Path
 
 import pytest
 
-from support import program
+from support import CHECKOUT, program
 
+CLIENTS = CHECKOUT / "tests/library/clients"
+SOCS = ("910B", "910_93", "950")
 # Only a hang takes this long, however loaded the machine is.
-PATIENCE_SECONDS = 300
+PATIENCE_SECONDS = 100
 # On this machine alone, over shared memory.
 MPIRUN = (
     *("mpirun", "--allow-run-as-root", "--oversubscribe", "--mca", "plm", "isolated"),
-    *("--mca", "oob", "^tcp", "--mca", "pml", "ob1", "--mca", "btl", "self,vader"),
+    *("--mca", "oob_tcp_if_include", "lo", "--mca", "pml", "ob1", "--mca", "btl", "self,vader"),
 )
 
 
@@ -74,6 +77,15 @@ def finish(process):
             process.terminate()  # Unlike a kill, this lets mpirun end its ranks.
             raise
     return subprocess.CompletedProcess(process.args, process.returncode, stdout, stderr)
+
+
+def write_table(folder, ranks):
+    """A rank table that no other test's ranks meet on."""
+    devices = [{"device_id": str(rank), "rank_id": str(rank)} for rank in range(ranks)]
+    servers = [{"server_id": "a", "device": devices}]
+    path = folder / "table.json"
+    path.write_text(json.dumps({"version": "1.0", "server_list": servers, "job": str(folder)}))
+    return path
 
 
 @pytest.fixture(scope="session")

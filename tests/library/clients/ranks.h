@@ -1,17 +1,16 @@
-/* Runs a function on every rank: as one thread for each device or, with WITH_MPI, as this process.
- */
+/* Runs a function on every rank: as a thread for each device or, with WITH_MPI, as this process. */
 #ifndef RANKS_H_
 #define RANKS_H_
 
 #include <hccl/hccl.h>
 
-#define MUST(call)                                                             \
-  do {                                                                         \
-    const int code = (int)(call);                                              \
-    if (code != 0) {                                                           \
-      fprintf(stderr, "%s:%d: %s gave %d\n", __FILE__, __LINE__, #call, code); \
-      _Exit(1);                                                                \
-    }                                                                          \
+#define MUST(call)                                                                \
+  do {                                                                            \
+    const int outcome = (int)(call);                                              \
+    if (outcome != 0) {                                                           \
+      fprintf(stderr, "%s:%d: %s gave %d\n", __FILE__, __LINE__, #call, outcome); \
+      _Exit(1);                                                                   \
+    }                                                                             \
   } while (0)
 
 typedef struct {

@@ -1,0 +1,158 @@
+// The ways to make a communicator, other than from a rank table.
+#include "scenario.h"
+
+static HcclComm Part(const Rank* rank, std::initializer_list<uint32_t> members, uint64_t id) {
+  uint32_t ids[3], count = 0, own = 0;
+  for (const uint32_t member : members) {
+    if (member == rank->id) own = count;
+    ids[count++] = member;
+  }
+  HcclComm whole = rank->comm, part;
+  HcclCommConfig config = FreshConfig();
+  MUST(HcclCreateSubCommConfig(&whole, count, ids, id, own, &config, &part));
+  return part;
+}
+
+SCENARIO(parts_that_overlap_and_reorder_the_ranks) {
+  HcclComm left = rank->id < 2 ? Part(rank, {1, 0}, 1) : nullptr;
+  HcclComm right = rank->id > 0 ? Part(rank, {2, 1}, 2) : nullptr;
+  if (left) {
+    uint32_t id, size;
+    MUST(HcclGetRankId(left, &id));
+    MUST(HcclGetRankSize(left, &size));
+    CHECK(id == 1 - rank->id && size == 2);
+    const Ints x{10 + rank->id}, y(2);
+    MUST(HcclAllGather(x, y, 1, kInt32, left, rank->stream));
+    MUST(aclrtSynchronizeStream(rank->stream));
+    CHECK(y[0] == 11 && y[1] == 10);
+  }
+  if (right) CHECK(SumOver(right, rank->stream, 10 + rank->id) == 23);
+  CHECK(SumOver(ROUTE, 10 + rank->id) == 33);
+  MUST(HcclCommDestroy(left));
+  MUST(HcclCommDestroy(right));
+}
+
+SCENARIO(the_same_part_again_and_again) {
+  for (uint32_t round = 0; round < 5; ++round) {
+    HcclComm part = Part(rank, {0, 1, 2}, 7);
+    CHECK(SumOver(part, rank->stream, round + rank->id) == 3 * round + 3);
+    MUST(HcclCommDestroy(part));
+  }
+}
+
+// Making a part waits for nobody, so rank 0 has dropped its own before the others come.
+SCENARIO(a_part_that_one_rank_never_uses) {
+  if (rank->id == 0) MUST(HcclCommDestroy(Part(rank, {0, 1, 2}, 7)));
+  SumOver(ROUTE, 0);
+  if (rank->id == 0) return;
+  HcclComm part = Part(rank, {0, 1, 2}, 7);
+  MUST(HcclBarrier(part, rank->stream));
+  FAILS(ACL_ERROR_RT_VECTOR_CORE_EXCEPTION, "rank 0 is gone", aclrtSynchronizeStream(rank->stream));
+  MUST(HcclCommDestroy(part));
+}
+
+SCENARIO(bad_parts) {
+  HcclComm whole = rank->comm, part;
+  HcclCommConfig config = FreshConfig();
+  uint32_t twice[] = {rank->id, rank->id}, beyond[] = {rank->id, 3};
+  FAILS(HCCL_E_PARA, "twice", HcclCreateSubCommConfig(&whole, 2, twice, 1, 0, &config, &part));
+  FAILS(HCCL_E_PARA, "no rank 3", HcclCreateSubCommConfig(&whole, 2, beyond, 1, 0, &config, &part));
+  FAILS(HCCL_E_PARA, "but this is",
+        HcclCreateSubCommConfig(&whole, 2, beyond, 1, 1, &config, &part));
+  FAILS(HCCL_E_PARA, "no rank 2", HcclCreateSubCommConfig(&whole, 2, twice, 1, 2, &config, &part));
+}
+
+SCENARIO(one_thread_drives_all_ranks) {
+  if (rank->id != 0) return;
+  int32_t devices[] = {2, 0, 1}, repeated[] = {1, 1};
+  HcclComm comms[3];
+  aclrtStream streams[3];
+  const Ints x{1, 20, 300};
+  FAILS(HCCL_E_PARA, "must differ", HcclCommInitAll(2, repeated, comms));
+  MUST(HcclCommInitAll(3, devices, comms));
+  for (int i = 0; i < 3; ++i) {
+    MUST(aclrtSetDevice(devices[i]));
+    MUST(aclrtCreateStream(&streams[i]));
+    MUST(HcclAllReduce(x + i, x + i, 1, kInt32, kSum, comms[i], streams[i]));
+  }
+  for (int i = 0; i < 3; ++i) {
+    MUST(aclrtSynchronizeStream(streams[i]));
+    CHECK(x[i] == 321);
+    MUST(aclrtDestroyStream(streams[i]));
+    MUST(HcclCommDestroy(comms[i]));
+  }
+}
+
+SCENARIO(a_group_lets_every_rank_send_first) {
+  const Ints x{rank->id}, y(1);
+  MUST(HcclGroupStart());
+  MUST(HcclSend(x, 1, kInt32, (rank->id + 1) % 3, ROUTE));
+  MUST(HcclRecv(y, 1, kInt32, (rank->id + 2) % 3, ROUTE));
+  MUST(HcclGroupEnd());
+  MUST(aclrtSynchronizeStream(rank->stream));
+  CHECK(*y == (rank->id + 2) % 3);
+}
+
+SCENARIO(a_batch_pairs_with_single_calls) {
+  const Ints x{100 + rank->id}, y(1);
+  HcclSendRecvItem items[] = {{HCCL_SEND, x, 1, kInt32, 1}, {HCCL_RECV, y, 1, kInt32, 2}};
+  if (rank->id == 0) MUST(HcclBatchSendRecv(items, 2, ROUTE));
+  if (rank->id == 1) MUST(HcclRecv(y, 1, kInt32, 0, ROUTE));
+  if (rank->id == 2) MUST(HcclSend(x, 1, kInt32, 0, ROUTE));
+  MUST(aclrtSynchronizeStream(rank->stream));
+  const uint32_t expected[] = {102, 100, 0};
+  CHECK(*y == expected[rank->id]);
+}
+
+SCENARIO(each_device_finds_its_own_by_name) {
+  const HcclRootInfo info = CommonRootInfo(rank);
+  HcclCommConfig config = FreshConfig();
+  HcclComm comm, found;
+  char name[COMM_NAME_MAX_LENGTH];
+  strcpy(config.hcclCommName, "tensor group");
+  MUST(HcclCommInitRootInfoConfig(3, &info, rank->id, &config, &comm));
+  MUST(HcclGetCommName(comm, name));
+  MUST(HcclCommGetHandleWithName("tensor group", &found));
+  CHECK(found == comm && strcmp(name, "tensor group") == 0);
+  MUST(HcclCommDestroy(comm));
+  FAILS(HCCL_E_PARA, "no communicator named", HcclCommGetHandleWithName(name, &found));
+}
+
+SCENARIO(the_short_config_of_an_older_release) {
+  const HcclRootInfo info = CommonRootInfo(rank);
+  const HcclCommConfig fresh = FreshConfig();
+  const uint64_t bytes = 300;
+  void* old = memcpy(malloc(bytes), &fresh, bytes);
+  memcpy(old, &bytes, sizeof(bytes));
+  HcclComm comm;
+  MUST(HcclCommInitRootInfoConfig(3, &info, rank->id, static_cast<HcclCommConfig*>(old), &comm));
+  CHECK(SumOver(comm, rank->stream, rank->id) == 3);
+  MUST(HcclCommDestroy(comm));
+  free(old);
+}
+
+SCENARIO(bad_beginnings) {
+  HcclRootInfo info, blank{};
+  HcclCommConfig unset{}, config = FreshConfig();
+  HcclComm comm;
+  MUST(HcclGetRootInfo(&info));
+  config.hcclBufferSize = 0;
+  FAILS(HCCL_E_PARA, "among 0", HcclCommInitRootInfo(0, &info, 0, &comm));
+  FAILS(HCCL_E_PARA, "no rank 2", HcclCommInitRootInfo(2, &info, 2, &comm));
+  FAILS(HCCL_E_NOT_SUPPORT, "too many", HcclCommInitRootInfo(65, &info, 0, &comm));
+  FAILS(HCCL_E_PTR, "root info", HcclCommInitRootInfo(1, nullptr, 0, &comm));
+  FAILS(HCCL_E_PARA, "HcclGetRootInfo", HcclCommInitRootInfo(1, &blank, 0, &comm));
+  FAILS(HCCL_E_PARA, "HcclCommConfigInit", HcclCommInitRootInfoConfig(1, &info, 0, &unset, &comm));
+  FAILS(HCCL_E_PARA, "hcclBufferSize", HcclCommInitRootInfoConfig(1, &info, 0, &config, &comm));
+  FAILS(HCCL_E_PARA, "never created", HcclCommDestroy(&blank));
+}
+
+SCENARIO(ranks_that_ask_for_different_buffers) {
+  const HcclRootInfo info = CommonRootInfo(rank);
+  HcclCommConfig config = FreshConfig();
+  HcclComm comm;
+  if (rank->id == 2) return;
+  config.hcclBufferSize = 1 + rank->id;
+  FAILS(HCCL_E_PARA, "but an earlier rank",
+        HcclCommInitRootInfoConfig(2, &info, rank->id, &config, &comm));
+}

@@ -1,0 +1,98 @@
+// Ranks that make different calls, or none. Each learns why, and the communicator stays failed.
+#include "scenario.h"
+
+static void Fails(const Rank* rank, HcclResult code, const char* words,
+                  aclError streamCode = ACL_ERROR_RT_VECTOR_CORE_EXCEPTION) {
+  HcclResult error;
+  FAILS(streamCode, words, aclrtSynchronizeStream(rank->stream));
+  MUST(HcclGetCommAsyncError(rank->comm, &error));
+  CHECK(error == code);
+  FAILS(code, "the communicator has failed", HcclBarrier(ROUTE));
+}
+
+SCENARIO(different_operators) {
+  const Ints x(8), y(8);
+  MUST(rank->id == 1 ? HcclAllGather(x, y, 2, kInt32, ROUTE)
+                     : HcclAllReduce(x, y, 2, kInt32, kSum, ROUTE));
+  Fails(rank, HCCL_E_INTERNAL,
+        "rank 0 called HcclAllReduce(2 x INT32, SUM), but rank 1 called HcclAllGather(2 x INT32)");
+}
+
+SCENARIO(different_counts) {
+  const Ints x(8);
+  MUST(HcclAllReduce(x, x, rank->id == 2 ? 5 : 4, kInt32, kSum, ROUTE));
+  Fails(rank, HCCL_E_INTERNAL, "(4 x INT32, SUM), but rank 2 called HcclAllReduce(5 x INT32, SUM)");
+}
+
+SCENARIO(different_types) {
+  const Ints x(8);
+  MUST(HcclAllReduce(x, x, 4, rank->id ? kInt32 : HCCL_DATA_TYPE_FP32, kSum, ROUTE));
+  Fails(rank, HCCL_E_INTERNAL, "(4 x FP32, SUM), but rank 1 called HcclAllReduce(4 x INT32, SUM)");
+}
+
+SCENARIO(different_reductions) {
+  const Ints x(8);
+  MUST(HcclAllReduce(x, x, 4, kInt32, rank->id ? kSum : HCCL_REDUCE_PROD, ROUTE));
+  Fails(rank, HCCL_E_INTERNAL, "PROD), but rank 1 called HcclAllReduce(4 x INT32, SUM)");
+}
+
+SCENARIO(different_roots) {
+  MUST(HcclBroadcast(Ints(1), 1, kInt32, rank->id, ROUTE));
+  Fails(rank, HCCL_E_INTERNAL, "root 0), but rank 1 called HcclBroadcast(1 x INT32, root 1)");
+}
+
+SCENARIO(different_lists_of_counts) {
+  const uint64_t sent[] = {1, 1, 1}, expected[] = {1, rank->id == 2 ? 2u : 1u, 1}, at[] = {0, 2, 4};
+  MUST(HcclAlltoAllV(Ints(8), sent, at, kInt32, Ints(8), expected, at, kInt32, ROUTE));
+  Fails(rank, HCCL_E_INTERNAL,
+        "with 4 bytes for rank 2, but rank 2 called HcclAlltoAllV(INT32) with 8 bytes from rank 1");
+}
+
+SCENARIO(a_receive_of_another_size) {
+  if (rank->id == 2) return;
+  MUST(rank->id ? HcclRecv(Ints(8), 3, kInt32, 0, ROUTE) : HcclSend(Ints(8), 2, kInt32, 1, ROUTE));
+  Fails(rank, HCCL_E_INTERNAL,
+        rank->id ? "but rank 0 called HcclSend(2 x INT32, peer 1)"
+                 : "but rank 1 called HcclRecv(3 x INT32, peer 0)");
+}
+
+SCENARIO(all_send_first) {
+  MUST(HcclSend(Ints(1), 1, kInt32, (rank->id + 1) % 3, ROUTE));
+  Fails(rank, HCCL_E_INTERNAL, "rank 2 in HcclSend(1 x INT32, peer 0) awaits rank 0");
+}
+
+SCENARIO(a_receive_against_a_collective) {
+  const Ints x(1);
+  MUST(rank->id ? HcclBroadcast(x, 1, kInt32, 1, ROUTE) : HcclRecv(x, 1, kInt32, 1, ROUTE));
+  Fails(rank, HCCL_E_INTERNAL, "rank 0 in HcclRecv(1 x INT32, peer 1) awaits rank 1");
+}
+
+SCENARIO(a_rank_that_leaves) {
+  if (rank->id == 1) return;
+  MUST(HcclBarrier(ROUTE));
+  Fails(rank, HCCL_E_REMOTE, "rank 1 has left the communicator");
+}
+
+SCENARIO(a_rank_that_takes_too_long) {
+  const HcclRootInfo info = CommonRootInfo(rank);
+  HcclCommConfig config = FreshConfig();
+  Rank hasty = *rank;
+  config.hcclExecTimeOut = 1;
+  MUST(HcclCommInitRootInfoConfig(3, &info, rank->id, &config, &hasty.comm));
+  if (rank->id == 0) {
+    MUST(HcclBarrier(hasty.comm, hasty.stream));
+    Fails(&hasty, HCCL_E_TIMEOUT, "waited 1 s (HCCL_EXEC_TIMEOUT) for ranks 1, 2",
+          ACL_ERROR_RT_VECTOR_CORE_TIMEOUT);
+  }
+  SumOver(ROUTE, 0);
+  MUST(HcclCommDestroy(hasty.comm));
+}
+
+SCENARIO(a_stream_that_stops_at_a_failure) {
+  const Ints x{7};
+  MUST(aclrtSetStreamFailureMode(rank->stream, ACL_STOP_ON_FAILURE));
+  MUST(HcclBroadcast(x, 1, kInt32, rank->id, ROUTE));
+  MUST(aclrtMemsetAsync(x, 4, 0, 4, rank->stream));
+  Fails(rank, HCCL_E_INTERNAL, "disagree");
+  CHECK(*x == 7);
+}

@@ -23,5 +23,5 @@ ensure_venv() {
         --editable "$root${1:+[$1]}" >&2
     # As pip does for other packages, even where Python is told to write no bytecode.
     "$venv/bin/python" -m compileall -q "$root/toolchain/hccl_build" >&2
-    echo "$wanted" >"$stamp"
+    echo "$wanted" | tee "$venv/installed-base" >"$stamp"
 }

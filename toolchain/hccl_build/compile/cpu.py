@@ -81,7 +81,8 @@ class CpuBackend:
     def line_table_command(self, kernel: Kernel, output: Path) -> Command:
         """Makes the kernel's object with line tables. Later options win over earlier ones."""
         (job,) = self.kernel_jobs(kernel)
-        return (*job.command[:-2], "-g1", "-MF", f"{output}.d", "-o", str(output))
+        # addr2line 2.40 loses inlined calls in the DWARF 5 that clang writes.
+        return (*job.command[:-2], "-gdwarf-4", "-g1", "-MF", f"{output}.d", "-o", str(output))
 
     def runtime_jobs(self) -> list[Job]:
         parts = [self.folder_job(part, RUNTIME_FLAGS) for part in _RUNTIME_PARTS]

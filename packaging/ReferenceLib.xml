@@ -30,8 +30,9 @@
   <file_info value="include"
              dst_path="$(TARGET_ENV)/include/hccl" install_path="$(TARGET_ENV)/include/hccl">
     <file value="hccl.h"/>
-    <!-- Also in pkg_inc, which is not on the include path of pkg-config or CMake. -->
+    <!-- CommLib puts these in pkg_inc, which is not on the include path of pkg-config or CMake. -->
     <file value="dtype_common.h"/>
+    <file value="hcom.h"/>
   </file_info>
   <file_info value="include"
              dst_path="$(TARGET_ENV)/include/acl" install_path="$(TARGET_ENV)/include/acl">
@@ -42,6 +43,9 @@
   </file_info>
 
   <!-- For fused (MC2) operators, and for the enums of the algorithm checker. -->
+  <file_info value="include" dst_path="$(TARGET_ENV)/include" install_path="$(TARGET_ENV)/include">
+    <file value="mc2_hcom_topo_info.h"/>
+  </file_info>
   <file_info value="include" dst_path="$(TARGET_ENV)/include/register"
              install_path="$(TARGET_ENV)/include/register">
     <file value="tilingdata_base.h"/>

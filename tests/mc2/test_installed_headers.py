@@ -8,21 +8,25 @@ from hccl_build.generate.headers import header_paths
 from hccl_build.generate.sources import generate_sources
 from hccl_build.toml_tables import Faults
 from support import CHECKOUT, program
-from support.mc2 import dumps_of, fields_in
+from support.mc2 import STRICT, dumps_of, fields_in
 
 HEADERS = (
     *("register/tilingdata_base.h", "tiling/hccl/hccl_tilingdata.h", "tiling/hccl/hccl_tiling.h"),
     *("kernel_tiling/hccl_structs.h", "checker/checker_def.h", "checker/transformer.h"),
-    "hccl/dtype_common.h",
+    *("hccl/dtype_common.h", "mc2_hcom_topo_info.h"),
 )
+C_HEADERS = ("hccl/hcom.h", "hccl/hccl_rank_graph.h", "hccl/hccl_res.h")
 
 
-def test_each_header_stands_alone(hcomm_cpu):
+@pytest.mark.parametrize("header", [*HEADERS, *C_HEADERS])
+def test_a_header_stands_alone(hcomm_cpu, header):
     include = hcomm_cpu.home / "include"
-    strict = ("-std=c++11", "-fsyntax-only", "-Wall", "-Wextra", "-Werror", f"-I{include}")
+    language = ("-xc", "-std=c99") if header in C_HEADERS else ("-xc++", "-std=c++11")
 
-    for header in HEADERS:
-        hcomm_cpu.must(program("g++"), *strict, "-include", include / header, "-xc++", "/dev/null")
+    hcomm_cpu.must(
+        *(program("g++"), "-fsyntax-only", *STRICT, f"-I{include}", *language),
+        *("-include", include / header, "/dev/null"),
+    )
 
 
 def test_a_manifest_can_ask_for_every_generated_header(lab):

@@ -29,7 +29,7 @@ About the package, with or without an action:
   --noexec            do not carry out the action
   --tar ARG...        run tar on the archive in a .run file, as in --tar -tvf, and stop
 
-CANN's --pylocal, --setenv, --chip=C and --feature=F are accepted, and do nothing.
+CANN's --pylocal, --setenv, --chip=C, --feature=F and --check-path=P are accepted, and do nothing.
 The exit status is 0 for success, 2 for a damaged package and 1 for any other failure."
 }
 
@@ -72,6 +72,7 @@ parse_arguments() {
         --pylocal) warn "$1 does nothing here: wheels are installed as files, not through pip" ;;
         --setenv) warn "$1 does nothing here: source set_env.sh in the installed prefix" ;;
         --feature=*) warn "$1 does nothing here: all features are installed" ;;
+        --check-path=*) warn "$1 does nothing here: dependencies are not checked" ;;
         --chip=*) chip=$1 ;;
         *) fail "unknown argument $1" "--help lists the actions and options" ;;
         esac

@@ -34,7 +34,7 @@ def test_wrong_usage_fails_and_changes_nothing(demo, user, arguments, message):
 
 
 def test_canns_other_flags_say_that_they_do_nothing(demo, user):
-    flags = ["--pylocal", "--setenv", "--feature=all", "--chip=Ascend910B"]
+    flags = ["--pylocal", "--setenv", "--feature=all", "--check-path=x", "--chip=Ascend910B"]
 
     result = user.run(demo, "--run", "--quiet", AT_P, *flags)
 

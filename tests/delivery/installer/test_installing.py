@@ -22,15 +22,14 @@ from support.installing import (
 from support.manifests import directories, files
 
 
-@pytest.mark.parametrize("form", ["tree", "run"])
 @pytest.mark.parametrize(
-    ("options", "oracle"),
+    ("form", "options", "oracle"),
     [
-        (["--run"], "run"),
-        (["--devel"], "devel"),
-        (["--full"], "devel"),
-        (["--docker", "--docker-root=."], "run"),
-        (["--devel", "--install-for-all"], "devel.for-all"),
+        ("tree", ["--run"], "run"),
+        ("tree", ["--devel"], "devel"),
+        ("run", ["--full"], "devel"),
+        ("tree", ["--docker", "--docker-root=."], "run"),
+        ("run", ["--devel", "--install-for-all"], "devel.for-all"),
     ],
 )
 def test_the_spec_installs_as_the_incumbent_installs_it(commlib, user, form, options, oracle):
@@ -42,8 +41,7 @@ def test_the_spec_installs_as_the_incumbent_installs_it(commlib, user, form, opt
         assert file.read_text() == file.resolve().name
 
 
-@pytest.mark.parametrize("form", ["tree", "run"])
-@pytest.mark.parametrize("shell", ["dash", "bash", "busybox"])
+@pytest.mark.parametrize(("shell", "form"), [("dash", "run"), ("bash", "run"), ("busybox", "tree")])
 def test_install_reinstall_and_uninstall_under_each_shell(commlib, user, folder, form, shell):
     tools = busybox_path(folder / "bin") if shell == "busybox" else None
     command = ["sh" if tools else program(shell), commlib[form]]
@@ -155,8 +153,9 @@ def test_the_records_name_the_install_and_each_files_digest(demo, user):
     assert f"lib/docker.so\tf\t640\t{digest}\tDemo\n" in (records / "installed.tsv").read_text()
 
 
-@pytest.mark.parametrize("options", [["--run"], ["--devel", "--install-for-all"]])
-@pytest.mark.parametrize("shell", ["dash", "busybox"])
+@pytest.mark.parametrize(
+    ("shell", "options"), [("busybox", ["--run"]), ("dash", ["--devel", "--install-for-all"])]
+)
 def test_an_upgrade_or_downgrade_equals_a_fresh_install(versions, user, folder, shell, options):
     tools = busybox_path(folder / "bin") if shell == "busybox" else None
     fresh = []

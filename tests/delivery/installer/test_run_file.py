@@ -45,6 +45,13 @@ def test_a_broken_openssl_is_no_damage(versions, user, folder):
     assert "intact" in user.must(versions[0], "--check", path=path)
 
 
+def test_it_says_that_it_cannot_run_from_a_pipe(versions, user):
+    result = user.run("sh", "-c", 'cat "$0" | sh -s -- --run', versions[0])
+
+    assert (result.returncode, listing(user.home)) == (1, {})
+    assert "run the file by its path" in result.stderr
+
+
 def test_it_installs_with_standard_input_closed(versions, user):
     for _ in range(2):  # CANN asks before the second.
         user.must("sh", "-c", '"$0" --run --install-path=p <&-', versions[0])

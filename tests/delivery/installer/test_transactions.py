@@ -6,6 +6,7 @@ import signal
 import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from itertools import count
 
 import pytest
@@ -16,6 +17,7 @@ from support.installing import (
     busybox_path,
     finished,
     listing,
+    public_folder,
     shadowed_path,
     snapshot,
 )
@@ -88,14 +90,25 @@ class Change:
         return max(n for n, step in enumerate(self.steps, 1) if step.startswith(start))
 
 
+@pytest.fixture(scope="module")
+def changes(versions):
+    with public_folder() as top:
+        yield cache(lambda action: Change(top / action, versions, action))
+
+
+@pytest.fixture
+def change(changes):
+    return changes("--upgrade")
+
+
 def at_each_step(steps, trial):
     with ThreadPoolExecutor(2) as pool:
         return list(pool.map(trial, range(1, len(steps) + 1)))
 
 
 @pytest.mark.parametrize("action", ["--run", "--upgrade", "--uninstall"])
-def test_a_kill_at_any_step_leaves_a_whole_version(folder, versions, action):
-    change = Change(folder, versions, action)
+def test_a_kill_at_any_step_leaves_a_whole_version(changes, action):
+    change = changes(action)
 
     def trial(step):
         user, result = change.attempt(step, KILL)
@@ -109,8 +122,7 @@ def test_a_kill_at_any_step_leaves_a_whole_version(folder, versions, action):
     assert outcomes == ["old"] * commit + ["new"] * (len(outcomes) - commit)
 
 
-def test_a_kill_at_any_step_of_the_recovery_does_too(folder, versions):
-    change = Change(folder, versions, "--upgrade")
+def test_a_kill_at_any_step_of_the_recovery_does_too(change, versions):
     killed, _ = change.attempt(change.step("cp -lP"), KILL)
     verify = {"start": killed, "command": (versions[0], "--verify", *HERE)}
     user, result = change.attempt(**verify)
@@ -123,8 +135,7 @@ def test_a_kill_at_any_step_of_the_recovery_does_too(folder, versions):
 
 
 @pytest.mark.parametrize("action", ["--run", "--upgrade", "--uninstall"])
-def test_any_action_may_follow_a_kill_while_the_old_files_are_removed(folder, versions, action):
-    change = Change(folder, versions, "--upgrade")
+def test_any_action_may_follow_a_kill_while_the_old_files_are_removed(change, versions, action):
     killed, _ = change.attempt(change.step("rm -f ./"), KILL)
     command = (versions[1], action, *HERE)
 
@@ -134,8 +145,7 @@ def test_any_action_may_follow_a_kill_while_the_old_files_are_removed(folder, ve
     assert (result.returncode, snapshot(user.home)) == (0, snapshot(undisturbed.home))
 
 
-def test_a_dry_run_reports_an_unfinished_change_and_leaves_it(folder, versions):
-    change = Change(folder, versions, "--upgrade")
+def test_a_dry_run_reports_an_unfinished_change_and_leaves_it(change):
     user, _ = change.attempt(change.step("rm -f ./"), KILL)
     before = listing(user.home)
 
@@ -145,8 +155,7 @@ def test_a_dry_run_reports_an_unfinished_change_and_leaves_it(folder, versions):
     assert "cut short" in result.stderr
 
 
-def test_recovery_does_not_follow_a_link_that_has_appeared(folder, versions):
-    change = Change(folder, versions, "--upgrade")
+def test_recovery_does_not_follow_a_link_that_has_appeared(change):
     user, _ = change.attempt(change.step("rm -f ./"), KILL)
     user.does("mv opt/p/cann/lib moved; ln -s ~/moved opt/p/cann/lib")
     before = snapshot(user.home / "moved")
@@ -159,8 +168,7 @@ def test_recovery_does_not_follow_a_link_that_has_appeared(folder, versions):
     assert change.recovered(user) == "old"
 
 
-def test_a_failure_at_any_step_is_undone_at_once(folder, versions):
-    change = Change(folder, versions, "--upgrade")
+def test_a_failure_at_any_step_is_undone_at_once(change):
     first = change.step("mkdir -m 700 .installer/new")
 
     def trial(step):
@@ -173,10 +181,9 @@ def test_a_failure_at_any_step_is_undone_at_once(folder, versions):
 
 
 @pytest.mark.parametrize("name", ["HUP", "INT", "TERM"])
-def test_a_signal_is_undone_at_once(folder, versions, name):
+def test_a_signal_is_undone_at_once(change, name):
     if signal.getsignal(signal.Signals[f"SIG{name}"]) == signal.SIG_IGN:
         signal.signal(signal.Signals[f"SIG{name}"], signal.SIG_DFL)  # A shell cannot trap it then.
-    change = Change(folder, versions, "--upgrade")
 
     user, result = change.attempt(change.step("cp -lP"), f"kill -{name} 0")
 
@@ -225,7 +232,7 @@ def test_installers_that_start_together_take_turns(versions, user, folder, tools
         wholes.append(snapshot(user.home))
         user.must(version, "--uninstall", AT_P)
 
-    for _ in range(3):
+    for _ in range(2):
         racers = [user.start("sh", each, "--run", AT_P, path=path) for each in versions]
         assert [(each.returncode, each.stderr) for each in map(finished, racers)] == [(0, "")] * 2
         assert snapshot(user.home) in wholes

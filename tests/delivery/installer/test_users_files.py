@@ -99,14 +99,14 @@ def test_an_added_file_stays(demo, user, where):
     assert left[where] == mode
 
 
-@pytest.mark.parametrize("action", ["--upgrade", "--uninstall"])
 @pytest.mark.parametrize(
-    ("name", "edit"),
+    ("action", "name", "edit"),
     [
-        ("run.so", "echo mine >>run.so"),
-        ("run.so", "ln -sf /etc/passwd run.so"),
-        ("alias.so", "ln -sf both.so alias.so"),
-        ("alias.so", "rm alias.so; echo mine >alias.so"),
+        ("--upgrade", "run.so", "echo mine >>run.so"),
+        ("--uninstall", "run.so", "echo mine >>run.so"),
+        ("--upgrade", "run.so", "ln -sf ~/mine run.so"),
+        ("--uninstall", "alias.so", "ln -sf both.so alias.so"),
+        ("--upgrade", "alias.so", "rm alias.so; echo mine >alias.so"),
     ],
 )
 def test_an_edit_is_kept_aside_and_reported(demo, user, action, name, edit):

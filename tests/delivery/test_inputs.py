@@ -12,6 +12,7 @@ from support.manifests import (
     findings,
     invoke,
     plan_of,
+    product,
     shared_library,
     stage,
     write,
@@ -47,6 +48,45 @@ def test_the_specs_stale_source_path_is_found_with_its_remedy(tmp_path):
     assert (
         findings(spec, "--source-root", tmp_path, "--map-source", mending, severity="error") == []
     )
+
+
+@pytest.mark.parametrize(
+    ("checkout", "mappings"),
+    [
+        (["inc/a.h", "inc/b.h", "src/c.h"], ["repo=."]),
+        (["fork/inc/a.h", "fork/inc/b.h", "fork/src/c.h"], ["repo=fork"]),
+        (
+            ["repo/old/a.h", "repo/inc/b.h", "repo/src/c.h"],
+            ["repo/inc=repo/old", "repo/inc=repo/inc"],
+        ),
+    ],
+)
+@pytest.mark.parametrize("optional", ["true", "false"])
+def test_following_the_remedies_finds_every_source_file(tmp_path, checkout, mappings, optional):
+    leaves = [
+        f'value="{name}" copy_type="source" src_path="repo/{folder}" optional="{optional}"'
+        for folder, name in [("inc", "a.h"), ("inc", "b.h"), ("src", "c.h")]
+    ]
+    text = block(files(*leaves), attributes='install_mod="440" install_type="all"')
+    command = [write(tmp_path / "b.xml", text), "--source-root", stage(tmp_path / "in", checkout)]
+
+    for mapping in mappings:
+        assert {each["help"].split()[-1] for each in findings(*command)} == {mapping}
+        command += ["--map-source", mapping]
+
+    assert findings(*command) == []
+
+
+def test_a_misplaced_file_that_one_product_needs_is_reported_once(tmp_path):
+    write(tmp_path / "Demo.xml", block(files('value="a" copy_type="source" src_path="old"')))
+    products = [
+        write(tmp_path / f"{flag}.xml", product(f'<block name="Demo" optional="{flag}"/>', flag))
+        for flag in ("true", "false")
+    ]
+
+    found = findings(*products, "--source-root", stage(tmp_path / "in", ["new/a"]))
+
+    assert [each["code"] for each in found] == ["stale-src-path"]
 
 
 @pytest.mark.parametrize(

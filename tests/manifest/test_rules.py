@@ -81,6 +81,7 @@ def as_package(content):
 
 
 SOURCE = file('value="a.h" copy_type="source" src_path="repo/pkg"')
+OPTIONAL_SOURCE = file('value="a.h" copy_type="source" src_path="repo/pkg" optional="true"')
 LIB64 = file('value="liba.so" install_path="lib64"')
 NEEDING = {"liba.so": lambda: shared_library(needs="libb.so"), "libb.so": "b"}
 REFERRING = Example(product('<block name="Demo"/>'))
@@ -127,6 +128,10 @@ RULES = {
     "matrix-hole": [
         objects(("add", widths), ("mul", [8, 16, 32, 64]))
         for widths in ([8, 16, 32], [8, 16, 32, 64])
+    ],
+    "misplaced-optional": [
+        given(OPTIONAL_SOURCE, "--source-root", {path: ""})
+        for path in ("repo/pkg_inc/a.h", "repo/pkg_inc/b.h")
     ],
     "missing-attribute": [file(""), file('value="a"')],
     "missing-block": [REFERRING, REFERRING._replace(others={"Demo.xml": block("")})],

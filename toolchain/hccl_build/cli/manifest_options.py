@@ -85,7 +85,7 @@ def supply_options(callback: Callback) -> Callback:
         multiple=True,
         callback=_source_map,
         metavar="FROM=TO",
-        help="Replace FROM at the start of a src_path. May be repeated.",
+        help="Replace FROM at the start of a src_path. May be repeated, also for one FROM.",
     )
     @click.option(
         "--delivery-dir", type=existing_folder, help='Holds the "delivery" files, by name.'
@@ -94,7 +94,7 @@ def supply_options(callback: Callback) -> Callback:
     @wraps(callback)
     def with_supplies(
         source_root: Path | None,
-        map_source: dict[PurePosixPath, PurePosixPath],
+        map_source: dict[PurePosixPath, list[PurePosixPath]],
         delivery_dir: Path | None,
         staged: Path | None,
         **others: Any,
@@ -128,11 +128,11 @@ def _timestamp(_: click.Context, __: click.Parameter, tag: str | None) -> str | 
 
 def _source_map(
     _: click.Context, __: click.Parameter, pairs: tuple[str, ...]
-) -> dict[PurePosixPath, PurePosixPath]:
-    mapping = {}
+) -> dict[PurePosixPath, list[PurePosixPath]]:
+    mapping: dict[PurePosixPath, list[PurePosixPath]] = {}
     for pair in pairs:
         stale, _equals, current = pair.partition("=")
         if not stale or not current:
             raise click.BadParameter(f'"{pair}" is not of the form FROM=TO')
-        mapping[PurePosixPath(stale)] = PurePosixPath(current)
+        mapping.setdefault(PurePosixPath(stale), []).append(PurePosixPath(current))
     return mapping

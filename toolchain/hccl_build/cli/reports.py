@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 import click
 
 from hccl_build.cli.terminal import counted
-from hccl_build.diagnostics import Diagnostic, Severity, UserError
+from hccl_build.diagnostics import Diagnostic, Location, Severity, UserError
 from hccl_build.manifest.rules import unwaived
 
 
@@ -21,7 +21,12 @@ def in_reading_order(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
         location = diagnostic.location
         return (str(location.file), location.line or 0) if location else ("", 0)
 
-    return sorted(dict.fromkeys(unwaived(diagnostics)), key=place)
+    distinct: dict[tuple[Location | None, str], Diagnostic] = {}
+    for each in unwaived(diagnostics):
+        # A file may be optional in one product and mandatory in another.
+        if each.severity is Severity.ERROR or (each.location, each.message) not in distinct:
+            distinct[each.location, each.message] = each
+    return sorted(distinct.values(), key=place)
 
 
 def stop_or_pass_over(

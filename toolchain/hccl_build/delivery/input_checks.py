@@ -2,6 +2,7 @@
 
 import os
 import posixpath
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
@@ -63,31 +64,37 @@ def _missing_files(payload: Payload, supplies: Supplies) -> Iterator[Diagnostic]
         return found
 
     for file, place, _ in payload.absent:
-        if place is None or file.optional:
+        from_source = file.copy_type is CopyType.SOURCE and supplies.source_root
+        if place is None or (file.optional and (file.wildcard or not from_source)):
             continue
         if file.wildcard:
             remedy = "mend the pattern, or make the entry optional"
             yield finding("unmatched-wildcard", file.origin, f"nothing matches {place}", remedy)
             continue
-        from_source = file.copy_type is CopyType.SOURCE and supplies.source_root
         top = from_source or supplies.staged or place.parent
         elsewhere = folders_by_name(top).get(place.name, [])
         if from_source and elsewhere:
-            yield _stale(file, place, elsewhere)
-        else:
+            yield _stale(file, place, elsewhere, mapped=bool(supplies.source_map))
+        elif not file.optional:
             hint = f" (there is one in {top / elsewhere[0]})" if elsewhere else ""
             remedy = f"put it there{hint}, make it optional, or package with --allow-missing"
             yield finding("missing-file", file.origin, f"{place} does not exist", remedy)
 
 
-def _stale(file: PlannedFile, place: Path, folders: Sequence[str]) -> Diagnostic:
+def _stale(file: PlannedFile, place: Path, folders: Sequence[str], *, mapped: bool) -> Diagnostic:
     words = set(file.source_folder.split("/"))
     nearest = min(folders, key=lambda folder: len(words ^ set(folder.split("/"))))
+    old, new = file.source_folder or ".", nearest
+    # A checkout under another name, or given as the root itself, takes one mapping for all files.
+    checkout, _, inside = old.partition("/")
+    found = re.fullmatch(f"(?:([^/]+)/)?{re.escape(inside)}", nearest)
+    if found and not mapped:  # A longer mapping would hide this one.
+        old, new = checkout, found[1] or "."
     return finding(
-        "stale-src-path",
+        "misplaced-optional" if file.optional else "stale-src-path",
         file.origin,
         f'{place} does not exist, but "{nearest}" holds a file of that name',
-        f'write src_path="{nearest}", or give --map-source {file.source_folder or "."}={nearest}',
+        f'write src_path="{nearest}", or add --map-source {old}={new}',
     )
 
 

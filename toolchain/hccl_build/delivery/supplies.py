@@ -1,7 +1,7 @@
 """Where the user keeps the files that the build does not make."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ from hccl_build.manifest.values import NAME_PART
 class Supplies(NamedTuple):
     staged: Path | None = None
     source_root: Path | None = None
-    source_map: Mapping[PurePosixPath, PurePosixPath] = {}
+    source_map: Mapping[PurePosixPath, Sequence[PurePosixPath]] = {}
     delivery_dir: Path | None = None
 
     @property
@@ -38,9 +38,11 @@ class Supplies(NamedTuple):
             return self.staged / to_disk(folder)
         if file.copy_type is CopyType.DELIVERY:
             return self.delivery_dir
-        if self.source_root:
-            return self.source_root / self._mapped(PurePosixPath(to_disk(file.source_folder)))
-        return None
+        if not self.source_root:
+            return None
+        written, name = PurePosixPath(to_disk(file.source_folder)), to_disk(file.source_name)
+        folders = [self.source_root / folder for folder in self._mapped(written)]
+        return next((folder for folder in folders if (folder / name).exists()), folders[0])
 
     def staged_version(self, settings: Settings) -> str | None:
         """The version that the product's own build wrote into `version.info`."""
@@ -51,8 +53,8 @@ class Supplies(NamedTuple):
         match = re.search(rf"^Version *= *({NAME_PART.pattern}) *$", text, re.MULTILINE)
         return match[1] if match else None
 
-    def _mapped(self, folder: PurePosixPath) -> PurePosixPath:
+    def _mapped(self, folder: PurePosixPath) -> list[PurePosixPath]:
         for start in [folder, *folder.parents]:  # The longest match wins.
             if start in self.source_map:
-                return self.source_map[start] / folder.relative_to(start)
-        return folder
+                return [each / folder.relative_to(start) for each in self.source_map[start]]
+        return [folder]

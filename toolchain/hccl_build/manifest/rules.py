@@ -46,6 +46,7 @@ WARNINGS = (
     "conflicting-mode",
     "descriptor-mismatch",
     "executable-data",
+    "misplaced-optional",
     "no-effect",
     "odd-mode",
     "shared-path",

@@ -34,13 +34,14 @@ SECTIONS = (
     Shape("pkg_softlink", [PATH]),
 )
 SETTINGS = [Shape(tag, holds_text=True) for tag in (*settings.PARSERS, *settings.IGNORED)]
+INTERFACE = Shape("interface", attributes=frozenset({"itf_version"}))
 BLOCK = Shape("block", SECTIONS)
 PRODUCT = Shape(
     "config",
     (
         Shape("package_info", SETTINGS),
         Shape("block_info", [Shape("block", required="name")]),
-        Shape("version_info", attributes=ATTRIBUTES | {"install"}),
+        Shape("version_info", [INTERFACE], attributes=ATTRIBUTES | {"install"}),
         *SECTIONS,
     ),
 )

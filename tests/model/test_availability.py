@@ -68,6 +68,8 @@ OTHER_CALLS = {
     "SyncAll()": "no | no | yes | yes",
     "DataSyncBarrier<MemDsbT::DDR>()": "no | no | yes | yes",
     "SyncAll(GlobalTensor<int32_t>(), LocalTensor<int32_t>())": "yes | yes | yes | yes",
+    "SetVectorMask<T>(8)": "yes | yes | yes | yes",
+    "SetMaskCount(); SetMaskNorm(); ResetMask()": "no | yes | yes | yes",
     "InitSocState()": "no | yes | yes | yes",
     'printf("%d", 1); assert(true)': "no | yes | yes | yes",
     "GetSystemCycle()": "no | no | yes | yes",

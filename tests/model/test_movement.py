@@ -44,6 +44,8 @@ ATOMICS = {
 
 BITS = [0x8F00_F0F0_0001_FFA5, 0x1234_0000_8000_0FF1]
 WITH_BITS = f"uint64_t bits[2] = {{{BITS[0]}ul, {BITS[1]}ul}}; "
+NEGATE = "Muls<T, false>(out, a, T(-1), MASK_PLACEHOLDER, 3, {2, 1, 16, 9})"
+NEGATED = (operator.neg, (2, 16), (1, 9))
 # The mask, the function, and the block and repeat strides of the target and each source.
 MASKED = {
     Probe(statements, name): shape
@@ -57,11 +59,35 @@ MASKED = {
         WITH_BITS + "Abs(out, a, bits, 3, {3, 2, 24, 16})": (BITS, abs, (3, 24), (2, 16)),
         "Copy(out, a, 20, 3, {1, 2, 8, 260})": (20, lambda a: a, (1, 8), (2, 260)),
         "Duplicate(out, T(6), 50, 3, 2, 16)": (50, lambda: 6, (2, 16)),
+        f"SetVectorMask<T>(37); {NEGATE}": (37, *NEGATED),
+        f"SetVectorMask<T>({BITS[1]}ul, {BITS[0]}ul); {NEGATE}": (BITS, *NEGATED),
+        f"Abs(Buffer<T>(3), a, 11, 1, {{}}); {NEGATE}": (11, *NEGATED),
     }.items()
 }
 ACCUMULATION = Probe("Add(out, a, out, 64, 5, {1, 1, 1, 0, 8, 0})", "i32")
 
-PROBES = [*COPIES, *PADDED, *ATOMICS, *MASKED, ACCUMULATION]
+COUNTER = "SetMaskCount(); SetVectorMask<T, MaskMode::COUNTER>(150); "
+FILL = "Duplicate<T, false>(out, T(6), MASK_PLACEHOLDER, 1, 1, 8)"
+# How many elements FILL reaches after each.
+MASK_STATES = {
+    on_c220(f"{before}; {FILL}", "i32"): count
+    for before, count in {
+        "": 64,
+        COUNTER: 150,
+        COUNTER + "SetMaskNorm(); ResetMask()": 64,
+        COUNTER + "InitSocState()": 64,
+        COUNTER + "TPipe pipe": 64,
+        COUNTER + "Duplicate(b, T(), 8)": 64,
+    }.items()
+}
+WIDENING = on_c220("Cast(Buffer<float>(2), a, RoundMode::CAST_NONE, 37, 3, {2, 1, 16, 4})", "f16")
+NARROWING = on_c220(
+    COUNTER
+    + "Cast<half, T, false>(Buffer<half>(2), a, RoundMode::CAST_NONE, 0ul, 1, {1, 1, 4, 8})",
+    "f32",
+)
+
+PROBES = [*COPIES, *PADDED, *ATOMICS, *MASKED, ACCUMULATION, *MASK_STATES, WIDENING, NARROWING]
 
 
 @pytest.mark.parametrize("probe", COPIES, ids=str)
@@ -119,3 +145,24 @@ def test_repeats_can_accumulate_in_one_place(probes):
     result = probes.run(ACCUMULATION, a, out=before)
 
     assert_same(result, before + a[:320].reshape(5, 64).sum(0, np.int32))
+
+
+@pytest.mark.parametrize("probe", MASK_STATES, ids=lambda probe: probe.statements[-100:-50])
+def test_the_mask_register_lasts_until_something_resets_it(probes, probe):
+    assert np.flatnonzero(probes.run(probe)).tolist() == list(range(MASK_STATES[probe]))
+
+
+def test_a_masked_cast_counts_in_elements_of_the_wider_type(probes):
+    halves = sample("f16", 1)
+    expected = np.zeros((3, 8, 2, 8), np.float32)  # Repeat, block, its stride, element.
+    for repeat, element in np.ndindex(3, 37):
+        expected[repeat, element // 8, 0, element % 8] = halves[64 * repeat + element]
+
+    assert_same(probes.run(WIDENING, halves).view(np.float32), expected.ravel())
+
+
+def test_a_cast_can_take_its_count_from_the_mask_register(probes):
+    floats = sample("f32", 1)
+    expected = np.concatenate([floats[:150], np.zeros(50)]).astype(np.float16)
+
+    assert_same(probes.run(NARROWING, floats).view(np.float16), expected)

@@ -5,13 +5,18 @@ import re
 import numpy as np
 import pytest
 
-from support.probes import Probe
+from support.probes import Probe, dtype
 
 PIPE = "TPipe pipe; TQue<TPosition::VECIN, 1> queue; "
 QUEUE = PIPE + "pipe.InitBuffer(queue, 1, 64); "
 CYCLE = """{ auto tile = queue.AllocTensor<T>(); DataCopy(tile, x, 16); queue.EnQue(tile);
     tile = queue.DeQue<T>(); Adds(out, tile, T(1), 16); PipeBarrier<PIPE_V>();
     queue.FreeTensor(tile); }"""
+V = "PipeBarrier<PIPE_V>();"
+# Three elements of `part` get a value. The probe stores all of `out`, which then needs values too.
+PART = "auto part = Buffer<T>(3); Duplicate(part, T(1), 3); PipeBarrier<PIPE_V>();"
+BITS = "auto bits = Buffer<uint8_t>(4);"
+BY_BITS = "SELMODE::VSEL_TENSOR_TENSOR_MODE"
 V_MTE2 = "SetFlag<HardEvent::V_MTE2>(id); WaitFlag<HardEvent::V_MTE2>(id)"
 
 # `@faulty|correct@` marks where a statement breaks the rule, and how it would keep it.
@@ -25,6 +30,7 @@ RULES = {
         "DataCopy(out, x, DataCopyParams(@4096|4095@, 0, 0, 0))",
         "DataCopyPad(out, x, {1, 4, 0, 0, 0}, {true, @9|8@, 0, 0})",
         "Abs(out, a, @65|64@, 1, {})",
+        "SetMaskCount(); @|SetMaskNorm()@; Abs(out, a, 64, 1, {})",
         "Abs(out, a, 64, 1, {@0|1@, 1, 8, 8})",
         "Select(out, Buffer<uint8_t>(1), a, @b|T()@, SELMODE::VSEL_TENSOR_SCALAR_MODE, 64)",
     ],
@@ -45,13 +51,30 @@ RULES = {
     ("c220", "unwritten-data"): [
         "DataCopyPad(out, x, {1, 4, 0, 0, 0}, {true, 0, @0|1@, 0})",
         "ReduceMax(out[8], a, @out[64]|b@, 512)",
+        f"{PART} Add(part, a, part, 64); {V} Abs(out, part, @4|3@)",
+        f"{PART} Abs(part, part, 64, 1, {{}}); {V} ReduceSum(out, part, b, @4|3@)",
+        f"""{PART} auto halves = Buffer<half>(4); Cast(halves, part, RoundMode::CAST_NONE, 64); {V}
+        Cast(out, halves, RoundMode::CAST_NONE, @4|3@)""",
+        # A Compare can take no fewer elements.
+        f"""{PART} {BITS} Compare(bits, part, a, CMPMODE::LT, 64); {V}
+        Select(out, bits, a, b, {BY_BITS}, @9|3@)""",
+        f"""{PART} {BITS} bits(0) = @0x0f|0x07@; PipeBarrier<PIPE_ALL>();
+        Select(out, bits, part, b, {BY_BITS}, 8)""",
+        f"{PART} DataCopy(part[8], part, 8); {V} Abs(out, part[8], @4|3@)",
     ],
     ("c220", "pipe-race"): [
         "Abs(out, a, 8); @|PipeBarrier<PIPE_ALL>()@; out(1) = out(0)",
+        """TPipe pipe; TBuf<> buffer; pipe.InitBuffer(buffer, 64);
+        auto tile = buffer.AllocTensor<T>(); DataCopy(tile, x, 16); buffer.EnQue(tile);
+        @|PipeBarrier<PIPE_ALL>()@; Abs(out, buffer.DeQue<T>(), 16); buffer.FreeTensor(tile)""",
         # Reset waits for the queues' buffers, and for nothing else.
         f"{QUEUE} @Abs(out, a, 16);|{CYCLE}@ pipe.Reset(); DataCopy(a, x, 16)",
     ],
     ("c220", "trap"): ['ascendc_assert(n @==|!=@ 0, "no elements")'],
+    ("c100", "trap"): [
+        'ASSERT(likely(n @==|!=@ 0) && "no elements")',
+        'ASCENDC_ASSERT((n @==|!=@ 0), { KERNEL_LOG(KERNEL_ERROR, "%d", n); })',
+    ],
     # A queue's events come from the same pools as the kernel's own.
     ("c220", "event-set-twice"): [
         f"{QUEUE} {CYCLE} int id = @0|pipe.FetchEventID(HardEvent::V_MTE2)@; {V_MTE2}",
@@ -92,7 +115,10 @@ STATIC = Probe(
 )
 PRINT = Probe('AscendC::printf("%d %.1f %s", 3, a.GetValue(0), "done")', "f16")
 
-PROBES = [*FAULTS, QUERIES, STATIC, PRINT]
+IN_PLACE = Probe("out(0) += 5; out(1) -= 5; out(2) *= 5; out(3) /= 5", "i32")
+SHORT = Probe("out(0) = ToBfloat16(ToFloat(a.GetValue(0)) * 2)", "bf16")
+
+PROBES = [*FAULTS, QUERIES, STATIC, PRINT, IN_PLACE, SHORT]
 
 
 @pytest.mark.parametrize("probe", FAULTS, ids=str)
@@ -110,6 +136,14 @@ def test_a_queue_tells_its_state(probes):
 
 def test_static_tensors_follow_each_other(probes):
     assert probes.run(STATIC)[:3].tolist() == [0, 96, 128]
+
+
+def test_an_element_can_be_updated_in_place(probes):
+    assert probes.run(IN_PLACE, out=np.int32([20] * 4))[:4].tolist() == [25, 15, 100, 4]
+
+
+def test_the_scalar_unit_reaches_bfloat16_through_float(probes):
+    assert probes.run(SHORT, np.array([1.5], dtype("bf16")))[0] == 3
 
 
 def test_printf_writes_to_standard_error(probes):

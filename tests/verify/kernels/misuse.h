@@ -139,7 +139,9 @@ inline void UnwrittenData(Toy& toy, bool faulty) {
   const auto tensor = NewTensor(toy);
   Transfer::Load(tensor, toy.call.input, 3 * sizeof(int32_t));
   Await<HardEvent::MTE2_V>();
-  Adds(tensor, tensor, 1, faulty ? 8 : 3);
+  Adds(tensor, tensor, 1, 8);
+  Await<HardEvent::V_S>();
+  tensor.GetValue(faulty ? 3 : 2);
 }
 
 inline void OperandOverlap(Toy& toy, bool faulty) {

@@ -20,7 +20,7 @@ Core& BeginCopy(Pipe pipe, const Runs& runs, Site site) {
 void Pad(Core& core, Range range, const Padding& padding) {
   const bool hasPreset = core.padValue.size() == padding.valueBytes;
   const void* value = padding.value ? padding.value : hasPreset ? core.padValue.data() : nullptr;
-  if (!value || padding.valueBytes == 0) return core.buffer.written.Remove(range);
+  if (!value || padding.valueBytes == 0) return core.buffer.values.Remove(range, core.current);
   for (uint64_t at = 0; at < range.Bytes(); at += padding.valueBytes) {
     std::memcpy(range.Data() + at, value, padding.valueBytes);
   }
@@ -56,12 +56,12 @@ void Move(Local target, Local source, Runs runs, Site site) {
   Core& core = BeginCopy(Pipe::kVector, runs, site);
   for (uint32_t run = 0; run < runs.count; ++run) {
     const Range from = core.UseLocal(source, runs.bytes, Access::kRead);
-    const std::vector<Range> values = core.buffer.written.Within(from);
+    const std::vector<Range> gaps = core.buffer.values.GapsIn(from);
     const Range to = core.UseLocal(target, runs.bytes, Access::kWrite);
     std::memmove(to.Data(), from.Data(), runs.bytes);
-    core.buffer.written.Remove(to);
-    for (const Range part : values) {
-      core.buffer.written.Add(Range::At(to.Data() + (part.begin - from.begin), part.Bytes()));
+    for (const Range gap : gaps) {
+      core.buffer.values.Remove(Range::At(to.Data() + (gap.begin - from.begin), gap.Bytes()),
+                                core.buffer.values.CauseOf(gap).value_or(core.current));
     }
     source = source.Skip(runs.bytes + runs.sourceGap);
     target = target.Skip(runs.bytes + runs.targetGap);

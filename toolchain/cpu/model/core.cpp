@@ -66,7 +66,7 @@ Range Core::UseLocal(Local operand, uint64_t bytes, Access access, uint32_t skip
   const Range range = Range::At(buffer.Resolve(operand, skipped + bytes).Data() + skipped, bytes);
   pipes.Touch(current, range, access);
   races_.UseLocal(current.pipe, Instruction(), range, access);
-  if (access == Access::kWrite) buffer.written.Add(range);
+  if (access == Access::kWrite) buffer.values.Add(range);
   return range;
 }
 
@@ -74,10 +74,14 @@ Range Core::ReadLocal(Local operand, uint64_t bytes, uint32_t skipped) {
   const Range range = UseLocal(operand, bytes, Access::kRead, skipped);
   // A flag travels as a whole unit, of which only the start is set.
   const bool isFlag = current.pipe == Pipe::kStore && bytes == kUnitBytes;
-  if (bytes != 0 && !(isFlag ? buffer.written.Overlaps(range) : buffer.written.Contains(range))) {
-    Fail("unwritten-data", "reads bytes of the local buffer that nothing has written");
+  if (isFlag ? buffer.values.FillPartOf(range) : buffer.values.FillAllOf(range)) return range;
+  const Range gap = buffer.values.GapsIn(range).front();
+  const std::string which = "reads " + std::to_string(gap.Bytes()) + " bytes, at offset " +
+                            std::to_string(gap.begin - range.begin) + " of its operand, ";
+  if (const std::optional<Act> cause = buffer.values.CauseOf(gap)) {
+    Fail("unwritten-data", which + "that an earlier call left without a value", *cause);
   }
-  return range;
+  Fail("unwritten-data", which + "that nothing has written");
 }
 
 void Core::Load(Range local, uint64_t address) {

@@ -77,6 +77,7 @@ class Core {
   ScalarCache cache;
   std::optional<AtomicMode> atomic;
   std::vector<uint8_t> padValue;
+  VectorMask mask;
   bool saturates = false;  // Results in the 16-bit float types.
   uint32_t syncAlls = 0;
   uint64_t movedBytes = 0;  // To and from global memory.

@@ -5,7 +5,7 @@
 
 #include "model/memory.h"
 #include "model/queue.h"
-#include "model/range_set.h"
+#include "model/values.h"
 
 namespace cpu_model {
 
@@ -29,7 +29,7 @@ class LocalBuffer {
   // The memory of an operand's first `bytes`.
   Range Resolve(Local operand, uint64_t bytes) const;
 
-  RangeSet written;
+  Values values;
 
  private:
   Range memory_;

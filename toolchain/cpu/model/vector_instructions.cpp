@@ -1,6 +1,7 @@
 // The instructions of the vector unit.
 #include <cstring>
 
+#include "model/range_set.h"
 #include "model/vector_operands.h"
 
 namespace cpu_model {
@@ -14,20 +15,22 @@ void Elementwise(Core& core, Type type, const Operand& target, const Operand& a,
   // A source may not be an earlier repeat's result, except to accumulate in one place.
   const bool accumulates = target.repeatStride == 0 && b.repeatStride == 0;
   RangeSet results;
-  ForEachStretch(extent, type, [&](Stretch stretch) {
+  ForEachStretch(extent, SizeOf(type), [&](Stretch stretch) {
     Operands operands(core, stretch);
-    const uint8_t* first = operands.Source(type, a);
-    const uint8_t* second = operands.Source(type, b);
+    const Input first = operands.Source(type, a), second = operands.Source(type, b);
     uint8_t* result = operands.Target(type, target);
     if (extent.isMasked) {
       const uint64_t bytes = stretch.count * SizeOf(type);
       const auto isResult = [&](const uint8_t* at) {
         return results.Overlaps(Range::At(at, bytes));
       };
-      if (isResult(first) || (isResult(second) && !accumulates)) Operands::FailOnOverlap();
+      if (isResult(first.data) || (isResult(second.data) && !accumulates)) {
+        Operands::FailOnOverlap();
+      }
       results.Add(Range::At(result, bytes));
     }
-    work(result, first, second, stretch.count);
+    work(result, first.data, second.data, stretch.count);
+    operands.LeaveWithoutValue([&](uint64_t i) { return first.Lacks(i) || second.Lacks(i); });
   });
 }
 
@@ -56,14 +59,19 @@ void Compute(const char* name, Function function, Type type, const Operand& targ
 
 void SetSaturation(bool saturates) { Core::Running()->saturates = saturates; }
 
-void Convert(Type to, Local target, Type from, Local source, Rounding rounding, uint32_t count,
-             Site site) {
+VectorMask& MaskRegister() { return Core::Running()->mask; }
+
+void Convert(Type to, const Operand& target, Type from, const Operand& source, Rounding rounding,
+             const Extent& extent, Site site) {
   Core& core = Core::Begin(Pipe::kVector, "Cast", site);
-  Operands operands(core, {count});
-  const uint8_t* values = operands.Source(from, {source});
-  uint8_t* results = operands.Target(to, {target});
-  ConvertArray(to, results, from, values, rounding, count);
-  if (core.saturates) SaturateArray(to, results, count);
+  ForEachStretch(extent, std::max(SizeOf(to), SizeOf(from)), [&](Stretch stretch) {
+    Operands operands(core, stretch);
+    const Input values = operands.Source(from, source);
+    uint8_t* results = operands.Target(to, target);
+    ConvertArray(to, results, from, values.data, rounding, stretch.count);
+    if (core.saturates) SaturateArray(to, results, stretch.count);
+    operands.LeaveWithoutValue([&](uint64_t i) { return values.Lacks(i); });
+  });
 }
 
 void Compare(Relation relation, Type type, Local target, Local a, const Operand& b, uint32_t count,
@@ -72,9 +80,16 @@ void Compare(Relation relation, Type type, Local target, Local a, const Operand&
   if (count * SizeOf(type) % kRepeatBytes != 0) {
     Fail("misaligned", "the count of a Compare must cover a multiple of 256 bytes");
   }
-  const uint8_t* first = operands.Source(type, {a});
-  const uint8_t* second = operands.Source(type, b);
-  CompareArrays(relation, type, operands.TargetBytes(target, count / 8), first, second, count);
+  const Input first = operands.Source(type, {a}), second = operands.Source(type, b);
+  CompareArrays(relation, type, operands.TargetBytes(target, count / 8), first.data, second.data,
+                count);
+  // Values are tracked by the byte, and one good bit may be all that the kernel wants of it.
+  operands.LeaveWithoutValue([&](uint64_t byte) {
+    for (uint64_t i = 8 * byte; i < 8 * byte + 8; ++i) {
+      if (!first.Lacks(i) && !second.Lacks(i)) return false;
+    }
+    return true;
+  });
 }
 
 void Select(Selection selection, Type type, Local target, Local mask, Local a, const Operand& b,
@@ -86,10 +101,14 @@ void Select(Selection selection, Type type, Local target, Local mask, Local a, c
   Operands operands(core, {count});
   const uint64_t size = SizeOf(type);
   const uint64_t period = selection.reusesMask ? kRepeatBytes / size : count;
-  const uint8_t* bits = operands.SourceBytes(mask, (std::min<uint64_t>(period, count) + 7) / 8);
-  const uint8_t* first = operands.Source(type, {a});
-  const uint8_t* second = operands.Source(type, b);
-  SelectArrays(type, operands.Target(type, {target}), bits, period, first, second, count);
+  const Input bits = operands.SourceBytes(mask, (std::min<uint64_t>(period, count) + 7) / 8);
+  const Input first = operands.Source(type, {a}), second = operands.Source(type, b);
+  SelectArrays(type, operands.Target(type, {target}), bits.data, period, first.data, second.data,
+               count);
+  operands.LeaveWithoutValue([&](uint64_t i) {
+    const uint64_t byte = i % period / 8;
+    return bits.Lacks(byte) || (bits.data[byte] >> i % 8 & 1 ? first : second).Lacks(i);
+  });
 }
 
 void Reduce(const char* name, Reduction reduction, Type type, Local target, Local source,
@@ -103,7 +122,7 @@ void Reduce(const char* name, Reduction reduction, Type type, Local target, Loca
 
   const uint64_t repeats = std::max<uint64_t>(values.Bytes() / kRepeatBytes, 1);
   if (const uint64_t workBytes = repeats * reduction.workPerRepeat * size) {
-    core.buffer.written.Remove(core.UseLocal(work, workBytes, Access::kWrite));
+    core.buffer.values.Remove(core.UseLocal(work, workBytes, Access::kWrite), core.current);
   }
   // The result alone needs no whole unit.
   const uint32_t skipped = target.offset % kUnitBytes;

@@ -10,28 +10,38 @@ constexpr uint64_t kRepeatBytes = 256;
 
 // Elements that are adjacent in every operand: all of a counted call, or some within one unit.
 struct Stretch {
-  // Where it is in the operand, but for `skippedBytes`.
-  Local UnitOf(const Operand& operand) const {
+  struct Start {
+    Local unit;
+    uint32_t skippedBytes;
+  };
+
+  // Where it is in an operand whose elements have that size.
+  Start In(const Operand& operand, uint32_t size) const {
+    const uint64_t unit = first * size / kUnitBytes;
     const uint64_t units = repeat * operand.repeatStride + unit * operand.blockStride;
-    return operand.tensor.Skip(units * kUnitBytes);
+    return {operand.tensor.Skip(units * kUnitBytes), uint32_t(first * size % kUnitBytes)};
   }
 
   uint32_t count;
   uint32_t repeat = 0;
-  uint32_t unit = 0;
-  uint32_t skippedBytes = 0;
+  uint32_t first = 0;  // Within the repeat.
 };
 
+// `size` is that of the widest operand's elements.
 template <typename Visitor>
-void ForEachStretch(const Extent& extent, Type type, Visitor visit) {
+void ForEachStretch(const Extent& extent, uint32_t size, Visitor visit) {
   if (!extent.isMasked) return visit(Stretch{extent.count});
-  const uint32_t size = SizeOf(type), perUnit = kUnitBytes / size;
-  const auto isOn = [&](uint32_t element) { return extent.mask[element / 64] >> element % 64 & 1; };
-  for (uint32_t repeat = 0; repeat < extent.count; ++repeat) {
-    for (uint32_t first = 0, end = 1; first < kRepeatBytes / size; first = end++) {
+  const uint32_t perUnit = kUnitBytes / size, perRepeat = kRepeatBytes / size;
+  const VectorMask& mask = extent.mask;
+  const uint64_t elements = mask.isCounter ? uint32_t(mask.bits[0]) : extent.count * perRepeat;
+  for (uint32_t repeat = 0; uint64_t{repeat} * perRepeat < elements; ++repeat) {
+    const auto isOn = [&](uint32_t i) -> bool {
+      return mask.isCounter ? repeat * perRepeat + i < elements : mask.bits[i / 64] >> i % 64 & 1;
+    };
+    for (uint32_t first = 0, end = 1; first < perRepeat; first = end++) {
       if (!isOn(first)) continue;
       while (end % perUnit != 0 && isOn(end)) ++end;
-      visit(Stretch{end - first, repeat, first / perUnit, first % perUnit * size});
+      visit(Stretch{end - first, repeat, first});
     }
   }
 }

@@ -73,6 +73,7 @@ class Block {
   uint32_t allocatedBytes = 0;
   std::optional<AtomicMode> atomic;
   uint64_t padValue = 0;
+  VectorMask mask;
   bool saturates = false;
 
  private:

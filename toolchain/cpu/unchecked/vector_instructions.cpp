@@ -11,7 +11,9 @@ using unchecked::Block;
 // Null for an operand that is absent. An instruction has at most one scalar.
 uint8_t* ElementsOf(Type type, const Operand& operand, Stretch stretch) {
   if (!operand.scalar) {
-    return operand.IsAbsent() ? nullptr : At(stretch.UnitOf(operand)) + stretch.skippedBytes;
+    if (operand.IsAbsent()) return nullptr;
+    const Stretch::Start start = stretch.In(operand, SizeOf(type));
+    return At(start.unit) + start.skippedBytes;
   }
   static thread_local std::vector<uint8_t> repeated;
   repeated.resize(stretch.count * SizeOf(type));
@@ -27,7 +29,7 @@ void SaturateIfSet(Type type, uint8_t* results, uint64_t count) {
 
 void Compute(const char* /*name*/, Operation operation, Type type, const Operand& target,
              const Operand& a, const Operand& b, const Extent& extent, Site) {
-  ForEachStretch(extent, type, [&](Stretch stretch) {
+  ForEachStretch(extent, SizeOf(type), [&](Stretch stretch) {
     uint8_t* results = ElementsOf(type, target, stretch);
     CombineArrays(operation, type, results, ElementsOf(type, a, stretch),
                   ElementsOf(type, b, stretch), stretch.count);
@@ -37,7 +39,7 @@ void Compute(const char* /*name*/, Operation operation, Type type, const Operand
 
 void Compute(const char* /*name*/, Function function, Type type, const Operand& target,
              const Operand& a, const Operand& b, const Extent& extent, Site) {
-  ForEachStretch(extent, type, [&](Stretch stretch) {
+  ForEachStretch(extent, SizeOf(type), [&](Stretch stretch) {
     uint8_t* results = ElementsOf(type, target, stretch);
     EvaluateArrays(function, type, results, ElementsOf(type, a, stretch),
                    ElementsOf(type, b, stretch), stretch.count);
@@ -47,10 +49,15 @@ void Compute(const char* /*name*/, Function function, Type type, const Operand& 
 
 void SetSaturation(bool saturates) { Block::running->saturates = saturates; }
 
-void Convert(Type to, Local target, Type from, Local source, Rounding rounding, uint32_t count,
-             Site) {
-  ConvertArray(to, At(target), from, At(source), rounding, count);
-  SaturateIfSet(to, At(target), count);
+VectorMask& MaskRegister() { return Block::running->mask; }
+
+void Convert(Type to, const Operand& target, Type from, const Operand& source, Rounding rounding,
+             const Extent& extent, Site) {
+  ForEachStretch(extent, std::max(SizeOf(to), SizeOf(from)), [&](Stretch stretch) {
+    uint8_t* results = ElementsOf(to, target, stretch);
+    ConvertArray(to, results, from, ElementsOf(from, source, stretch), rounding, stretch.count);
+    SaturateIfSet(to, results, stretch.count);
+  });
 }
 
 void Compare(Relation relation, Type type, Local target, Local a, const Operand& b, uint32_t count,

@@ -15,3 +15,4 @@
 #include "ascendc/sync.h"
 #include "ascendc/tensor.h"
 #include "ascendc/vector.h"
+#include "ascendc/vector_mask.h"

@@ -26,6 +26,20 @@ class TBuf {
     return tensor;
   }
 
+  // It can stand in for a queue, but then orders nothing.
+  template <typename T>
+  LocalTensor<T> AllocTensor() {
+    return Get<T>();
+  }
+  template <typename T>
+  void EnQue(const LocalTensor<T>&) {}
+  template <typename T>
+  LocalTensor<T> DeQue() {
+    return Get<T>();
+  }
+  template <typename T>
+  void FreeTensor(LocalTensor<T>&) {}
+
  private:
   friend class TPipe;
   cpu_model::Local local_{};
@@ -86,7 +100,10 @@ class TQue : public TQueBind<kPosition == TPosition::VECIN ? TPosition::GM : kPo
 // The state is the core's, since only one TPipe may exist at a time.
 class TPipe {
  public:
-  explicit TPipe(Site site = Site::Here()) { cpu_model::OpenPipe(this, site); }
+  explicit TPipe(Site site = Site::Here()) {
+    cpu_model::OpenPipe(this, site);
+    cpu_model::MaskRegister() = {};
+  }
   ~TPipe() { Destroy(); }
   TPipe(const TPipe&) = delete;
 

@@ -1,7 +1,17 @@
-// Printing, assertions and the clock. The first-generation 910 has none of them.
+// Printing, assertions and the clock. The first-generation 910 has only `ASSERT` and its like.
 #pragma once
 
 #include "ascendc/availability.h"
+
+#define CPU_MODEL_ASSERT(holds) \
+  ((holds) ? void()             \
+           : cpu_model::Refuse("trap", "the assertion failed: " #holds, cpu_model::Site::Here()))
+
+// The device leaves these two out, and the vendor's CPU debug mode checks them.
+#ifndef ASSERT
+#define ASSERT CPU_MODEL_ASSERT
+#endif
+#define ASCENDC_ASSERT(holds, ...) CPU_MODEL_ASSERT(holds)
 
 #if __CCE_AICORE__ != 100
 
@@ -40,9 +50,7 @@ inline int64_t GetSystemCycle() { return cpu_model::Cycle(); }
 
 using AscendC::printf;
 
-#define ascendc_assert(holds, ...) \
-  ((holds) ? void()                \
-           : cpu_model::Refuse("trap", "the assertion failed: " #holds, cpu_model::Site::Here()))
+#define ascendc_assert(holds, ...) CPU_MODEL_ASSERT(holds)
 
 #ifndef assert
 #define assert ascendc_assert

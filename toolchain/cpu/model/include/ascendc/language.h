@@ -7,6 +7,7 @@
 #define __global__
 #define __vector__
 #define __sk__
+#define __forceinline__ inline
 #define __mix__(cubes, vectors) CPU_MODEL_ONLY_VECTOR_CORES_##cubes##_##vectors
 #define CPU_MODEL_ONLY_VECTOR_CORES_0_1
 
@@ -51,6 +52,9 @@ enum class fp8_e5m2_t : uint8_t {};
 enum class fp8_e8m0_t : uint8_t {};
 #endif
 
+#define likely(condition) __builtin_expect(!!(condition), 1)
+#define unlikely(condition) __builtin_expect(!!(condition), 0)
+
 #define ASCEND_IS_AIV constexpr(true)
 #define ASCEND_IS_AIC constexpr(false)
 #define KERNEL_TASK_TYPE_DEFAULT(type) static_assert(true)
@@ -76,14 +80,32 @@ inline int64_t GetBlockIdx() { return cpu_model::BlockIndex(); }
 inline int64_t GetBlockNum() { return cpu_model::BlockCount(); }
 // Every launch is vector-only.
 inline int64_t GetSubBlockIdx() { return 0; }
+inline int64_t GetSubBlockNum() { return 1; }
 inline int64_t GetTaskRatio() { return 1; }
+inline int64_t GetTaskRation() { return GetTaskRatio(); }  // The older name.
 
 #if __CCE_AICORE__ != 100
-inline void InitSocState() { cpu_model::ClearAtomic(); }
+inline void InitSocState() {
+  cpu_model::ClearAtomic();
+  cpu_model::MaskRegister() = {};
+}
 #endif
 
 constexpr uint32_t ONE_BLK_SIZE = 32;
 constexpr uint32_t ONE_REPEAT_BYTE_SIZE = 256;
+constexpr uint32_t ONE_REPEAT_HALF_SIZE = 128;
+constexpr uint32_t ONE_REPEAT_FLOAT_SIZE = 64;
+constexpr int32_t DEFAULT_BLK_NUM = 8;
+constexpr int32_t DEFAULT_BLK_STRIDE = 1;
+constexpr uint8_t DEFAULT_REPEAT_STRIDE = 8;
+constexpr int32_t MAX_REPEAT_TIMES = 255;
+
+constexpr int16_t GetDataBlockSizeInBytes() { return ONE_BLK_SIZE; }
+
+#if __CCE_AICORE__ >= 220
+inline float ToFloat(bfloat16_t value) { return value; }
+inline bfloat16_t ToBfloat16(float value) { return value; }
+#endif
 
 constexpr uint32_t DivCeil(uint32_t a, uint32_t b) { return (a + b - 1) / b; }
 constexpr uint32_t Ceil(uint32_t a, uint32_t b) { return DivCeil(a, b); }

@@ -1,8 +1,8 @@
 // The two ways to say which elements a vector call works on: a count, or masked repeats.
 #pragma once
 
-#include "ascendc/availability.h"
 #include "ascendc/tensor.h"
+#include "ascendc/vector_mask.h"
 
 namespace AscendC {
 
@@ -44,39 +44,33 @@ struct CopyRepeatParams {
 
 namespace cpu_model {
 
-inline uint32_t Counted(uint32_t count, Site site) {
+inline uint32_t NonZero(uint32_t count, Site site) {
   if (count == 0 && !kHasEmptyVectorCall) {
     Refuse("unsupported", "this architecture does not define a vector call of no elements", site);
   }
   return count;
 }
 
+// Before the 950, a call by count works through the mask register and then resets it.
+inline uint32_t Counted(uint32_t count, Site site) {
+  if (!kSinceC310) MaskRegister() = {};
+  return NonZero(count, site);
+}
+
 template <bool kSetsMask = true>
 Extent First(uint32_t count, Site site) {
-  static_assert(kSetsMask, "the CPU model has no SetVectorMask, so isSetMask must be true");
+  static_assert(kSetsMask, "the CPU model takes isSetMask = false only with repeats and strides");
   return {Counted(count, site)};
 }
 
-// `leading` elements of each repeat.
-template <typename T, bool kSetsMask>
-Extent Repeated(uint64_t leading, uint8_t repeats, Site site) {
+// `Mask` is a length or an array of bits.
+template <typename T, bool kSetsMask, typename Mask>
+Extent Repeated(Mask mask, uint8_t repeats, Site site) {
   static_assert(sizeof(T) == 2 || sizeof(T) == 4, "only 16-bit and 32-bit types take a mask");
-  if (leading > 256 / sizeof(T)) Refuse("unsupported", "the mask is longer than a repeat", site);
-  const auto ones = [](uint64_t count) { return count < 64 ? (1ul << count) - 1 : ~0ul; };
-  Extent extent = First<kSetsMask>(repeats, site);
-  extent.isMasked = true;
-  extent.mask[0] = ones(leading);
-  extent.mask[1] = leading > 64 ? ones(leading - 64) : 0;
-  return extent;
-}
-
-// The elements of each repeat whose bits are set.
-template <typename T, bool kSetsMask>
-Extent Repeated(const uint64_t* bits, uint8_t repeats, Site site) {
-  Extent extent = Repeated<T, kSetsMask>(uint64_t{0}, repeats, site);
-  extent.mask[0] = bits[0];
-  extent.mask[1] = sizeof(T) == 2 ? bits[1] : 0;
-  return extent;
+  if (kSetsMask) SetMask<T>(mask, site);
+  const VectorMask& current = MaskRegister();
+  NonZero(current.isCounter ? current.bits[0] : repeats, site);
+  return {repeats, true, current};
 }
 
 template <typename T>

@@ -11,6 +11,10 @@ struct Element {
   operator T() const { return tensor.GetValue(0, site); }
   void operator=(T value) { tensor.SetValue(0, value, site); }
   void operator=(const Element& other) { *this = T(other); }
+  void operator+=(T value) { *this = T(T(*this) + value); }
+  void operator-=(T value) { *this = T(T(*this) - value); }
+  void operator*=(T value) { *this = T(T(*this) * value); }
+  void operator/=(T value) { *this = T(T(*this) / value); }
 
   Tensor tensor;
   Site site;
@@ -22,7 +26,7 @@ namespace AscendC {
 
 using cpu_model::Site;
 
-enum class TPosition { GM, VECIN, VECOUT, VECCALC };
+enum class TPosition { GM, VECIN, VECOUT, VECCALC, LCM = VECCALC };
 using QuePosition = TPosition;
 
 enum class CacheMode { CACHE_MODE_DISABLE, CACHE_MODE_NORMAL };

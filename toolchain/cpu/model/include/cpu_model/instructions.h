@@ -109,11 +109,18 @@ struct Operand {
   bool IsAbsent() const { return tensor.offset == ~0u; }
 };
 
+// A bit for each element of a repeat. As a counter, the first word is the number of elements in
+// all, and decides how many repeats there are.
+struct VectorMask {
+  uint64_t bits[2] = {~0ul, ~0ul};
+  bool isCounter = false;
+};
+
 // The first `count` elements, or those that the mask picks in each of `count` repeats.
 struct Extent {
   uint32_t count;
   bool isMasked = false;
-  uint64_t mask[2] = {};
+  VectorMask mask = {};
 };
 
 struct Reduction {
@@ -189,8 +196,9 @@ void Compute(const char* name, Operation operation, Type type, const Operand& ta
 void Compute(const char* name, Function function, Type type, const Operand& target,
              const Operand& a, const Operand& b, const Extent& extent, Site site);
 void SetSaturation(bool saturates);
-void Convert(Type to, Local target, Type from, Local source, Rounding rounding, uint32_t count,
-             Site site);
+VectorMask& MaskRegister();
+void Convert(Type to, const Operand& target, Type from, const Operand& source, Rounding rounding,
+             const Extent& extent, Site site);
 void Compare(Relation relation, Type type, Local target, Local a, const Operand& b, uint32_t count,
              Site site);
 void Select(Selection selection, Type type, Local target, Local mask, Local a, const Operand& b,

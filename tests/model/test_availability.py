@@ -70,6 +70,7 @@ OTHER_CALLS = {
     "SyncAll(GlobalTensor<int32_t>(), LocalTensor<int32_t>())": "yes | yes | yes | yes",
     "SetVectorMask<T>(8)": "yes | yes | yes | yes",
     "SetMaskCount(); SetMaskNorm(); ResetMask()": "no | yes | yes | yes",
+    "GetCmpMask(bits)": "no | no | no | no",
     "InitSocState()": "no | yes | yes | yes",
     'printf("%d", 1); assert(true)': "no | yes | yes | yes",
     "GetSystemCycle()": "no | no | yes | yes",

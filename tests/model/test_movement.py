@@ -87,7 +87,19 @@ NARROWING = on_c220(
     "f32",
 )
 
-PROBES = [*COPIES, *PADDED, *ATOMICS, *MASKED, ACCUMULATION, *MASK_STATES, WIDENING, NARROWING]
+ROWS = on_c220(COUNTER + "Copy<T, false>(out, a, MASK_PLACEHOLDER, 2, {1, 2, 20, 40})", "i32")
+
+PROBES = [
+    *COPIES,
+    *PADDED,
+    *ATOMICS,
+    *MASKED,
+    ACCUMULATION,
+    *MASK_STATES,
+    WIDENING,
+    NARROWING,
+    ROWS,
+]
 
 
 @pytest.mark.parametrize("probe", COPIES, ids=str)
@@ -150,6 +162,13 @@ def test_repeats_can_accumulate_in_one_place(probes):
 @pytest.mark.parametrize("probe", MASK_STATES, ids=lambda probe: probe.statements[-100:-50])
 def test_the_mask_register_lasts_until_something_resets_it(probes, probe):
     assert np.flatnonzero(probes.run(probe)).tolist() == list(range(MASK_STATES[probe]))
+
+
+def test_for_a_copy_the_counter_is_the_length_of_each_repeat(probes):
+    a, expected = sample("i32", 1), np.zeros((2, 160), np.int32)
+    expected[:, :150] = a[:640].reshape(2, 20, 2, 8)[:, :, 0].reshape(2, 160)[:, :150]
+
+    assert_same(probes.run(ROWS, a), expected.ravel())
 
 
 def test_a_masked_cast_counts_in_elements_of_the_wider_type(probes):

@@ -45,6 +45,7 @@ RULES = {
         "Cast(a, Buffer<half>(@0|1@), RoundMode::CAST_NONE, 64)",
     ],
     ("c220", "local-out-of-bounds"): [
+        "out.SetValue(@8192|8191@, 0)",
         "Abs(out, a, 64, @129|128@, {})",
         "auto part = out; part.SetSize(8); @|part.SetSize(16)@; Abs(part, a, 16)",
     ],
@@ -115,10 +116,15 @@ STATIC = Probe(
 )
 PRINT = Probe('AscendC::printf("%d %.1f %s", 3, a.GetValue(0), "done")', "f16")
 
+TRACED = Probe(
+    f"""DataCopyPad(a, x, {{1, 4, 0, 0, 0}}, {{}}); PipeBarrier<PIPE_ALL>();
+    Abs(b, a, 8); {V} Add(out, out, b, 8)""",
+    architecture="c220",
+)
 IN_PLACE = Probe("out(0) += 5; out(1) -= 5; out(2) *= 5; out(3) /= 5", "i32")
 SHORT = Probe("out(0) = ToBfloat16(ToFloat(a.GetValue(0)) * 2)", "bf16")
 
-PROBES = [*FAULTS, QUERIES, STATIC, PRINT, IN_PLACE, SHORT]
+PROBES = [*FAULTS, QUERIES, STATIC, PRINT, TRACED, IN_PLACE, SHORT]
 
 
 @pytest.mark.parametrize("probe", FAULTS, ids=str)
@@ -126,6 +132,10 @@ def test_only_a_broken_rule_is_a_fault(probes, probe):
     outcome = probes.attempt(probe)
 
     assert outcome.fault == FAULTS[probe], outcome.message
+
+
+def test_a_missing_value_is_traced_to_the_call_that_lost_it(probes):
+    assert probes.attempt(TRACED).parties == ["DataCopy", "DataCopyPad"]
 
 
 def test_a_queue_tells_its_state(probes):

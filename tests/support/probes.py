@@ -65,6 +65,7 @@ class Outcome(NamedTuple):
     result: np.ndarray
     fault: str | None
     message: str
+    parties: list[str]  # The calls that the fault names.
     printed: str
 
 
@@ -121,7 +122,8 @@ def _launch(runtime, library, name, x, y, z):
         model.hccl_cluster_destroy(cluster)
         printed.seek(0)
         fault = report.kind and report.kind.decode()
-        return Outcome(z, fault, (report.message or b"").decode(), printed.read())
+        parties = [act.what.decode() for act in report.parties.items[: report.parties.count]]
+        return Outcome(z, fault, (report.message or b"").decode(), parties, printed.read())
 
 
 def sample(name, seed, count=N):

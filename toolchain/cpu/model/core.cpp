@@ -61,7 +61,8 @@ void Core::Abort(Fault fault) {
 
 Range Core::UseLocal(Local operand, uint64_t bytes, Access access, uint32_t skipped) {
   if (current.pipe != Pipe::kScalar && operand.offset % kUnitBytes != 0) {
-    Fail("misaligned", "a local operand must start on a 32-byte boundary");
+    Fail("misaligned", "a local operand must start on a 32-byte boundary, not " +
+                           std::to_string(operand.offset % kUnitBytes) + " bytes past it");
   }
   const Range range = Range::At(buffer.Resolve(operand, skipped + bytes).Data() + skipped, bytes);
   pipes.Touch(current, range, access);

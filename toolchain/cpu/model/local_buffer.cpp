@@ -63,6 +63,10 @@ void LocalBuffer::CheckNothingIsHeld() const {
 }
 
 Range LocalBuffer::Resolve(Local operand, uint64_t bytes) const {
+  if (bytes > 0 && operand.bytes == 0) {
+    Fail("local-out-of-bounds",
+         "the index is past the end of the local tensor, or it has no buffer");
+  }
   if (bytes > operand.bytes) {
     Fail("local-out-of-bounds", "uses " + std::to_string(bytes) +
                                     " bytes of a local tensor that has " +

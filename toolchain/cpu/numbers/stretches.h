@@ -1,6 +1,8 @@
 // Which elements of its operands a vector instruction works on.
 #pragma once
 
+#include <algorithm>
+
 #include "model/memory.h"
 #include "numbers/numbers.h"
 
@@ -31,14 +33,17 @@ struct Stretch {
 template <typename Visitor>
 void ForEachStretch(const Extent& extent, uint32_t size, Visitor visit) {
   if (!extent.isMasked) return visit(Stretch{extent.count});
-  const uint32_t perUnit = kUnitBytes / size, perRepeat = kRepeatBytes / size;
   const VectorMask& mask = extent.mask;
-  const uint64_t elements = mask.isCounter ? uint32_t(mask.bits[0]) : extent.count * perRepeat;
-  for (uint32_t repeat = 0; uint64_t{repeat} * perRepeat < elements; ++repeat) {
-    const auto isOn = [&](uint32_t i) -> bool {
-      return mask.isCounter ? repeat * perRepeat + i < elements : mask.bits[i / 64] >> i % 64 & 1;
+  const uint32_t perUnit = kUnitBytes / size, counter = mask.bits[0];
+  const bool countsEach = mask.isCounter && extent.counterIsPerRepeat;
+  const uint64_t perRepeat = countsEach ? counter : kRepeatBytes / size;
+  const uint64_t elements = mask.isCounter && !countsEach ? counter : extent.count * perRepeat;
+  for (uint32_t repeat = 0; repeat * perRepeat < elements; ++repeat) {
+    const uint64_t length = std::min(perRepeat, elements - repeat * perRepeat);
+    const auto isOn = [&](uint32_t i) {
+      return i < length && (mask.isCounter || mask.bits[i / 64] >> i % 64 & 1);
     };
-    for (uint32_t first = 0, end = 1; first < perRepeat; first = end++) {
+    for (uint32_t first = 0, end = 1; first < length; first = end++) {
       if (!isOn(first)) continue;
       while (end % perUnit != 0 && isOn(end)) ++end;
       visit(Stretch{end - first, repeat, first});

@@ -5,6 +5,9 @@
 
 namespace AscendC {
 
+// Only declared, so that a kernel may name it in a branch that `if constexpr` discards.
+struct int4b_t;
+
 enum class RoundMode : char {
   CAST_NONE = 'N',
   CAST_RINT = 'R',

@@ -65,6 +65,12 @@ CPU_MODEL_INLINE void CompareScalar(const LocalTensor<Bits>& dst, const LocalTen
   Compares(dst, src, scalar, mode, count, site);
 }
 
+// Declared, so that a kernel may name it in a branch that `if constexpr` discards.
+template <typename T>
+void GetCmpMask(const LocalTensor<T>&) {
+  static_assert(cpu_model::kWhenUsed<false, sizeof(T)>, "the CPU model has no comparison register");
+}
+
 template <typename T, typename Bits>
 CPU_MODEL_INLINE void Select(const LocalTensor<T>& dst, const LocalTensor<Bits>& mask,
                              const LocalTensor<T>& src0, const LocalTensor<T>& src1, SELMODE mode,

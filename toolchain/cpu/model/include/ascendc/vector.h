@@ -103,10 +103,11 @@ void Duplicate(const LocalTensor<T>& dst, const T& value, Mask mask, uint8_t rep
 template <typename T, bool kSetsMask = true, typename Mask>
 void Copy(const LocalTensor<T>& dst, const LocalTensor<T>& src, Mask mask, uint8_t repeats,
           const CopyRepeatParams& strides, Site site = Site::Here()) {
+  cpu_model::Extent extent = cpu_model::Repeated<T, kSetsMask>(mask, repeats, site);
+  extent.counterIsPerRepeat = true;
   CPU_MODEL_COMPUTE(Copy, Function::kCopy, kHasMaskedCopy,
                     cpu_model::Of(dst, strides.dstStride, strides.dstRepeatSize),
-                    cpu_model::Of(src, strides.srcStride, strides.srcRepeatSize), {},
-                    cpu_model::Repeated<T, kSetsMask>(mask, repeats, site));
+                    cpu_model::Of(src, strides.srcStride, strides.srcRepeatSize), {}, extent);
 }
 
 template <typename T>

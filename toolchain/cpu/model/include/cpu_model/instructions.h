@@ -121,6 +121,7 @@ struct Extent {
   uint32_t count;
   bool isMasked = false;
   VectorMask mask = {};
+  bool counterIsPerRepeat = false;  // As for Copy alone, whose repeats then have any length.
 };
 
 struct Reduction {

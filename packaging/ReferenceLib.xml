@@ -30,6 +30,7 @@
   <file_info value="include"
              dst_path="$(TARGET_ENV)/include/hccl" install_path="$(TARGET_ENV)/include/hccl">
     <file value="hccl.h"/>
+    <file value="hccl_cpu_fused.h"/>
     <!-- CommLib puts these in pkg_inc, which is not on the include path of pkg-config or CMake. -->
     <file value="dtype_common.h"/>
     <file value="hcom.h"/>
@@ -44,6 +45,7 @@
 
   <!-- For fused (MC2) operators, and for the enums of the algorithm checker. -->
   <file_info value="include" dst_path="$(TARGET_ENV)/include" install_path="$(TARGET_ENV)/include">
+    <file value="kernel_operator.h"/>
     <file value="mc2_hcom_topo_info.h"/>
   </file_info>
   <file_info value="include" dst_path="$(TARGET_ENV)/include/register"

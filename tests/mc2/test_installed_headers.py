@@ -15,7 +15,7 @@ HEADERS = (
     *("kernel_tiling/hccl_structs.h", "checker/checker_def.h", "checker/transformer.h"),
     *("hccl/dtype_common.h", "mc2_hcom_topo_info.h"),
 )
-C_HEADERS = ("hccl/hcom.h", "hccl/hccl_rank_graph.h", "hccl/hccl_res.h")
+C_HEADERS = ("hccl/hcom.h", "hccl/hccl_rank_graph.h", "hccl/hccl_res.h", "hccl/hccl_cpu_fused.h")
 
 
 @pytest.mark.parametrize("header", [*HEADERS, *C_HEADERS])

@@ -9,6 +9,7 @@ from hccl_build.catalog.model import Catalog, Entry, Kernel, Soc
 from hccl_build.catalog.vocabulary import Layout
 from hccl_build.files import write_if_changed
 from hccl_build.generate.headers import header_paths
+from hccl_build.generate.model_header import model_header
 from hccl_build.project import builtin_root
 from hccl_build.workspace import Backend, Workspace
 
@@ -18,6 +19,8 @@ LIBRARY = "libhccl.so"
 FORWARDER = "libhcomm.so"
 TABLES = "catalog.cpp"
 
+_MODEL_HEADER = "kernel_operator.h"
+_FUSED_TABLES = "include/fused_tables.h"
 _RENDERED = (
     *("include/hccl/hccl_types.h", TABLES),
     *("hccl.pc", "hccl-config.cmake", "hccl-config-version.cmake"),
@@ -48,7 +51,8 @@ def library_files(
         return {}
     if not any(entry.layout in _GENERATIONS for _, entry in _launched_entries(kernels)):
         return {}
-    made = [workspace.backend_dir / FOLDER / name for name in (LIBRARY, FORWARDER, *_RENDERED)]
+    names = (LIBRARY, FORWARDER, _MODEL_HEADER, *_RENDERED)
+    made = [workspace.backend_dir / FOLDER / name for name in names]
     toolchain = builtin_root() / "toolchain/cpu"
     written = [*toolchain.glob("hccl/include/**/*.h"), *toolchain.glob("mc2/include/**/*.h")]
     paths = [*made, *header_paths(workspace), *sorted(written)]
@@ -57,7 +61,9 @@ def library_files(
 
 def generate_library(workspace: Workspace) -> None:
     from hccl_build.templates import Templates
+    from hccl_build.tiling.headers import render_fused_tables
 
+    folder = workspace.backend_dir / FOLDER
     templates = Templates(workspace.project)
     catalog = workspace.catalog
     entries = _launched_entries(catalog.kernels)
@@ -70,7 +76,11 @@ def generate_library(workspace: Workspace) -> None:
             chips=chips,
             version=__version__,
         )
-        write_if_changed(workspace.backend_dir / FOLDER / name, text)
+        write_if_changed(folder / name, text)
+    write_if_changed(
+        folder / _FUSED_TABLES, render_fused_tables(workspace.project, catalog.kernels)
+    )
+    write_if_changed(folder / _MODEL_HEADER, model_header())
 
 
 def _launched_entries(kernels: Iterable[Kernel]) -> list[tuple[Kernel, Entry]]:

@@ -1,0 +1,93 @@
+// fused RANKS OBJECT ENTRY COUNT TILING...: launches the kernel twice on each rank of the group
+// "tp", with an ordinary all-reduce between. Rank r reads the r-th file of tiling data, or the
+// last.
+//
+// Element i of rank r's input is 3 i - 7 r. The ranks' outputs go to standard output, each with
+// room for RANKS x COUNT elements. The exit status is the HcclResult of the first launch to fail.
+#include <hccl/hccl.h>
+#include <hccl/hccl_cpu_fused.h>
+#include <hccl/hccl_res.h>
+
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <vector>
+
+namespace {
+
+struct Rank {
+  HcclComm comm;
+  aclrtStream stream;
+  std::vector<char> tiling;
+  std::vector<int32_t> output;
+};
+
+void Check(int result) {
+  if (result != 0) std::_Exit(result);
+}
+
+std::vector<char> Contents(const char* path) {
+  std::vector<char> bytes(4096);
+  FILE* file = std::fopen(path, "rb");
+  bytes.resize(std::fread(bytes.data(), 1, bytes.size(), file));
+  std::fclose(file);
+  return bytes;
+}
+
+void FillInput(HcclComm comm, int rank) {
+  void* buffer;
+  uint64_t bytes;
+  Check(HcclGetHcclBuffer(comm, &buffer, &bytes));
+  for (int i = 0; i < static_cast<int>(bytes / 16); ++i) {
+    static_cast<int32_t*>(buffer)[i] = 3 * i - 7 * rank;
+  }
+}
+
+void Finish(const Rank& rank) {
+  HcclResult failure;
+  aclrtSynchronizeStream(rank.stream);
+  Check(HcclGetCommAsyncError(rank.comm, &failure));
+  Check(failure);
+}
+
+}  // namespace
+
+int main(int count, char** arguments) {
+  const int size = std::atoi(arguments[1]), elements = std::atoi(arguments[4]);
+  std::vector<Rank> ranks(size);
+  const auto onEach = [&](auto act) {
+    for (int r = 0; r < size; ++r) {
+      Check(aclrtSetDevice(r));
+      act(ranks[r], r);
+    }
+  };
+
+  HcclRootInfo root;
+  HcclCommConfig config;
+  HcclCommConfigInit(&config);
+  std::strcpy(config.hcclCommName, "tp");
+  Check(HcclGetRootInfo(&root));
+  Check(HcclGroupStart());
+  onEach([&](Rank& rank, int r) {
+    Check(HcclCommInitRootInfoConfig(size, &root, r, &config, &rank.comm));
+    Check(aclrtCreateStream(&rank.stream));
+    rank.tiling = Contents(arguments[5 + r < count ? 5 + r : count - 1]);
+  });
+  Check(HcclGroupEnd());
+
+  for (int round = 0; round < 2; ++round) {
+    onEach([&](Rank& rank, int r) {
+      rank.output.assign(size * elements + 1, -1);
+      FillInput(rank.comm, r);
+      Check(HcclCpuLaunchFused(arguments[2], arguments[3], nullptr, 0, rank.tiling.data(),
+                               rank.tiling.size(), rank.output.data(), elements, rank.stream));
+      Check(HcclAllReduce(&rank.output.back(), &rank.output.back(), 1, HCCL_DATA_TYPE_INT32,
+                          HCCL_REDUCE_SUM, rank.comm, rank.stream));
+    });
+    onEach([&](Rank& rank, int) { Finish(rank); });
+  }
+  onEach([&](Rank& rank, int) {
+    Check(rank.output.back() != -size);
+    std::fwrite(rank.output.data(), sizeof(int32_t), size * elements, stdout);
+  });
+}

@@ -1,0 +1,88 @@
+#include "hccl/fused/fused_call.h"
+
+#include <cstring>
+
+#include "hccl/base/environment.h"
+#include "hccl/operators/session.h"
+
+namespace hccl_cpu {
+namespace {
+
+// The input is in the ranks' shared memory, since some superkernels read their peers' in place.
+class FusedMemory final : public launch::CommMemory {
+ public:
+  explicit FusedMemory(const Communicator& communicator) : shared_(communicator.member.Shared()) {}
+
+  Range InputOf(uint32_t rank, uint64_t bytes) const {
+    return Range::At(shared_.AreasOf(rank).buffer.Data(), bytes);
+  }
+
+  Range Of(uint32_t rank, launch::Area area, uint64_t bytes) override {
+    const auto [flags, buffer] = shared_.AreasOf(rank);
+    if (area == launch::Area::kGraphFlags) return {flags.end - bytes, flags.end};
+    const uint64_t half = buffer.Bytes() / 2;
+    return Range::At(buffer.Data() + half, std::min(bytes, half));
+  }
+
+ private:
+  const Segment& shared_;
+};
+
+// All blocks of a rank run on its stream's thread.
+thread_local const cpu_model::Entry* fusedEntry;
+thread_local std::vector<uint64_t> fusedArguments;
+
+// The host's rules launch a bare superkernel, whose one argument is the offset of its slots. This
+// stands in for it, and passes the offset on as the fused kernel's last argument.
+void EnterFusedKernel(const uint8_t* offset) {
+  std::memcpy(&fusedArguments.back(), offset, sizeof(uint64_t));
+  fusedEntry->run(reinterpret_cast<const uint8_t*>(fusedArguments.data()));
+}
+
+std::vector<cpu_model::Launch> FusedLaunches(const Communicator& communicator,
+                                             const FusedCall& fused) {
+  static constexpr cpu_model::Entry kEntry = {EnterFusedKernel, sizeof(uint64_t)};
+  FusedMemory memory(communicator);
+  std::vector<launch::RankArguments> ranks(communicator.ranks);
+  for (uint32_t rank = 0; rank < communicator.ranks; ++rank) {
+    ranks[rank].input = memory.InputOf(rank, fused.inputBytes);
+  }
+  ranks[communicator.rank].output = fused.output.range;
+
+  launch::Config config{};
+  config.chip = TheChip();
+  config.deviceType = TheMachine().soc.deviceType;
+  config.ranks = communicator.ranks;
+  config.bufferBytes = MostFusedInputBytes(communicator);  // The 950's window is twice this.
+  config.firstTag = 1;  // Our superkernels ignore the tag, so no launch needs an earlier one's.
+
+  launch::Call call{};
+  call.entry = &kEntry;
+  call.layout = fused.superkernel->layout;
+  call.op = fused.superkernel->op;
+  call.ranks = ranks.data();
+  call.count = fused.count;
+  call.dataType = fused.type->code;
+  call.elementBytes = fused.type->bytes;
+  call.reduceOp = fused.reduceOp == CallRecord::kNone ? 0 : fused.reduceOp;
+  call.coreLimit = communicator.ranks;
+  call.rdmaStep = -1;
+  return launch::Host(memory).Launches({config, call, communicator.rank});
+}
+
+}  // namespace
+
+void RunFusedCall(Communicator& communicator, const FusedCall& call) {
+  CallRecord record(Format("fused opType %u", call.superkernel->opType).c_str(), call.type);
+  record.count = call.count;
+  record.reduceOp = call.reduceOp;
+  Session session(communicator, record);
+  fusedEntry = call.entry;
+  fusedArguments = call.addresses;
+  fusedArguments.push_back(reinterpret_cast<uint64_t>(call.tiling.data()));
+  fusedArguments.emplace_back();
+  session.Run(FusedLaunches(communicator, call));
+  session.Finish();
+}
+
+}  // namespace hccl_cpu

@@ -24,7 +24,7 @@ Block::Block(Run& run, uint32_t index, uint64_t localBytes)
     : run(run),
       index(index),
       slot_(TakeSlot(localBytes)),
-      local_(slot_->local.Whole().Data()),
+      memory_(slot_->local.Whole().Data()),
       fiber_(slot_->stack.Whole(), Main) {
   slot_->queues.clear();
 }
@@ -76,6 +76,7 @@ void Block::WaitIfPolling(uint64_t address) {
 }
 
 void Block::JoinAll() {
+  memory_.CatchUp();
   ++joins_;
   ++run.arrivals;
   hasMoved_ = true;

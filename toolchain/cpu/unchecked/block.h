@@ -6,6 +6,7 @@
 
 #include "model/fiber.h"
 #include "model/mapping.h"
+#include "unchecked/local_memory.h"
 #include "unchecked/run.h"
 
 namespace cpu_model::unchecked {
@@ -57,7 +58,7 @@ class Block {
   bool Resume();
   bool IsFinished() const { return isFinished_; }
 
-  uint8_t* LocalBuffer() const { return local_; }
+  LocalMemory& Memory() { return memory_; }
   std::vector<Queue>& Queues() { return slot_->queues; }
 
   void Read(void* target, uint64_t address, uint64_t bytes);
@@ -80,7 +81,7 @@ class Block {
   static void Main();
 
   std::unique_ptr<Slot> slot_;
-  uint8_t* local_;
+  LocalMemory memory_;
   Fiber fiber_;
   uint64_t lastRead_ = 0;
   uint64_t readsSinceWrite_ = 0;
@@ -89,6 +90,6 @@ class Block {
   bool isFinished_ = false;
 };
 
-inline uint8_t* At(Local local) { return Block::running->LocalBuffer() + local.offset; }
+inline uint8_t* At(Local local) { return Block::running->Memory().At(local); }
 
 }  // namespace cpu_model::unchecked

@@ -80,6 +80,7 @@ Local Dequeue(uint32_t index, Site) {
 }
 
 void ReleaseBuffer(uint32_t queue, Local buffer, Site) {
+  Block::running->Memory().Abandon(buffer);
   Block::running->Queues()[queue].free.Append(buffer.offset);
 }
 
@@ -104,6 +105,7 @@ void JoinBlocks(Site) { Block::running->JoinAll(); }
 void JoinBlocksThrough(uint64_t flags, Local /*scratch*/, uint32_t blocks, Site) {
   Block& block = *Block::running;
   if (blocks == 0) blocks = BlockCount();
+  block.Memory().CatchUp();
   int32_t count = 0;
   block.Read(&count, flags + block.index * kUnitBytes, sizeof(count));
   ++count;

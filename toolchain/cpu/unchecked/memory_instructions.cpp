@@ -8,6 +8,7 @@ namespace {
 
 using unchecked::At;
 using unchecked::Block;
+using unchecked::LocalMemory;
 
 void Pad(uint8_t* target, uint64_t bytes, const Padding& padding) {
   const void* value = padding.value ? padding.value : &Block::running->padValue;
@@ -21,6 +22,10 @@ void Pad(uint8_t* target, uint64_t bytes, const Padding& padding) {
 void Load(Local target, uint64_t source, Runs runs, Padding padding, Site) {
   const uint64_t end = padding.left + runs.bytes;
   const uint64_t localBytes = RoundUp(end + padding.right, kUnitBytes);
+  if (runs.count == 1 && runs.bytes == localBytes && runs.bytes >= LocalMemory::kLeastPutOffBytes) {
+    Block::running->WaitIfPolling(source);
+    return Block::running->Memory().PutOffLoad(target, {source, source + runs.bytes});
+  }
   uint8_t* to = At(target);
   for (uint32_t run = 0; run < runs.count && runs.bytes > 0; ++run) {
     Block::running->Read(to + padding.left, source, runs.bytes);
@@ -33,7 +38,8 @@ void Load(Local target, uint64_t source, Runs runs, Padding padding, Site) {
 
 void Store(uint64_t target, Local source, Runs runs, Site) {
   Block& block = *Block::running;
-  const uint8_t* from = At(source);
+  const uint8_t* from =
+      runs.count == 1 ? block.Memory().ToStore(source, {target, target + runs.bytes}) : At(source);
   for (uint32_t run = 0; run < runs.count && runs.bytes > 0; ++run) {
     block.Write(target, from, runs.bytes, block.atomic ? &*block.atomic : nullptr);
     from += RoundUp(runs.bytes, kUnitBytes) + runs.sourceGap;
@@ -42,6 +48,10 @@ void Store(uint64_t target, Local source, Runs runs, Site) {
 }
 
 void Move(Local target, Local source, Runs runs, Site) {
+  LocalMemory& memory = Block::running->Memory();
+  if (const uint8_t* global = runs.count == 1 ? memory.SourceOf(source, runs.bytes) : nullptr) {
+    return memory.PutOffLoad(target, Range::At(global, runs.bytes));
+  }
   for (uint64_t run = 0; run < runs.count; ++run) {
     std::memmove(At(target) + run * (runs.bytes + runs.targetGap),
                  At(source) + run * (runs.bytes + runs.sourceGap), runs.bytes);
@@ -82,6 +92,7 @@ void ReadPastCache(void* value, uint64_t source, uint32_t bytes, Site) {
 }
 
 void WritePastCache(uint64_t target, const void* value, uint32_t bytes, Site) {
+  Block::running->Memory().CatchUp();
   Block::running->Write(target, value, bytes, nullptr);
 }
 

@@ -7,6 +7,7 @@ namespace {
 
 using unchecked::At;
 using unchecked::Block;
+using unchecked::LocalMemory;
 
 // Null for an operand that is absent. An instruction has at most one scalar.
 uint8_t* ElementsOf(Type type, const Operand& operand, Stretch stretch) {
@@ -29,6 +30,14 @@ void SaturateIfSet(Type type, uint8_t* results, uint64_t count) {
 
 void Compute(const char* /*name*/, Operation operation, Type type, const Operand& target,
              const Operand& a, const Operand& b, const Extent& extent, Site) {
+  if (!extent.isMasked && !a.scalar && !b.scalar) {
+    LocalMemory& memory = Block::running->Memory();
+    const uint64_t bytes = extent.count * SizeOf(type);
+    const uint8_t *x = memory.ToRead(a.tensor, bytes), *y = memory.ToRead(b.tensor, bytes);
+    uint8_t* results = memory.ToWrite(target.tensor, bytes);
+    CombineArrays(operation, type, results, x, y, extent.count);
+    return SaturateIfSet(type, results, extent.count);
+  }
   ForEachStretch(extent, SizeOf(type), [&](Stretch stretch) {
     uint8_t* results = ElementsOf(type, target, stretch);
     CombineArrays(operation, type, results, ElementsOf(type, a, stretch),

@@ -14,6 +14,7 @@ AREAS = [
     "validation",
     "packages",
     "installing",
+    "library",
 ]
 
 

@@ -15,8 +15,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from hccl_build.delivery.components import native_version
-from hccl_build.delivery.gzip_stream import CHUNK_BYTES, gzipped
+from hccl_build.delivery.writers.components import native_version
+from hccl_build.delivery.writers.gzip_stream import CHUNK_BYTES, gzipped
 from support import CHECKOUT, program, shared
 from support.installing import AS_ROOT, installed, listing, oracle_tree
 from support.manifests import HOST, block, files, invoke, stage, stage_commlib, write

@@ -186,7 +186,9 @@ def test_canns_install_of_the_same_product_is_upgraded(hcomm, user, folder, tool
 def test_canns_list_cannot_lead_out_of_the_prefix(hcomm, user):
     install_as_cann_does(user, "hcomm")
     user.does("mkdir outside; touch mine p/mine outside/mine; ln -s ~/outside p/cann/link")
-    with (user.home / "p/cann/share/info/hcomm/script/filelist.csv").open("r+") as file:
+    file_list = user.home / "p/cann/share/info/hcomm/script/filelist.csv"
+    file_list.chmod(0o640)
+    with file_list.open("r+") as file:
         last = file.readlines()[-1]
         for path in ("../mine", "../../mine", f"{user.home}/mine", "link/mine", ".."):
             file.write(last.replace("share/info/hcomm/RECORD", path))

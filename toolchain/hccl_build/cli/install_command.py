@@ -30,7 +30,7 @@ def command(workspace: Workspace, arguments: tuple[str, ...], output: Path | Non
     """
     from hccl_build.cli.package_steps import make_package
     from hccl_build.delivery.package import INSTALLER
-    from hccl_build.delivery.tree import read_tree_info
+    from hccl_build.delivery.writers.tree import read_tree_info
 
     tree = tree_path(output or workspace.backend_dir)
     info = read_tree_info(tree)

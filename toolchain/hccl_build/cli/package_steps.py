@@ -13,14 +13,13 @@ from hccl_build.cli.manifests import check_payload, host_arch, read_plan
 from hccl_build.cli.package_request import PackageRequest
 from hccl_build.cli.reports import stop_or_pass_over
 from hccl_build.cli.terminal import progress_bar
-from hccl_build.delivery.archive import DEFAULT_EPOCH, Archiver
 from hccl_build.delivery.input_checks import unprovided
 from hccl_build.delivery.package import Package
 from hccl_build.delivery.payload import Payload, find_payload
 from hccl_build.delivery.publish import check_formats, publish
+from hccl_build.delivery.writers.archive import DEFAULT_EPOCH, Archiver
 from hccl_build.diagnostics import Diagnostic, UserError, did_you_mean
 from hccl_build.manifest.coverage import check_coverage
-from hccl_build.manifest.plan import Plan
 from hccl_build.manifest.rules import finding
 from hccl_build.manifest.vocabulary import is_directory_typo
 from hccl_build.workspace import Backend, Workspace
@@ -32,7 +31,8 @@ MAX_EPOCH = 2**32 - 1  # rpm keeps a date in 32 bits.
 def make_package(workspace: Workspace, request: PackageRequest) -> tuple[Package, list[Path]]:
     """Checks all that it can before it builds. Returns the package and the paths written."""
     archiver = Archiver(_source_date_epoch(), workspace.jobs)
-    catalog, listed = workspace.catalog, _plan(workspace, request)
+    catalog, manifest = workspace.catalog, request.manifest or _default_manifest(workspace)
+    listed = read_plan(workspace.project, manifest, request.target, request.supplies)
     plan = package_kernels.for_soc(listed, catalog, request.soc)
     building = request.supplies.staged is None
     order = order_for(workspace, catalog, plan) if building else BuildOrder()
@@ -47,9 +47,8 @@ def make_package(workspace: Workspace, request: PackageRequest) -> tuple[Package
 
     compiler = fulfil(workspace, order)
     cpu_objects = package_kernels.find_cpu_objects(payload)
-    for fault in package_kernels.check_cpu_objects(
-        cpu_objects, workspace.backend, plan.target.arch
-    ):
+    misfits = package_kernels.check_cpu_objects(cpu_objects, workspace.backend, plan.target.arch)
+    if fault := next(misfits, None):
         raise UserError(fault)
     # Staged files may come from anywhere, unless they say so themselves or the user does.
     ours = bool(order.files or cpu_objects) or workspace.backend is not Backend.CPU
@@ -67,11 +66,6 @@ def make_package(workspace: Workspace, request: PackageRequest) -> tuple[Package
         folder = request.output or workspace.backend_dir
         paths = publish(package, workspace.project, folder, request.formats, archiver, progress)
     return package, paths
-
-
-def _plan(workspace: Workspace, request: PackageRequest) -> Plan:
-    path = request.manifest or _default_manifest(workspace)
-    return read_plan(workspace.project, path, request.target, request.supplies)
 
 
 def _default_manifest(workspace: Workspace) -> Path:

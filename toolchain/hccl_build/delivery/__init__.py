@@ -1,1 +1,1 @@
-"""From a plan and its files to packages. Each format only writes the same list of members."""
+"""From a plan and its files to packages."""

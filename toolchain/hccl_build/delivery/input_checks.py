@@ -1,6 +1,5 @@
 """Faults that show only when a plan is held against its files."""
 
-import os
 import posixpath
 import re
 from collections import defaultdict
@@ -10,7 +9,7 @@ from pathlib import Path, PurePosixPath
 
 from hccl_build.delivery.disk_names import from_disk
 from hccl_build.delivery.payload import Node, Payload, Provision
-from hccl_build.delivery.supplies import Supplies
+from hccl_build.delivery.supplies import Supplies, files_under
 from hccl_build.diagnostics import Diagnostic, did_you_mean
 from hccl_build.manifest import values
 from hccl_build.manifest.plan import CopyType, Kind, Plan, PlannedFile
@@ -36,14 +35,6 @@ def unprovided(payload: Payload) -> Iterator[Diagnostic]:
             option = "--source-root" if file.copy_type is CopyType.SOURCE else "--delivery-dir"
             remedy = f"give {option}, or leave it out with --allow-missing"
             yield finding("missing-file", file.origin, f'nothing provides "{file.name}"', remedy)
-
-
-def files_under(top: Path) -> Iterator[Path]:
-    """Files and links, sorted."""
-    for folder, folders, names in os.walk(top):
-        folders[:] = sorted(name for name in folders if name != ".git")
-        links = [name for name in folders if Path(folder, name).is_symlink()]
-        yield from (Path(folder, name) for name in sorted(names + links))
 
 
 def _unused_mappings(plan: Plan, supplies: Supplies) -> Iterator[Diagnostic]:

@@ -4,9 +4,8 @@ import posixpath
 from collections.abc import Iterator
 
 from hccl_build.delivery.elf import read_library
-from hccl_build.delivery.input_checks import files_under
 from hccl_build.delivery.payload import Payload
-from hccl_build.delivery.supplies import Supplies
+from hccl_build.delivery.supplies import Supplies, files_under
 from hccl_build.diagnostics import Diagnostic
 from hccl_build.manifest.file_lints import SHARED_LIBRARY
 from hccl_build.manifest.plan import Arch, Kind

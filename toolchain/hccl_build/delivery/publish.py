@@ -8,17 +8,17 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from hccl_build.delivery import deb, oci, rpm
-from hccl_build.delivery.archive import Archiver
-from hccl_build.delivery.components import native_version, split
 from hccl_build.delivery.formats import Format, dist_path, tree_path
 from hccl_build.delivery.listing import list_rows
-from hccl_build.delivery.members import Member, list_members
 from hccl_build.delivery.package import Package
-from hccl_build.delivery.run_file import write_run_file
-from hccl_build.delivery.system_tree import system_members
-from hccl_build.delivery.tarball import write_tarball
-from hccl_build.delivery.tree import read_tree_info, write_tree
+from hccl_build.delivery.writers import deb, oci, rpm
+from hccl_build.delivery.writers.archive import Archiver
+from hccl_build.delivery.writers.components import native_version, split
+from hccl_build.delivery.writers.members import Member, list_members
+from hccl_build.delivery.writers.run_file import write_run_file
+from hccl_build.delivery.writers.system_tree import system_members
+from hccl_build.delivery.writers.tarball import write_tarball
+from hccl_build.delivery.writers.tree import read_tree_info, write_tree
 from hccl_build.manifest.plan import InstallType
 from hccl_build.progress import Progress, silent
 from hccl_build.project import Project

@@ -1,7 +1,8 @@
 """Where the user keeps the files that the build does not make."""
 
+import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
@@ -58,3 +59,11 @@ class Supplies(NamedTuple):
             if start in self.source_map:
                 return [each / folder.relative_to(start) for each in self.source_map[start]]
         return [folder]
+
+
+def files_under(top: Path) -> Iterator[Path]:
+    """Files and links, sorted."""
+    for folder, folders, names in os.walk(top):
+        folders[:] = sorted(name for name in folders if name != ".git")
+        links = [name for name in folders if Path(folder, name).is_symlink()]
+        yield from (Path(folder, name) for name in sorted(names + links))

@@ -80,11 +80,8 @@ def check_vocabulary(element: Element, shapes: Collection[Shape]) -> Iterator[Di
 
 def is_directory_typo(diagnostic: Diagnostic) -> bool:
     """An unknown attribute on a directory, which costs at most that directory's mode or type."""
-    on_directory = diagnostic.location is not None and diagnostic.location.tag in (
-        "path",
-        "dir_info",
-    )
-    return diagnostic.code == "unknown-attribute" and on_directory
+    tag = diagnostic.location and diagnostic.location.tag
+    return diagnostic.code == "unknown-attribute" and tag in ("path", "dir_info")
 
 
 def _strange_element(element: Element, expected: Collection[str]) -> Diagnostic:

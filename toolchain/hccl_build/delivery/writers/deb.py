@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path, PurePosixPath
 from typing import BinaryIO
 
-from hccl_build.delivery.archive import Archiver
-from hccl_build.delivery.components import Component
-from hccl_build.delivery.members import File, Member, with_top
 from hccl_build.delivery.package import Package
 from hccl_build.delivery.templates import render
+from hccl_build.delivery.writers.archive import Archiver
+from hccl_build.delivery.writers.components import Component
+from hccl_build.delivery.writers.members import File, Member, with_top
 from hccl_build.diagnostics import UserError
 from hccl_build.manifest.rules import finding
 from hccl_build.project import Project

@@ -7,10 +7,10 @@ from functools import partial
 from itertools import chain, takewhile
 from pathlib import Path
 
-from hccl_build.delivery.archive import Archiver
-from hccl_build.delivery.members import PAYLOAD, Folder, Member
 from hccl_build.delivery.package import Package
 from hccl_build.delivery.templates import render
+from hccl_build.delivery.writers.archive import Archiver
+from hccl_build.delivery.writers.members import PAYLOAD, Folder, Member
 from hccl_build.project import Project
 
 UNCHECKED_LINES = 2  # The digest's own, and the one before it.

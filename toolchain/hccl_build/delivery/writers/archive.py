@@ -5,8 +5,8 @@ import tarfile
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from hccl_build.delivery.gzip_stream import gzipped
-from hccl_build.delivery.members import File, Folder, Link, Member
+from hccl_build.delivery.writers.gzip_stream import gzipped
+from hccl_build.delivery.writers.members import File, Folder, Link, Member
 from hccl_build.diagnostics import Diagnostic, UserError
 
 DEFAULT_EPOCH = 315_532_800  # 1980. GNU tar warns of the date 0.

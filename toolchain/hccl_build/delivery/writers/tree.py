@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from hccl_build.delivery.disk_names import to_disk
-from hccl_build.delivery.members import File, Folder, Link, Member
 from hccl_build.delivery.package import FORMAT, INFO_FILE, INSTALLER
+from hccl_build.delivery.writers.members import File, Folder, Link, Member
 from hccl_build.diagnostics import Diagnostic, Location, UserError
 
 

@@ -6,9 +6,9 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from hccl_build.delivery.listing import Row
-from hccl_build.delivery.members import File, Member
 from hccl_build.delivery.package import Package
-from hccl_build.delivery.system_tree import ROOT, system_members
+from hccl_build.delivery.writers.members import File, Member
+from hccl_build.delivery.writers.system_tree import ROOT, system_members
 from hccl_build.diagnostics import UserError
 from hccl_build.manifest.plan import InstallType
 from hccl_build.manifest.rules import finding

@@ -6,12 +6,12 @@ from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 from pathlib import Path
 
-from hccl_build.delivery.archive import Archiver
-from hccl_build.delivery.gzip_stream import gzipped
-from hccl_build.delivery.members import Member
 from hccl_build.delivery.package import Package
-from hccl_build.delivery.system_tree import ROOT
 from hccl_build.delivery.templates import render
+from hccl_build.delivery.writers.archive import Archiver
+from hccl_build.delivery.writers.gzip_stream import gzipped
+from hccl_build.delivery.writers.members import Member
+from hccl_build.delivery.writers.system_tree import ROOT
 from hccl_build.diagnostics import Diagnostic, Location, UserError
 from hccl_build.project import Project
 

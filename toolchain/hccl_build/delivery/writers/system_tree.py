@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from pathlib import PurePosixPath
 
 from hccl_build.delivery.listing import Row
-from hccl_build.delivery.members import File, Folder, Link, Member
+from hccl_build.delivery.writers.members import File, Folder, Link, Member
 from hccl_build.manifest.plan import InstallType, Kind, Settings, parents
 
 PREFIX = PurePosixPath("usr/local/Ascend")

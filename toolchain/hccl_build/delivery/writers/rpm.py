@@ -8,15 +8,15 @@ from collections.abc import Iterable
 from pathlib import Path
 from tempfile import TemporaryDirectory, gettempdir
 
-from hccl_build.delivery.archive import Archiver
-from hccl_build.delivery.components import Component
 from hccl_build.delivery.disk_names import to_disk
-from hccl_build.delivery.gzip_stream import LEVEL
-from hccl_build.delivery.members import Link, Member
 from hccl_build.delivery.package import Package
-from hccl_build.delivery.system_tree import PREFIX
 from hccl_build.delivery.templates import render
-from hccl_build.delivery.tree import write_tree
+from hccl_build.delivery.writers.archive import Archiver
+from hccl_build.delivery.writers.components import Component
+from hccl_build.delivery.writers.gzip_stream import LEVEL
+from hccl_build.delivery.writers.members import Link, Member
+from hccl_build.delivery.writers.system_tree import PREFIX
+from hccl_build.delivery.writers.tree import write_tree
 from hccl_build.diagnostics import Diagnostic, UserError
 from hccl_build.manifest.rules import finding
 from hccl_build.project import Project

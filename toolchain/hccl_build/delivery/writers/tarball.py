@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from hccl_build.delivery.archive import Archiver
-from hccl_build.delivery.members import Member, with_top
+from hccl_build.delivery.writers.archive import Archiver
+from hccl_build.delivery.writers.members import Member, with_top
 
 
 def write_tarball(members: Iterable[Member], path: Path, top: str, archiver: Archiver) -> None:

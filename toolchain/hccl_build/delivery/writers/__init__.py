@@ -1,0 +1,1 @@
+"""The package formats. Each only writes a list of members."""

@@ -59,6 +59,13 @@ def test_a_mistake_is_named_once(lab, text, code, words):
     assert words in str(fault)
 
 
+def test_a_file_that_hides_hccls_own_is_told_so(lab):
+    lab.write("kernels/tiling/hccl.toml", TILE)
+
+    with pytest.raises(UserError, match="replaces HCCL's own file, but lacks Mc2CcTiling and"):
+        dumps_of(lab.project)
+
+
 def test_a_kernel_includes_its_struct_and_is_rebuilt_when_that_changes(lab):
     lab.write("kernels/tiling/own.toml", TILE)
     check = '#include "kernel_tiling/own_structs.h"\n'

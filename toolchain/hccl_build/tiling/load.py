@@ -17,6 +17,8 @@ MAX_STRUCT_BYTES = 64 << 10
 MAX_DEPTH = 16
 MAX_RELEASES = 16
 
+_NEEDED = {"Mc2InitTiling", "Mc2CcTiling"}  # By Mc2CcTilingConfig and the reference library.
+
 
 def load_tiling(project: Project, enums: Mapping[str, Enum]) -> list[Module]:
     """HCCL's file comes first and the others by name. A struct may nest those before it."""
@@ -49,6 +51,11 @@ class _Reader:
             remedy = "rename it, with only letters, digits, - and _"
             raise TableError("bad-name", "the file's name cannot name a header", remedy)
         document = convert(read_toml(file, FORMAT), TilingFile)
+        if file.stem == BUILTIN_MODULE and (lacking := _NEEDED - document.struct.keys()):
+            message = f"it replaces HCCL's own file, but lacks {' and '.join(sorted(lacking))}"
+            raise TableError(
+                "missing-value", message, "give a file of your own structs another name"
+            )
         choices = Names("list of choices", document.choices.items())
         structs = []
         for name, table in document.struct.items():

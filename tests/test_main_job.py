@@ -1,13 +1,12 @@
 """`hccl-build all`, from the checkout and as users install it."""
 
 import json
-import shutil
 import subprocess
 import sys
 
 import pytest
 
-from support import CHECKOUT, program
+from support import copy_of_checkout, program
 from support.workshop import ADD_INT8, ONE_SHOT
 
 
@@ -63,10 +62,7 @@ def test_nothing_is_packaged_when_a_kernel_is_wrong(lab):
 
 @pytest.fixture(scope="module")
 def repository(tmp_path_factory):
-    """The working tree as a repository of its own, uncommitted changes included."""
-    copy = tmp_path_factory.mktemp("source") / "hccl-build"
-    ignored = shutil.ignore_patterns(".*", "build", "dist", "__pycache__")
-    shutil.copytree(CHECKOUT, copy, ignore=ignored)
+    copy = copy_of_checkout(tmp_path_factory.mktemp("source"))
     git = [program("git"), "-c", "user.name=test", "-c", "user.email=test@example.invalid"]
     for arguments in (["init"], ["add", "."], ["commit", "--message=test"]):
         run(*git, *arguments, cwd=copy)

@@ -30,6 +30,12 @@ def program(name):
     return shutil.which(name) or skip_outside_ci(f"needs the program {name}")
 
 
+def copy_of_checkout(parent):
+    """The working tree, uncommitted changes included, with nothing built or set up."""
+    ignored = shutil.ignore_patterns(".*", "build", "dist", "mine", "prefix", "__pycache__")
+    return shutil.copytree(CHECKOUT, parent / "hccl-build", ignore=ignored)
+
+
 def hccl_build(*arguments, cwd=None, env=None):
     """Runs the command as a user does. Whatever happens, it must not show a traceback."""
     result = subprocess.run(

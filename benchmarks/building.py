@@ -60,19 +60,26 @@ def _nothing_to_do(stopwatch: Stopwatch) -> Iterator[Figure]:
 
 
 def _one_edit(stopwatch: Stopwatch) -> Iterator[Figure]:
-    # Only hccl_aiv_sync_op reads this header. A text that is new each time keeps the cache out.
-    header = "kernels/collective/sync.h"
-    copy = stopwatch.scratch / "project" / header
-    copy.parent.mkdir(parents=True)
-    text = (builtin_root() / header).read_text()
-    edits = count()
-    edited = Run(
-        _run(stopwatch, "verify", "hccl_aiv_sync_op", "--project=project").command,
-        lambda: copy.write_text(f"{text}// {next(edits)}\n"),
-    )
     everything = _run(stopwatch, "all", without=("build", "cache"))
-    cold, again = stopwatch.measure(everything, edited, rounds=2)
+    usual = _edit(stopwatch, "superkernel.cpp.j2", "hccl_ar_superkernel_mesh_1d_oneshot_float16")
+    largest = _edit(stopwatch, "collective.cpp.j2", "hccl_aiv_op_910_95")
+    cold, *edits = stopwatch.measure(everything, usual, largest, rounds=3, warm_up=False)
     yield Figure("cold all", [ms / 1e3 for ms in cold.wall_ms], "s", at_most=90)
     yield Figure("cold all, peak memory", cold.peak_mb, "MB", at_most=2048)
-    share = ratios(again.wall_ms, cold.wall_ms)
-    yield Figure("edit, rebuild and verify one object / cold all", share, "x", at_most=0.05)
+    shares = [ratios(edit.wall_ms, cold.wall_ms) for edit in edits]
+    yield Figure("edit and verify one superkernel / cold all", shares[0], "x", at_most=0.05)
+    yield Figure("edit and verify the largest object / cold all", shares[1], "x")
+
+
+def _edit(stopwatch: Stopwatch, template: str, kernel: str) -> Run:
+    """Changes one object's source. A text that is new each time keeps the cache out."""
+    copy = stopwatch.scratch / kernel / "templates" / template
+    copy.parent.mkdir(parents=True)
+    text = (builtin_root() / "templates" / template).read_text()
+    numbers = count()
+
+    def edit() -> None:
+        line = f"static_assert({next(numbers)} >= 0);"
+        copy.write_text(f'{text}{{% if kernel.name == "{kernel}" %}}{line}{{% endif %}}\n')
+
+    return Run(_run(stopwatch, "verify", kernel, f"--project={kernel}").command, edit)

@@ -7,7 +7,9 @@ change_prefix() {
         type=$(setting type "$old") && type=${type:-full}
         [ "$(setting for_all "$old")" != yes ] || for_all=yes
     fi
-    if [ "$action" = uninstall ]; then for_all=no; else select_entries && check_space; fi
+    [ "$action" = uninstall ] || check_space
+    [ "$dry_run" = yes ] || start_unpacking
+    if [ "$action" = uninstall ]; then for_all=no; else select_entries; fi
     make_plan
     if [ "$dry_run" = yes ]; then show_plan && exit; fi
 
@@ -16,6 +18,16 @@ change_prefix() {
     commit "$journal"
     stage=committed
     report
+}
+
+# In the background, since it takes longest and needs no plan.
+start_unpacking() {
+    new=$WORK/new
+    {
+        mkdir -m 700 "$new"
+        [ "$action" = uninstall ] || unpack "$new"
+    } &
+    unpacking=$!
 }
 
 # Sets $wanted to the rows to install, those that are written here included.
@@ -88,11 +100,9 @@ show_plan() {
     say "Nothing was changed in $root, because of --dry-run."
 }
 
-# Fills $WORK/new.
+# Completes $WORK/new.
 prepare_files() {
-    new=$WORK/new
-    mkdir -m 700 "$new"
-    [ "$action" = uninstall ] || unpack "$new"
+    wait "$unpacking"
     mkdir -p "$new/var" "$new/$saved" "$WORK/made.$created"
     lines "$database_text" >"$new/$DATABASE"
     lines "$uninstall_all_text" >"$new/$UNINSTALL_ALL"

@@ -42,7 +42,8 @@ lock() {
         sleep "0.1$(($$ % 10))"
     done
     for path in "$root/$WORK"/made.*; do
-        [ "${path##*.}" -le "$created" ] 2>/dev/null || created=${path##*.}
+        case ${path##*.} in *[!0-9]*) continue ;; esac # A rival may have removed them all.
+        [ "${path##*.}" -le "$created" ] || created=${path##*.}
     done
 }
 

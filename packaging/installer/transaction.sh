@@ -114,6 +114,7 @@ begin() {
 finish() {
     trap '' HUP INT PIPE TERM
     set +e
+    wait # Or the unpacking would go on filling what is cleared.
     case $stage in planning | changing | committed) (set -e && recover) ;; esac
     if [ "$stage" != locking ] && [ -e "$JOURNAL" ]; then
         (fail "$root is half changed" "mend the cause above; the next command then restores it")

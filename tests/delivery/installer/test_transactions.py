@@ -11,6 +11,7 @@ from itertools import count
 
 import pytest
 
+from support import program
 from support.installing import (
     AT_P,
     User,
@@ -237,6 +238,34 @@ def test_installers_that_start_together_take_turns(versions, user, folder, tools
         assert [(each.returncode, each.stderr) for each in map(finished, racers)] == [(0, "")] * 2
         assert snapshot(user.home) in wholes
         user.must(versions[0], "--uninstall", AT_P)
+
+
+def test_a_rival_may_tidy_up_while_the_lock_is_taken(versions, user, folder):
+    path = shadowed_path(folder / "bin", flock='rmdir ~/p/cann/.installer/made.*; real "$@"')
+
+    user.must(versions[0], "--run", AT_P, path=path)
+    user.must(versions[0], "--uninstall", AT_P)
+
+    assert listing(user.home) == {}
+
+
+@pytest.mark.parametrize("shell", [["dash"], ["bash"], ["busybox", "sh"]])
+def test_an_unpacking_that_fails_at_its_very_end_is_noticed(versions, user, folder, shell):
+    path = shadowed_path(folder / "bin", tar='(real "$@"); [ "$1" != -xomf ]')
+
+    result = user.run(program(shell[0]), *shell[1:], versions[0], "--run", AT_P, path=path)
+
+    assert (result.returncode, listing(user.home)) == (1, {})
+
+
+def test_a_refusal_during_a_slow_unpacking_leaves_nothing(versions, user, folder):
+    slow = '[ "$1" != -xomf ] || { sleep 0.5; mkdir -p .installer/new; }; real "$@"'
+    user.does("mkdir -p p/cann; touch p/cann/lib")
+    before = listing(user.home)
+
+    result = user.run(versions[0], "--run", AT_P, path=shadowed_path(folder / "bin", tar=slow))
+
+    assert (result.returncode, listing(user.home)) == (1, before)
 
 
 def test_a_live_installers_lock_blocks_and_a_dead_ones_does_not(versions, user, folder):

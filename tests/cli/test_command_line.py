@@ -24,9 +24,20 @@ def test_help_and_listing_load_no_heavy_library(arguments):
 
 @pytest.mark.parametrize(
     "arguments",
-    [["bild"], ["build", "-j0"], ["verify", "--backend=cann"], ["list", "--project=/no"]],
+    [
+        ["bild"],
+        ["build", "-j0"],
+        ["verify", "--backend=cann"],
+        ["verify", "--timeout=nan"],
+        ["list", "--project=/no"],
+        ["list", "--project=kernels"],
+        ["tiling", "show", "--project=kernels"],
+        ["build", "--project=.", "--build-dir=kernels/build"],
+    ],
 )
 def test_wrong_usage_exits_2(arguments, tmp_path):
+    (tmp_path / "kernels").mkdir()
+
     assert hccl_build(*arguments, cwd=tmp_path).returncode == 2
 
 

@@ -1,6 +1,7 @@
 """Content decides what is compiled again."""
 
 import os
+import shutil
 import signal
 import time
 
@@ -188,3 +189,34 @@ def test_two_builds_in_one_folder_take_turns(uncached):
 
     assert "2 compiled" in first.communicate()[0]
     assert "2 up to date" in second.communicate()[0]
+
+
+@pytest.mark.parametrize(
+    ("folder", "directive"),
+    [("templates", '{% include "common/note.h" %}\n'), ("kernels", '#include "common/note.h"\n')],
+)
+def test_an_edit_in_a_linked_folder_rebuilds(uncached, folder, directive):
+    note = uncached.write("elsewhere/note.h", "static_assert(1);\n")
+    uncached.edit("templates/elementwise.cpp.j2", "using namespace", f"{directive}using namespace")
+    (uncached.project / folder / "common").symlink_to(note.parent)
+    (note.parent / "loop").symlink_to(note.parent)
+    assert compiled(uncached) == BOTH
+
+    note.write_text("static_assert(2);\n")
+
+    assert compiled(uncached) == BOTH[:1]
+
+
+def test_a_hidden_template_is_not_found_since_its_edits_would_go_unseen(uncached):
+    uncached.write("templates/.note.j2", "")
+    uncached.edit("templates/elementwise.cpp.j2", "using ", '{% include ".note.j2" %}using ')
+
+    assert "error[template-missing]" in uncached.run("generate").stderr
+
+
+def test_a_build_folder_that_was_copied_without_its_links_follows_edits(uncached):
+    compiled(uncached)
+    shutil.copytree(uncached.build_dir, uncached.folder / "copy")
+    uncached.edit(LANE, "= 4096;", "= 2048;")
+
+    assert compiled(uncached, "--build-dir=copy") == BOTH[1:]

@@ -20,7 +20,7 @@ class Workshop:
         self.folder = folder
         self.project = folder / "project"
         self.build_dir = folder / "build"
-        self.project.mkdir(parents=True)
+        (self.project / "kernels").mkdir(parents=True)
 
     @property
     def workspace(self):

@@ -74,6 +74,13 @@ def test_the_checkers_names_and_ours_mean_the_same_however_they_are_saved(read):
         ({"topology": "[[[0], [0]]]"}, "2 ranks in 2 servers"),
         ({"count": None}, "takes one count"),
         ({"count": str(1 << 40)}, "1 GiB"),
+        ({"topology": "{servers = 48, devices = 16}"}, "at most 256 ranks"),
+        ({"device_type": '"Ascend310P3"'}, "on some of 910B1"),
+        (
+            {"operator": '"BATCH_SEND_RECV"', "device_type": '"950"', "count": None}
+            | {"topology": "{devices = 9}", "counts": str([[1] * 9] * 9)},
+            "more than the 16 sends and receives",
+        ),
         ({"root": "3"}, "not one of the 3 ranks"),
         ({"cuont": "3"}, "cuont"),
         ({"operator": '"ALLTOALLV"', "count": None, "counts": "[1, 2, 3]"}, "a row of counts"),

@@ -5,6 +5,8 @@ import shlex
 
 import pytest
 
+from hccl_build.diagnostics import UserError
+from hccl_build.verify.runtime import Runtime
 from support import hccl_build, program
 from support.toys import case_file
 from support.workshop import ADD_INT8, ONE_SHOT, line_of
@@ -151,3 +153,11 @@ def test_both_sides_of_a_race_in_a_helper_are_traced_to_the_algorithm(lab, compi
     assert line_of(patterns, "combiner.Into(exchange.Result") in writing
     entry = line_of(lab.build_dir / f"sources/{kernel}.cpp", "AllReduceTwoShot<")
     assert reading[-1] == writing[-1] == entry
+
+
+def test_a_model_that_cannot_be_loaded_is_not_blamed_on_a_kernel(lab):
+    lab.run("verify", ADD_INT8)
+    (lab.build_dir / "cpu/libhccl_cpu_model.so").write_text("not a library")
+
+    with pytest.raises(UserError, match="bad-runtime"):
+        Runtime(lab.workspace)

@@ -49,3 +49,13 @@ def test_the_page_needs_no_other_file_and_shows_paths_as_text(run):
 
     assert page.xpath("//@src | //link | //script | //b") == []
     assert "<b>&中" in page.getroot().text_content()
+
+
+def test_a_run_that_stops_early_leaves_no_older_verdict(lab):
+    reports = [lab.write(name, "all passed") for name in ("junit.xml", "page.html")]
+    lab.write("templates/memset.cpp.j2", "not C++")
+
+    result = lab.run("verify", SOUND, "--junit", reports[0], "--html", reports[1])
+
+    assert result.returncode == 1
+    assert not any(report.exists() for report in reports)

@@ -1,5 +1,6 @@
 """Where the data lives: a user's project folder laid over the built-in one, file by file."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -34,8 +35,17 @@ class Project:
         found = {
             path.relative_to(root).as_posix(): path
             for root in reversed(self.search_path(folder))
-            for path in root.glob(pattern)
+            for path in (_below(root) if pattern == "**/*" else root.glob(pattern))
             # Editors and macOS leave hidden companions such as `._socs.toml`.
             if path.is_file() and not path.name.startswith(".")
         }
         return dict(sorted(found.items()))
+
+
+def _below(folder: Path, above: tuple[Path, ...] = ()) -> Iterator[Path]:
+    """Unlike a glob, it enters linked folders, as Jinja and compilers do, but none in a loop."""
+    for path in folder.iterdir():
+        if not path.is_dir():
+            yield path
+        elif not path.name.startswith(".") and not any(map(path.samefile, (folder, *above))):
+            yield from _below(path, (folder, *above))

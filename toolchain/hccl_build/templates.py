@@ -13,6 +13,7 @@ from hccl_build.project import Project
 
 class Templates:
     def __init__(self, project: Project) -> None:
+        self._project = project
         self._folders = project.search_path("templates")
         self._environment = ImmutableSandboxedEnvironment(
             loader=_Loader(self._folders, encoding="utf-8-sig"),
@@ -29,7 +30,7 @@ class Templates:
         except UserError:
             raise
         except jinja2.TemplateNotFound as error:
-            known = self._environment.list_templates()
+            known = self._project.files("templates", "**/*")
             fault = Diagnostic(
                 code="template-missing",
                 location=self._innermost_line(error) or named_at,
@@ -54,11 +55,13 @@ class Templates:
 
 
 class _Loader(jinja2.FileSystemLoader):
-    """Names the file that cannot be decoded, which Python's error does not."""
+    """Finds only what `Project.files` does, and names a file that cannot be decoded."""
 
     def get_source(
         self, environment: jinja2.Environment, template: str
     ) -> tuple[str, str, Callable[[], bool]]:
+        if any(part.startswith(".") for part in Path(template).parts):
+            raise jinja2.TemplateNotFound(template)
         try:
             return super().get_source(environment, template)
         except UnicodeDecodeError as error:

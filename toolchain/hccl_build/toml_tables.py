@@ -1,14 +1,15 @@
 """Reads users' TOML files into typed tables, and collects what is wrong with them."""
 
+import re
 import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, get_args, get_type_hints
 
 import msgspec
 
-from hccl_build.diagnostics import Diagnostic, Location, UserError
+from hccl_build.diagnostics import Diagnostic, Location, UserError, did_you_mean
 
 MAX_FILE_BYTES = 1 << 20
 
@@ -80,6 +81,24 @@ def convert(value: object, shape: type[T]) -> T:
     try:
         return msgspec.convert(value, shape)
     except msgspec.ValidationError as error:
-        keys = getattr(shape, "__struct_fields__", ())
-        remedy = f"the keys are {', '.join(keys)}" if keys else "give a value of that type"
-        raise TableError("bad-key", str(error).replace("`$.", "`"), remedy) from error
+        message = str(error)
+        raise TableError("bad-key", message.replace("`$.", "`"), _remedy(message, shape)) from error
+
+
+def _remedy(message: str, shape: object) -> str:
+    complaint, _, path = message.partition(" - at `$")
+    if not (about := re.search(r"(unknown|missing required) field `(.*)`", complaint, re.DOTALL)):
+        return "give a value of that kind"
+    if about[1] != "unknown":
+        return f"add {about[2]}"
+    for key in re.findall(r"\.(\w+)", path):
+        shape = get_type_hints(next(_tables_in(shape)))[key]
+    keys = next(_tables_in(shape)).__struct_fields__
+    return did_you_mean(about[2], keys, otherwise=f"the keys are {', '.join(keys)}")
+
+
+def _tables_in(shape: object) -> Iterator[type[Table]]:
+    if isinstance(shape, type) and issubclass(shape, Table):
+        yield shape
+    for inner in get_args(shape):
+        yield from _tables_in(inner)

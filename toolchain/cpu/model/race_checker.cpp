@@ -61,7 +61,7 @@ void RaceChecker::Load(const Act& act, uint32_t instruction, Range range, Range 
   PendingLoad load{local, NewRecord(act, instruction), knowledge_, {}};
   Read(load.read, range, [&](Range part, const std::shared_ptr<Record>& write) {
     const uint64_t begin = local.begin + (part.begin - range.begin);
-    load.flags.push_back({{begin, begin + part.Bytes()}, write});
+    load.flags.push_back({{begin, begin + part.Bytes()}, part, write});
   });
   loads_.push_back(std::move(load));
 }
@@ -114,12 +114,13 @@ void RaceChecker::UseLocal(Pipe pipe, uint32_t instruction, Range local, Access 
   for (const PendingLoad& load : loads_) {
     if (!load.local.Overlaps(local)) continue;
     if (pipe != Pipe::kScalar) load.read->isData = true;
-    for (const auto& [place, write] : load.flags) {
+    for (const auto& [place, global, write] : load.flags) {
       if (!place.Overlaps(local)) continue;
       if (pipe == Pipe::kScalar) {
         See(*write, instruction);
       } else if (!IsOrdered(*write, *load.knowledge)) {
-        FailRace(load.read->act, write->act, "data is read while a write can be under way");
+        FailRace(load.read->act, write->act,
+                 Place(global) + " is read while a write can be under way");
       }
     }
   }

@@ -28,6 +28,7 @@ class RaceChecker {
  private:
   struct LoadedFlag {
     Range local;
+    Range global;
     std::shared_ptr<Record> write;
   };
   struct PendingLoad {

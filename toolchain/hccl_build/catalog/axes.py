@@ -31,6 +31,9 @@ class Point:
     def fill(self, pattern: str) -> str:
         return PLACEHOLDER.sub(lambda found: self.text(found[1]), pattern.strip())
 
+    def fill_each(self, patterns: schema.Names) -> list[str]:
+        return list(map(self.fill, _listed(patterns)))
+
     def meets(self, condition: schema.Condition) -> bool:
         return all(
             fold(self.text(name)) in map(fold, _listed(values))

@@ -31,7 +31,7 @@ class Families:
         table = family.table
         start = Point({"socs": table.socs} if table.socs else {})
         points = list(self._expander.points(table.axes, start))
-        holes = [{name: value for name, value in h.items() if name != "why"} for h in table.omit]
+        holes = list(map(_hole, table.omit))
         check_conditions(holes, points, "omit")
         for entry in table.entries:
             check_conditions(_alternatives(entry), points, "when")
@@ -79,12 +79,22 @@ class Families:
             )
 
     def _socs(self, point: Point) -> tuple[Soc, ...]:
-        names = point.variables.get("socs", [])
-        return self._hardware.socs.several(point.fill(names) if isinstance(names, str) else names)
+        return self._hardware.socs.several(point.fill_each(point.variables.get("socs", [])))
 
     def _dtypes(self, table: schema.EntryTable, point: Point) -> tuple[Dtype, ...]:
         names = table.dtypes or point.variables.get("dtype", [])
-        return self._hardware.dtypes.several(point.fill(names) if isinstance(names, str) else names)
+        return self._hardware.dtypes.several(point.fill_each(names))
+
+
+def _hole(omitted: schema.Condition) -> schema.Condition:
+    hole = {name: value for name, value in omitted.items() if name != "why"}
+    if not hole or "why" not in omitted:
+        raise TableError(
+            "bad-key",
+            "an item of omit needs both the values to leave out and a why",
+            'write { dtype = "int8", why = "..." }',
+        )
+    return hole
 
 
 def _alternatives(entry: schema.EntryTable) -> list[schema.Condition]:

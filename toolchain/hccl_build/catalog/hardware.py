@@ -1,10 +1,11 @@
 """The chips and element types that families refer to."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from hccl_build.catalog.model import Architecture, Dtype, Soc
-from hccl_build.catalog.names import Names
+from hccl_build.catalog.names import Names, fold_soc
 from hccl_build.catalog.schema import ArchitectureTable, DtypeTable, SocTable
 from hccl_build.catalog.tables import Declared, Tables
 from hccl_build.toml_tables import Faults, TableError
@@ -33,7 +34,7 @@ def read_hardware(tables: Tables, faults: Faults) -> Hardware:
             architectures.add(architecture.name, _architecture(architecture, dtypes))
     faults.raise_any()
 
-    socs = Names[Soc]("SoC")
+    socs = Names[Soc]("SoC", key=fold_soc)
     all_socs = []
     parents_first = sorted(tables.section("soc", SocTable), key=lambda s: bool(s.table.variant_of))
     for declared in parents_first:
@@ -43,6 +44,8 @@ def read_hardware(tables: Tables, faults: Faults) -> Hardware:
             for name in (soc.name, *soc.aliases):
                 socs.add(name, soc)
     faults.raise_any()
+    for alias, explanation in misleading_aliases(all_socs).items():
+        socs.refuse(alias, explanation)  # A wrong guess would ship another chip's code.
 
     for section, names in (("dtype_set", dtypes), ("soc_set", socs)):
         for members in tables.section(section, list[str]):
@@ -50,6 +53,19 @@ def read_hardware(tables: Tables, faults: Faults) -> Hardware:
                 names.add_set(members.name, members.table)
     faults.raise_any()
     return Hardware(dtypes, socs, tuple(all_dtypes), tuple(all_socs))
+
+
+def misleading_aliases(socs: Sequence[Soc]) -> dict[str, str]:
+    """An explanation for each alias that is also how the names of other chips begin."""
+    traps = {}
+    for soc in socs:
+        for alias in soc.aliases:
+            if others := [o.name for o in socs if o != soc and o.name.startswith(alias)]:
+                traps[fold_soc(alias)] = (
+                    f"Ascend{alias} is the {soc.name} ({soc.architecture.name}), "
+                    f"not one of {', '.join(others)}"
+                )
+    return traps
 
 
 def _dtype(declared: Declared[DtypeTable]) -> Dtype:

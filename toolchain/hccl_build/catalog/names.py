@@ -1,6 +1,6 @@
 """Finds things by name, as people type names."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from enum import StrEnum
 from typing import Generic, TypeVar
 
@@ -15,11 +15,19 @@ def fold(name: str) -> str:
     return name.strip().casefold()
 
 
+def fold_soc(name: str) -> str:
+    return fold(name).removeprefix("ascend")
+
+
 class Names(Generic[T]):
     """Things of one kind, and named sets of them. Letter case and outer spaces do not count."""
 
-    def __init__(self, kind: str, named: Iterable[tuple[str, T]] = ()) -> None:
+    def __init__(
+        self, kind: str, named: Iterable[tuple[str, T]] = (), key: Callable[[str], str] = fold
+    ) -> None:
         self._kind = kind
+        self._key = key
+        self._ambiguous: dict[str, str] = {}
         self._spellings: list[str] = []
         self._things: dict[str, T] = {}
         self._sets: dict[str, tuple[T, ...]] = {}
@@ -31,22 +39,27 @@ class Names(Generic[T]):
         return Names(kind, ((word.value, word) for word in words))
 
     def add(self, name: str, thing: T) -> None:
-        if self._things.setdefault(fold(name), thing) is not thing:
+        if self._things.setdefault(self._key(name), thing) is not thing:
             raise TableError("duplicate-name", f'two {self._kind}s are "{name}"', "rename one")
         self._spellings.append(name)
 
     def add_set(self, name: str, members: list[str]) -> None:
-        self._sets[fold(name)] = self.several(members)
+        self._sets[self._key(name)] = self.several(members)
+
+    def refuse(self, name: str, why: str) -> None:
+        self._ambiguous[self._key(name)] = why
 
     def one(self, name: str) -> T:
-        if fold(name) not in self._things:
-            choices = f"use one of {', '.join(self._spellings)}"
-            remedy = did_you_mean(name, [*self._spellings, *self._sets], otherwise=choices)
+        if why := self._ambiguous.get(self._key(name)):
+            raise TableError("ambiguous-name", why, f"name the {self._kind} that you mean in full")
+        if self._key(name) not in self._things:
+            choices = f"use one of {', '.join([*self._spellings, *self._sets])}"
+            remedy = did_you_mean(name, self._spellings, otherwise=choices)
             raise TableError("unknown-name", f'unknown {self._kind} "{name}"', remedy)
-        return self._things[fold(name)]
+        return self._things[self._key(name)]
 
     def several(self, names: str | list[str]) -> tuple[T, ...]:
-        """The things in a list of names, in the set of that name, or the one of that name."""
-        if isinstance(names, str):
-            return self._sets.get(fold(names)) or (self.one(names),)
-        return tuple(dict.fromkeys(map(self.one, names)))
+        """The things that the names, of things or of sets, stand for."""
+        listed = [names] if isinstance(names, str) else names
+        groups = (self._sets.get(self._key(name)) or (self.one(name),) for name in listed)
+        return tuple(dict.fromkeys(thing for group in groups for thing in group))

@@ -10,7 +10,7 @@ FORMAT = 1
 
 Identifier: TypeAlias = Annotated[str, Meta(pattern=r"^[A-Za-z_][A-Za-z0-9_]*\Z")]
 Names: TypeAlias = str | list[str]
-"""A list, or the name of a `soc_set` or `dtype_set`."""
+"""One name or several, each of which may be that of a `soc_set` or `dtype_set`."""
 Axes: TypeAlias = dict[str, str | list[str | dict[str, Names]]]
 """An item of an axis is its value, or a table that sets several variables together."""
 Condition: TypeAlias = dict[str, Names]

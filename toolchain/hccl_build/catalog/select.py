@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
 
+from hccl_build.catalog.hardware import misleading_aliases
 from hccl_build.catalog.model import Catalog, Kernel, Soc
-from hccl_build.catalog.names import fold
+from hccl_build.catalog.names import fold_soc
 from hccl_build.diagnostics import Diagnostic, Severity, UserError, did_you_mean
 
 
@@ -38,7 +39,7 @@ def select_kernels(
 
 
 def soc_warnings(catalog: Catalog, soc_name: str) -> list[Diagnostic]:
-    trap = _misleading_aliases(catalog).get(_key(soc_name))
+    trap = misleading_aliases(catalog.socs).get(fold_soc(soc_name))
     remedy = "if you mean one of those, give its whole name, as `npu-smi info` shows it"
     return (
         [Diagnostic(severity=Severity.WARNING, code="misleading-soc", message=trap, help=remedy)]
@@ -53,9 +54,9 @@ def _matches(kernel: Kernel, pattern: str) -> bool:
 
 def _find_soc(catalog: Catalog, name: str) -> Soc:
     for soc in catalog.socs:
-        if _key(name) in map(fold, (soc.name, *soc.aliases)):
+        if fold_soc(name) in map(fold_soc, (soc.name, *soc.aliases)):
             return soc
-    traps = _misleading_aliases(catalog)
+    traps = misleading_aliases(catalog.socs)
     raise UserError(
         Diagnostic(
             code="unknown-soc",
@@ -65,20 +66,3 @@ def _find_soc(catalog: Catalog, name: str) -> Soc:
             ),
         )
     )
-
-
-def _misleading_aliases(catalog: Catalog) -> dict[str, str]:
-    """An explanation for each alias that is also how the names of other chips begin."""
-    traps = {}
-    for soc in catalog.socs:
-        for alias in soc.aliases:
-            if others := [o.name for o in catalog.socs if o != soc and o.name.startswith(alias)]:
-                traps[fold(alias)] = (
-                    f"Ascend{alias} is the {soc.name} ({soc.architecture.name}), "
-                    f"not one of {', '.join(others)}"
-                )
-    return traps
-
-
-def _key(soc_name: str) -> str:
-    return fold(soc_name).removeprefix("ascend")

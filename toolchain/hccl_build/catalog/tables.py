@@ -13,6 +13,8 @@ from hccl_build.toml_tables import Faults, TableError, convert, read_toml
 # A project may replace these one by one, and not only file by file.
 REPLACEABLE = ("flag_set", "recipe")
 SECTIONS = ("architecture", "soc", "soc_set", "dtype", "dtype_set", "family", *REPLACEABLE)
+# These hold no numbers, so 950 can only mean "950".
+_ALL_TEXT = ("family", "soc_set")
 
 T = TypeVar("T")
 
@@ -74,7 +76,8 @@ class Tables:
                     "bad-key", f'"{section}" is not a table', f"write [{section}.NAME]"
                 )
             for name, table in tables.items():
-                self._declare(Declared(file, section, name, table))
+                is_text = section in _ALL_TEXT
+                self._declare(Declared(file, section, name, _quoted(table) if is_text else table))
 
     def _set(self, key: str, value: object) -> None:
         if (first := self._settings.setdefault(key, value)) != value:
@@ -97,3 +100,12 @@ class Tables:
                     f"already declared in {first.file}",
                     f"rename it, or name your file {first.file.name} to replace that one",
                 )
+
+
+def _quoted(value: object, depth: int = 8) -> object:
+    """No valid table nests as deep as `depth`, but a dotted key can go deeper than Python."""
+    if depth and isinstance(value, dict):
+        return {key: _quoted(item, depth - 1) for key, item in value.items()}
+    if depth and isinstance(value, list):
+        return [_quoted(item, depth - 1) for item in value]
+    return str(value) if type(value) is int else value

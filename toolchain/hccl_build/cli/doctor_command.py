@@ -8,6 +8,7 @@ import click
 from hccl_build import __version__
 from hccl_build.cli.options import workspace_options
 from hccl_build.diagnostics import UserError
+from hccl_build.project import builtin_root
 from hccl_build.workspace import Backend, Workspace
 
 # A program, what it is for, and Debian's package of it.
@@ -28,6 +29,7 @@ def command(workspace: Workspace) -> None:
     The exit status is 1 if the chosen backend cannot build.
     """
     _show("hccl-build", f"{__version__}, on Python {sys.version.split()[0]}")
+    _show("built-in data", str(builtin_root()))
     _show("jobs", str(workspace.jobs))
     cache = workspace.cache_dir and f"{workspace.cache_dir}, at most {workspace.cache_mib} MiB"
     _show("cache", cache or "off")

@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 import click
 
 from hccl_build.capacity import usable_jobs
-from hccl_build.project import Project
+from hccl_build.project import FOLDERS, Project
 from hccl_build.workspace import DEFAULT_CACHE_MIB, Backend, Workspace
 
 Callback: TypeAlias = Callable[..., None]
@@ -20,17 +20,29 @@ DEFAULT_BUILD_DIR = Path("build")
 existing_folder = click.Path(exists=True, file_okay=False, path_type=Path)
 output_folder = click.Path(file_okay=False, path_type=Path)
 
+
+def _checked_project(_: click.Context, __: click.Parameter, folder: Path | None) -> Path | None:
+    if folder and not any((folder / name).is_dir() for name in FOLDERS):
+        raise click.BadParameter(
+            f"{click.format_filename(folder)} holds none of {', '.join(FOLDERS)}; "
+            "name the folder above them, or make a project with `hccl-build init`"
+        )
+    return folder
+
+
+project_option = click.option(
+    "--project",
+    type=existing_folder,
+    callback=_checked_project,
+    help="A folder whose kernels/, templates/ and packaging/ lie over the built-in ones.",
+)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON and nothing else.")
 
 
 def workspace_options(callback: Callback) -> Callback:
     """Adds the options that make a `Workspace`, which the command gets as `workspace`."""
 
-    @click.option(
-        "--project",
-        type=existing_folder,
-        help="A folder whose kernels/, templates/ and packaging/ lie over the built-in ones.",
-    )
+    @project_option
     @click.option(
         "--build-dir",
         type=output_folder,
@@ -92,9 +104,20 @@ def workspace_options(callback: Callback) -> Callback:
             cache_dir=None if given.pop("no_cache") else cache_dir,
             cache_mib=given.pop("cache_size"),
         )
+        _check_outputs_are_no_inputs(workspace)
         callback(workspace=workspace, **given)
 
     return with_workspace
+
+
+def _check_outputs_are_no_inputs(workspace: Workspace) -> None:
+    inputs = [folder for name in FOLDERS for folder in workspace.project.search_path(name)]
+    for output in filter(None, (workspace.build_dir, workspace.cache_dir)):
+        if folder := next(filter(output.resolve().is_relative_to, inputs), None):
+            raise click.UsageError(
+                f"{click.format_filename(output)} is inside {click.format_filename(folder)}, all "
+                "of which is input; run from another folder, or change --build-dir or --cache-dir"
+            )
 
 
 def _default_cache_dir() -> Path | None:

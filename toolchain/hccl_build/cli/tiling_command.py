@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from hccl_build.cli.options import existing_folder
+from hccl_build.cli.options import project_option
 from hccl_build.diagnostics import Diagnostic, UserError
 from hccl_build.project import Project
 
@@ -13,11 +13,6 @@ if TYPE_CHECKING:
     from hccl_build.tiling.dump import Dumps
     from hccl_build.tiling.model import Struct
 
-project_option = click.option(
-    "--project",
-    type=existing_folder,
-    help="A folder whose kernels/tiling/ declares more structs.",
-)
 release_option = click.option(
     "--release", metavar="NAME", help="Use the layout of an older CANN release, such as 8.1."
 )

@@ -1,3 +1,4 @@
+import math
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -51,6 +52,8 @@ def command(
         raise click.UsageError("only CPU objects can be run here; use --backend cpu")
     if full and cases:
         raise click.UsageError("--full adds to the built-in cases, which --cases replaces")
+    if math.isnan(timeout):
+        raise click.BadParameter("nan is not a time", param_hint="--timeout")
     request = VerifyRequest(
         full=full, cases=cases, seed=seed, timeout=timeout, junit=junit, html=html, as_json=as_json
     )

@@ -44,6 +44,10 @@ def run_verify(workspace: Workspace, kernels: Sequence[Kernel], request: VerifyR
     """Exits with status 1 if anything is found."""
     from hccl_build.verify.verification import run_tasks
 
+    # A run that stops early must not leave the last one's verdict for CI to publish.
+    for report in filter(None, (request.junit, request.html)):
+        if report.is_file() and not report.is_symlink():
+            report.unlink()
     tasks = _tasks(workspace, kernels, request)
     used = {case.kernel.name for task in tasks for scenario in task for case in scenario.cases}
     run_build(workspace, [kernel for kernel in kernels if kernel.name in used], with_runtime=True)

@@ -17,7 +17,7 @@ def link_headers(workspace: Workspace) -> list[str]:
     files |= workspace.project.files("kernels", "**/*")
     links = {f"{INCLUDE}/{name}": file for name, file in files.items() if file.suffix != ".toml"}
     for old in (folder / INCLUDE).rglob("*"):
-        if old.is_symlink() and old.relative_to(folder).as_posix() not in links:
+        if (old.is_symlink() or old.is_file()) and old.relative_to(folder).as_posix() not in links:
             old.unlink()
     make_links(links, folder)
     return list(links)
@@ -28,6 +28,10 @@ def make_links(targets: Mapping[str, Path], folder: Path) -> None:
         link = folder / name
         if not link.is_symlink() or link.readlink() != target:
             link.parent.mkdir(parents=True, exist_ok=True)
+            if link.is_dir() and not link.is_symlink():  # As `cp -L` leaves it.
+                from shutil import rmtree
+
+                rmtree(link)
             link.unlink(missing_ok=True)
             link.symlink_to(target)
 

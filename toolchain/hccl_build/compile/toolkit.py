@@ -66,7 +66,7 @@ def find_toolkit(given: Path | None, *, may_be_absent: bool = False) -> Toolkit:
             message=f"found no CANN toolkit: no {' or '.join(_COMPILERS)} is in "
             f"{', '.join(_PROGRAM_FOLDERS)} under{places}",
             help="name the toolkit with --cann-root, or source its set_env.sh; "
-            "--backend cpu needs none",
+            "--backend cpu needs none, and with --dry-run any --cann-root will do",
         )
     )
 

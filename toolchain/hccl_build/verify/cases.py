@@ -7,6 +7,7 @@ from hccl_build.catalog.model import Dtype, Entry, Kernel, Soc
 
 KIB = 1 << 10
 MIB = 1 << 20
+BATCH_ITEMS = 16  # The sends and receives that one launch can carry.
 
 
 class Reduction(IntEnum):
@@ -62,6 +63,7 @@ class Case:
             "graph mode" if self.graph_mode else "",
             "deterministic" if self.deterministic else "",
             "across servers" if self.across_servers else "",
+            "counting" if self.counting else "",
             "replayed" if self.replayed else "",
             f"at most {self.core_limit} cores" if self.core_limit else "",
         ]

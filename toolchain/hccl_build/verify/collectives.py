@@ -11,11 +11,11 @@ from hccl_build.catalog.model import Dtype, Entry
 from hccl_build.catalog.vocabulary import Operator
 from hccl_build.verify import abi, replays
 from hccl_build.verify.buffers import Buffer, Check
-from hccl_build.verify.cases import Case, Values
+from hccl_build.verify.cases import BATCH_ITEMS, Case, Values
 from hccl_build.verify.cluster import Cluster
 from hccl_build.verify.findings import LaunchError
 from hccl_build.verify.rank_memory import RankMemory, fill_ranks
-from hccl_build.verify.traffic import BATCH_ITEMS, Traffic, traffic_of
+from hccl_build.verify.traffic import Traffic, traffic_of
 from hccl_build.verify.values import Array
 
 

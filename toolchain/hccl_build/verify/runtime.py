@@ -6,7 +6,7 @@ import os
 from hccl_build.catalog.model import Entry, Kernel
 from hccl_build.compile.cpu import RUNTIME
 from hccl_build.compile.headers import real_path
-from hccl_build.diagnostics import Location
+from hccl_build.diagnostics import Diagnostic, Location, UserError
 from hccl_build.verify import abi
 from hccl_build.verify.findings import LaunchError
 from hccl_build.workspace import Workspace
@@ -15,7 +15,17 @@ from hccl_build.workspace import Workspace
 class Runtime:
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
-        self.library = abi.load_library(workspace.backend_dir / RUNTIME)
+        try:
+            self.library = abi.load_library(workspace.backend_dir / RUNTIME)
+        except OSError as error:
+            raise UserError(
+                Diagnostic(
+                    code="bad-runtime",
+                    message=f"the CPU model cannot be loaded: {error}",
+                    help="CXX must name a C++ compiler for this machine, such as g++ and not gcc, "
+                    "and the build folder must not be mounted noexec",
+                )
+            ) from error
         self._addresses: dict[tuple[str, str], int] = {}
 
     def entry_address(self, kernel: Kernel, entry: Entry) -> int:

@@ -5,10 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from hccl_build.catalog.vocabulary import Operator
-from hccl_build.verify.cases import Case
+from hccl_build.verify.cases import BATCH_ITEMS, Case
 from hccl_build.verify.values import Array
-
-BATCH_ITEMS = 16
 
 
 @dataclass(frozen=True, slots=True)

@@ -101,6 +101,6 @@ def _failure(workspace: Workspace, scenario: Scenario, finding: Finding) -> Fail
 
 
 def _entry_location(workspace: Workspace, kernel: Kernel, symbol: str) -> Location:
-    source = workspace.sources_dir / kernel.source_name
+    source = workspace.sources_dir.resolve() / kernel.source_name
     lines = enumerate(source.read_text(encoding="utf-8").splitlines(), 1)
     return Location(source, next((n for n, line in lines if f" {symbol}(" in line), None))

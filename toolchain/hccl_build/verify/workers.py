@@ -33,13 +33,14 @@ def run_in_workers(
     workspace: Workspace, tasks: Sequence[Sequence[Scenario]], cpu_seconds: float
 ) -> Iterator[Outcome]:
     """A worker is replaced after any finding, since the kernel may have damaged its memory."""
+    runtime = Runtime(workspace)
     waiting = deque(range(len(tasks)))
     idle: list[_Worker] = []
     busy: list[_Worker] = []
     try:
         while waiting or busy:
             while waiting and len(busy) < workspace.jobs:
-                busy.append(idle.pop() if idle else _Worker(workspace, tasks, cpu_seconds))
+                busy.append(idle.pop() if idle else _Worker(runtime, tasks, cpu_seconds))
                 busy[-1].begin(waiting.popleft())
             ready = wait([worker.connection for worker in busy])
             for worker in [worker for worker in busy if worker.connection in ready]:
@@ -57,9 +58,9 @@ def run_in_workers(
 
 class _Worker:
     def __init__(
-        self, workspace: Workspace, tasks: Sequence[Sequence[Scenario]], cpu_seconds: float
+        self, runtime: Runtime, tasks: Sequence[Sequence[Scenario]], cpu_seconds: float
     ) -> None:
-        self._workspace = workspace
+        self._runtime = runtime
         self._tasks = tasks
         self._task: Sequence[Scenario] = ()
         self._cpu_seconds = cpu_seconds
@@ -93,19 +94,18 @@ class _Worker:
         self.connection.close()
         signal.signal(signal.SIGINT, signal.SIG_DFL)
         os.dup2(2, 1)  # What a kernel prints must not get into a JSON report.
-        runtime = Runtime(self._workspace)
-        runtime.library.hccl_record_last_words(self._last_words)
+        self._runtime.library.hccl_record_last_words(self._last_words)
         with suppress(EOFError, ConnectionError):  # The parent has been killed.
             while True:
-                connection.send(self._first_finding(runtime, self._tasks[connection.recv()]))
+                connection.send(self._first_finding(self._tasks[connection.recv()]))
 
-    def _first_finding(self, runtime: Runtime, task: Sequence[Scenario]) -> Finding | None:
+    def _first_finding(self, task: Sequence[Scenario]) -> Finding | None:
         for scenario in task:
             self._begun.value += 1
             seconds = self._cpu_seconds * scenario.weight
             signal.setitimer(signal.ITIMER_PROF, seconds)
             signal.setitimer(signal.ITIMER_REAL, seconds * _WALL_TIME_FACTOR)
-            finding = run_scenario(runtime, scenario)
+            finding = run_scenario(self._runtime, scenario)
             signal.setitimer(signal.ITIMER_REAL, 0)
             if finding:
                 return finding
@@ -118,9 +118,10 @@ class _Worker:
         else:
             cause = signal.strsignal(-status) if status < 0 else f"exit status {status}"
             kind, message = "crash", f"the process ended: {cause}"
-        location = recorded_location(self._workspace, self._last_words.file, self._last_words.line)
+        words = self._last_words
+        location = recorded_location(self._runtime.workspace, words.file, words.line)
         return Finding(
-            step=self._last_words.step,
+            step=words.step,
             kind=kind,
             message=f"{message}; this was its last instruction" if location else message,
             location=location,

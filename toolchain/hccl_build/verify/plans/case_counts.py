@@ -2,6 +2,7 @@
 
 from hccl_build.catalog.vocabulary import Operator
 from hccl_build.toml_tables import TableError
+from hccl_build.verify.cases import BATCH_ITEMS
 from hccl_build.verify.plans.case_schema import CaseTable, RegularTopology
 
 Matrix = tuple[tuple[int, ...], ...]
@@ -31,7 +32,19 @@ def read_counts(table: CaseTable, operator: Operator, ranks: int) -> tuple[int, 
             raise TableError("bad-key", "this operator takes one count", "give count, from 1 up")
         return table.count, _pair(table, table.count, ranks) if operator.is_point_to_point else None
     matrix = _matrix(table, operator, ranks)
+    if operator is Operator.BATCH_SEND_RECV:
+        _check_batches(matrix)
     return max(map(max, matrix)), matrix
+
+
+def _check_batches(matrix: Matrix) -> None:
+    for rank, sent in enumerate(matrix):
+        if sum(map(bool, [*sent, *(row[rank] for row in matrix)])) > BATCH_ITEMS:
+            raise TableError(
+                "too-large",
+                f"rank {rank} has more than the {BATCH_ITEMS} sends and receives of one batch",
+                "set more of the counts to 0",
+            )
 
 
 def _pair(table: CaseTable, count: int, ranks: int) -> Matrix:

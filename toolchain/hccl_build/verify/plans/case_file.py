@@ -6,7 +6,7 @@ from pathlib import Path
 
 from hccl_build.catalog.enums import Enum, load_enums
 from hccl_build.catalog.model import Catalog, Dtype, Kernel, Soc
-from hccl_build.catalog.names import Names
+from hccl_build.catalog.names import Names, fold_soc
 from hccl_build.catalog.vocabulary import Operator
 from hccl_build.toml_tables import Faults, TableError, convert, read_toml
 from hccl_build.verify.cases import MIB, Case, Placement, Reduction, Scenario, Values
@@ -18,6 +18,7 @@ from hccl_build.verify.plans.planner import Planner, subjects
 from hccl_build.workspace import Workspace
 
 MAX_CASE_BYTES = 1 << 30  # Of the inputs of all ranks and repeats.
+MAX_RANKS = 256  # Each block takes four of the 65,530 mappings that Linux gives a process.
 
 
 def tasks_from_file(
@@ -53,7 +54,9 @@ class _Reader:
         operators = {operator.value: operator for operator in Operator}
         reductions = {reduction.name: reduction for reduction in Reduction}
         self._dtypes = CaseNames("dtype", enums["dtype"], dtypes, accepts_own=True)
-        self._socs = CaseNames("device type", enums["device_type"], socs, accepts_own=True)
+        self._socs = CaseNames(
+            "device type", enums["device_type"], socs, accepts_own=True, key=fold_soc
+        )
         self._operators = CaseNames("operator", enums["operator"], operators)
         self._reductions = CaseNames("reduction", enums["reduction"], reductions)
         self._modes = Names("mode", case_schema.IS_GRAPH_MODE.items())
@@ -65,6 +68,8 @@ class _Reader:
         reduction = self._reductions.one(table.reduction)
         graph_mode = self._modes.one(table.mode)
         ranks, servers = ranks_and_servers(table)
+        if ranks > MAX_RANKS:
+            raise TableError("too-large", f"the model runs at most {MAX_RANKS} ranks", "use fewer")
         suited = [
             subject
             for subject in self._subjects
@@ -77,8 +82,8 @@ class _Reader:
             raise TableError(
                 "no-entry",
                 f"no entry does {table.operator} of {dtype.name} in {table.mode} mode "
-                f"on {soc.name} with {ranks} ranks in {servers} servers",
-                "docs/kernels.md lists what the kernels support",
+                f"on {soc.name} with {ranks} ranks in {servers} server{'s' * (servers > 1)}",
+                self._what_there_is(operators),
             )
         count, counts = read_counts(table, operators[0], ranks)
         if count * dtype.bytes * ranks**2 * table.repeat > MAX_CASE_BYTES:
@@ -107,6 +112,17 @@ class _Reader:
             scenario = planner.scenario(ranks, cases, soc)
             scenarios.append(replace(scenario, buffer_bytes=table.buffer_size * MIB))
         return scenarios
+
+    def _what_there_is(self, operators: Sequence[Operator]) -> str:
+        entries = [case.entry for case in self._subjects if case.entry.operator in operators]
+        if not entries:
+            return "no family of the catalog has this operator"
+        dtypes = dict.fromkeys(dtype.name for entry in entries for dtype in entry.dtypes)
+        socs = dict.fromkeys(soc.name for entry in entries for soc in entry.socs)
+        return (
+            f"its entries take some of {', '.join(dtypes)} on some of {', '.join(socs)}; "
+            "superkernels need OFFLOAD mode, and each layout has its limit of ranks and servers"
+        )
 
 
 def _suits(subject: Case, operators: Sequence[Operator], dtype: Dtype, soc: Soc) -> bool:

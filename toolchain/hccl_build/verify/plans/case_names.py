@@ -1,6 +1,6 @@
 """The names that a file of cases may use, and what each selects in the catalog."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Generic, TypeVar
 
 from hccl_build.catalog.enums import Enum
@@ -12,7 +12,13 @@ T = TypeVar("T")
 
 class CaseNames(Generic[T]):
     def __init__(
-        self, kind: str, enum: Enum, things: Mapping[str, T], *, accepts_own: bool = False
+        self,
+        kind: str,
+        enum: Enum,
+        things: Mapping[str, T],
+        *,
+        accepts_own: bool = False,
+        key: Callable[[str], str] = fold,
     ) -> None:
         """`accepts_own`: a thing also answers to its name in the catalog."""
         by_folded = {fold(name): thing for name, thing in things.items()}
@@ -25,7 +31,7 @@ class CaseNames(Generic[T]):
         self._kind = kind
         self._enum = enum
         self._usable = list(selected)
-        self._names = Names(kind, selected.items())
+        self._names = Names(kind, selected.items(), key)
 
     def every(self, name: str) -> tuple[T, ...]:
         short = self._enum.short(name)

@@ -74,6 +74,11 @@ read_records() {
         count=$(setting created "$list")
         [ "${count:-0}" -le "$created" ] || created=$count
         if [ "$folder" = "$records" ]; then old=$list; else
+            case $action in uninstall | verify) ;; *)
+                [ "$(setting name "$list")" != "$name" ] ||
+                    fail "$root holds another $name, made from another manifest" \
+                        "run $root/$folder/script/uninstall.sh first" ;;
+            esac
             others=$others$(section other "$list")$NEWLINE
         fi
     done

@@ -61,6 +61,35 @@ def test_supplied_files_are_found_by_their_copy_type(run, tmp_path):
     assert [payload[name] for name in ("a.h", "b.h", "c.so")] == [b"a.h", b"b.h", b"c.so"]
 
 
+def test_allow_missing_still_says_where_a_file_is(run, tmp_path):
+    stage(tmp_path / "checkout", ["include/a.h"])
+    leaf = 'value="a.h" copy_type="source" src_path="repo/include"'
+
+    result = run([leaf], "--source-root=checkout", "--allow-missing")
+
+    assert result.exit_code == 0
+    assert "warning[stale-src-path]" in result.stderr
+    assert "--map-source repo=.\n" in result.stderr
+
+
+@pytest.mark.parametrize(("name", "built"), [("CommLib", [KERNEL]), ("Other", [])])
+def test_a_wildcard_in_the_catalogs_block_covers_built_objects(tmp_path, name, built):
+    stage(tmp_path / "libs", ["dynamic_add_int8_v80_mine.o"])
+    write(tmp_path / "m.xml", block(files('value="dynamic_add_int8_v80*.o"'), name))
+
+    invoke("package", "m.xml", "--delivery-dir=libs", "--output=out", cwd=tmp_path)
+
+    shipped = sorted(path.name for path in tmp_path.glob("out/delivery/payload/*.o"))
+    assert shipped == [*built, "dynamic_add_int8_v80_mine.o"]
+
+
+def test_filelist_and_validate_see_those_objects_too(tmp_path):
+    path = write(tmp_path / "m.xml", block(files('value="dynamic_add_int*_v80.o"'), "CommLib"))
+
+    assert invoke("filelist", path).stdout.count(",copy,dynamic_add_int") == 3
+    assert "(3 files)" in invoke("validate", path).stdout
+
+
 def test_every_missing_file_is_reported_and_nothing_is_written(run, tmp_path):
     result = run(['value="a.h" copy_type="source"', 'value="b.so"'])
 
@@ -188,6 +217,7 @@ def test_a_built_kernel_wins_and_marks_the_package_even_when_staged_later(run, t
 
     built = run(leaves, "--delivery-dir=libs", "--package-version=1")
 
+    assert f"Built in place of 1 supplied file: {KERNEL}" in built.stdout
     assert "CPU objects" in built.stdout, built.stderr
     assert (tmp_path / "out/delivery/payload" / KERNEL).read_bytes().startswith(b"\x7fELF")
     assert (tmp_path / f"out/dist/cann-demo-cpu_1_linux-{HOST}.run").is_file()

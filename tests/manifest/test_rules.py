@@ -181,7 +181,17 @@ RULES = {
     ],
     "unknown-variable": [file('value="$(TARGET)"'), file('value="$(TARGET_ENV)"')],
     "unlisted-file": [staged(file(), {"a": ""}), staged(file('value="a"'), {"a": ""})],
-    "unlisted-kernel": [Example(COMMLIB.replace(KERNEL, "")), Example(COMMLIB)],
+    "unlisted-kernel": [
+        Example(
+            product('<block name="packaging/CommLib"/>'),
+            ("--project=.",),
+            {"packaging/CommLib.xml": text},
+        )
+        for text in (COMMLIB.replace(KERNEL, ""), COMMLIB)
+    ],
+    "unused-source-root": [
+        given(OPTIONAL_SOURCE, "--source-root", contents) for contents in ({}, {"repo/pkg/a.h": ""})
+    ],
     "unmatched-wildcard": [staged(WILDCARD, {}), staged(WILDCARD, {"a.h": ""})],
     "unnamed-group": [body("<dir_info/>"), body('<dir_info value="module"/>')],
     "unsafe-path": [file(f'value="a" install_path="{path}"') for path in ("x/../..", "x/..y")],

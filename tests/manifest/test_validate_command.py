@@ -91,6 +91,24 @@ def test_a_projects_block_is_checked_against_the_catalog_both_ways(tmp_path):
     assert by_code["unlisted-kernel"]["file"].endswith(".toml")
 
 
+def test_someone_elses_block_need_not_list_every_kernel_of_ours(tmp_path):
+    text = COMMLIB.replace('<file value="dynamic_add_int8_v80.o"/>', "")
+    path = write(tmp_path / "CommLib.xml", text)
+
+    [found] = findings(path, severity="warning")
+
+    assert (found["code"], found["file"], codes(path)) == ("unlisted-kernel", str(path), [])
+
+
+def test_a_wildcard_lists_the_kernels_that_it_matches_and_does_not_exclude(tmp_path):
+    body = files('value="*.o" exclude="dynamic_add_int8_v80.o"')
+    path = write(tmp_path / "packaging/CommLib.xml", block(body, "CommLib"))
+
+    [found] = findings(path, "--project", tmp_path, severity="error")
+
+    assert found["message"].endswith('does not list "dynamic_add_int8_v80.o"')
+
+
 def test_a_bad_path_does_not_make_every_kernel_unlisted(tmp_path):
     text = COMMLIB.replace('install_path="$(TARGET_ENV)/lib64"', 'install_path="/lib64"', 1)
 

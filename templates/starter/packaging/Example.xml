@@ -5,9 +5,6 @@
     <path value="example"/>
   </dir_info>
   <file_info value="example" install_path="example" dst_path="example">
-    <file value="example_add_float16_910B1.o"/>
-    <file value="example_add_float32_910B1.o"/>
-    <file value="example_add_float16_950.o"/>
-    <file value="example_add_float32_950.o"/>
+    <file value="example_*.o"/>
   </file_info>
 </block>

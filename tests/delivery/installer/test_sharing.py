@@ -19,7 +19,16 @@ from support.installing import (
     public_folder,
     snapshot,
 )
-from support.manifests import block, directories, files, product, stage, stage_commlib, write
+from support.manifests import (
+    block,
+    configured,
+    directories,
+    files,
+    product,
+    stage,
+    stage_commlib,
+    write,
+)
 
 DATABASE = "p/cann/var/ascend_package_db.info"
 UNINSTALL_ALL = "p/cann/cann_uninstall.sh"
@@ -136,6 +145,18 @@ def test_another_packages_file_is_not_overwritten(products, user, folder):
 
     assert (result.returncode, snapshot(user.home)) == (1, before)
     assert "lib/a belongs to a" in result.stderr
+
+
+def test_two_packages_of_one_name_exclude_each_other(demo, user, folder):
+    manifest = write(folder / "p.xml", configured("<share_info_name>twin</share_info_name>"))
+    twin = package(manifest, stage(folder / "staged", []), folder / "out")
+    user.must(demo, "--run", AT_P)
+    before = snapshot(user.home)
+
+    for action in ("--run", "--upgrade"):
+        result = user.run(twin, action, AT_P)
+        assert (result.returncode, snapshot(user.home)) == (1, before)
+        assert "share/info/demo/script/uninstall.sh first" in result.stderr
 
 
 def test_a_block_stays_for_an_owner_that_only_the_database_names(products, user):

@@ -28,13 +28,14 @@ def command(
 
     Without --staged, every file counts as present and none as a directory.
     """
-    from hccl_build.cli.manifests import check_payload, read_plan
+    from hccl_build.cli.manifests import check_payload, read_plan, with_kernels
     from hccl_build.delivery.file_list import format_file_list, list_for_cann
     from hccl_build.delivery.listability import listed_provisions, unlistable
     from hccl_build.delivery.payload import find_payload
 
     supplies = Supplies(staged=staged)
     plan = read_plan(workspace.project, manifest, target, supplies)
+    plan = with_kernels(plan, workspace.catalog, supplies)
     payload = find_payload(plan, supplies, built={})
     provisions = listed_provisions(payload)
     obstacles = list(unlistable(provisions))

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from hccl_build import __version__
+from hccl_build.catalog.model import Catalog
 from hccl_build.cli.manifest_options import TargetRequest
 from hccl_build.delivery.supplies import Supplies
 from hccl_build.diagnostics import Diagnostic, UserError
@@ -27,6 +28,16 @@ def read_plan(project: Project, path: Path, request: TargetRequest, supplies: Su
 def plan_for(manifest: Manifest, request: TargetRequest, supplies: Supplies) -> Plan:
     version = request.version or supplies.staged_version(manifest.settings) or __version__
     return resolve(manifest, Target(request.arch or host_arch(), version, request.timestamp))
+
+
+def with_kernels(plan: Plan, catalog: Catalog, supplies: Supplies) -> Plan:
+    """With an entry for each kernel that a wildcard stands for. A staged tree has its own."""
+    if supplies.staged or not any(file.wildcard for file in plan.files):
+        return plan
+    from hccl_build.delivery.payload import with_built_matches
+
+    names = [kernel.object_name for kernel in catalog.kernels]
+    return with_built_matches(plan, supplies, catalog.block, names)
 
 
 def check_payload(payload: "Payload", supplies: Supplies) -> Iterator[Diagnostic]:

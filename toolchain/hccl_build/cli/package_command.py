@@ -112,6 +112,9 @@ def _notes(package: "Package") -> Iterator[str]:
         yield f"SoCs: {', '.join(package.socs)}"
     for limit in package.limits:
         yield f"Limit: {limit}"
+    if displaced := package.displaced:
+        names = ", ".join(displaced)
+        yield f"Built in place of {counted(len(displaced), 'supplied file')}: {names}"
     if omitted := package.omitted:
         names = ", ".join(file.name for file in omitted)
         yield f"Left out {counted(len(omitted), 'file')} that nothing supplied: {names}"

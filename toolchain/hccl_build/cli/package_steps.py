@@ -3,13 +3,14 @@
 import os
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 import click
 
 from hccl_build.cli import package_kernels
 from hccl_build.cli.build_order import BuildOrder, fulfil, order_for
-from hccl_build.cli.manifests import check_payload, host_arch, read_plan
+from hccl_build.cli.manifests import check_payload, host_arch, read_plan, with_kernels
 from hccl_build.cli.package_request import PackageRequest
 from hccl_build.cli.reports import stop_or_pass_over
 from hccl_build.cli.terminal import progress_bar
@@ -17,14 +18,16 @@ from hccl_build.delivery.input_checks import unprovided
 from hccl_build.delivery.package import Package
 from hccl_build.delivery.payload import Payload, find_payload
 from hccl_build.delivery.publish import check_formats, publish
+from hccl_build.delivery.supplies import Supplies
 from hccl_build.delivery.writers.archive import DEFAULT_EPOCH, Archiver
-from hccl_build.diagnostics import Diagnostic, UserError, did_you_mean
+from hccl_build.diagnostics import Diagnostic, Severity, UserError, did_you_mean
 from hccl_build.manifest.coverage import check_coverage
+from hccl_build.manifest.plan import Plan
 from hccl_build.manifest.rules import finding
 from hccl_build.manifest.vocabulary import is_directory_typo
 from hccl_build.workspace import Backend, Workspace
 
-ABSENCES = ("missing-file", "missing-library", "stale-src-path")
+ABSENCES = ("missing-file", "missing-library")
 MAX_EPOCH = 2**32 - 1  # rpm keeps a date in 32 bits.
 
 
@@ -33,15 +36,18 @@ def make_package(workspace: Workspace, request: PackageRequest) -> tuple[Package
     archiver = Archiver(_source_date_epoch(), workspace.jobs)
     catalog, manifest = workspace.catalog, request.manifest or _default_manifest(workspace)
     listed = read_plan(workspace.project, manifest, request.target, request.supplies)
-    plan = package_kernels.for_soc(listed, catalog, request.soc)
     building = request.supplies.staged is None
+    diagnostics: list[Diagnostic] = []
+    if building:
+        origins = {kernel.object_name: kernel.origin for kernel in catalog.kernels}
+        homes = workspace.project.search_path("packaging")
+        diagnostics += check_coverage(listed, catalog.block, origins, homes)
+        listed = with_kernels(listed, catalog, request.supplies)
+    plan = package_kernels.for_soc(listed, catalog, request.soc)
     order = order_for(workspace, catalog, plan) if building else BuildOrder()
     payload = find_payload(plan, request.supplies, order.files)
 
-    diagnostics = list(_check(workspace, request, payload, order))
-    if building:
-        origins = {kernel.object_name: kernel.origin for kernel in catalog.kernels}
-        diagnostics += check_coverage(listed, catalog.block, origins)
+    diagnostics += _check(workspace, request, payload, order)
     stop_or_pass_over(diagnostics, is_directory_typo)
     check_formats(request.formats, plan.target.version)
 
@@ -59,6 +65,7 @@ def make_package(workspace: Workspace, request: PackageRequest) -> tuple[Package
         limits=package_kernels.kernel_limits(catalog, payload, ours=ours),
         inputs=request.inputs(workspace.project),
         built=frozenset(order.files),
+        displaced=_displaced(plan, request.supplies, order),
         backend=workspace.backend if ours else None,
         compiler=compiler,
     )
@@ -66,6 +73,11 @@ def make_package(workspace: Workspace, request: PackageRequest) -> tuple[Package
         folder = request.output or workspace.backend_dir
         paths = publish(package, workspace.project, folder, request.formats, archiver, progress)
     return package, paths
+
+
+def _displaced(plan: Plan, supplies: Supplies, order: BuildOrder) -> tuple[str, ...]:
+    places = [supplies.place_of(file) for file in plan.files if file.source_name in order.files]
+    return tuple(sorted({place.name for place in places if place and place.exists()}))
 
 
 def _default_manifest(workspace: Workspace) -> Path:
@@ -83,8 +95,9 @@ def _check(
     workspace: Workspace, request: PackageRequest, payload: Payload, order: BuildOrder
 ) -> Iterator[Diagnostic]:
     for diagnostic in [*check_payload(payload, request.supplies), *unprovided(payload)]:
-        # With --allow-missing, the summary names what is left out.
-        if not (request.allow_missing and diagnostic.code in ABSENCES):
+        if request.allow_missing and diagnostic.code == "stale-src-path":
+            yield replace(diagnostic, severity=Severity.WARNING)  # It is there to be had.
+        elif not (request.allow_missing and diagnostic.code in ABSENCES):  # The summary names them.
             yield diagnostic
     wanted = payload.plan.target.arch
     supplied = package_kernels.find_cpu_objects(payload, skipping=order.files)

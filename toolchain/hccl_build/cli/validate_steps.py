@@ -1,12 +1,12 @@
 """Finds all that is wrong with manifests. Here they meet the catalog, which they do not know."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
 from hccl_build.catalog.model import Catalog
 from hccl_build.cli.manifest_options import TargetRequest
-from hccl_build.cli.manifests import check_payload, plan_for
+from hccl_build.cli.manifests import check_payload, plan_for, with_kernels
 from hccl_build.cli.reports import fails, in_reading_order
 from hccl_build.delivery.supplies import Supplies
 from hccl_build.diagnostics import Diagnostic, UserError, did_you_mean
@@ -24,11 +24,12 @@ def inspect_manifests(
 ) -> tuple[list[Plan], list[Diagnostic]]:
     """A plan for each of `paths`, or else of the project's products, and their faults."""
     project = workspace.project
+    homes = project.search_path("packaging")
     found: list[Diagnostic] = []
     manifests: list[Manifest] = []
     for path in paths or project.files("packaging", "*.xml").values():
         with _collecting(found):
-            manifests.append(load_manifest(path, project.search_path("packaging")))
+            manifests.append(load_manifest(path, homes))
 
     catalog, block, built = None, None, {}
     with _collecting(found):
@@ -46,6 +47,8 @@ def inspect_manifests(
                 distinct = list(Arch) if manifest.names_an_arch else [Arch.X86_64]
                 arches = [target.arch] if target.arch else distinct
                 variants = [plan_for(manifest, target._replace(arch=a), supplies) for a in arches]
+                if catalog:
+                    variants = [with_kernels(plan, catalog, supplies) for plan in variants]
                 plans.append(variants[0])
                 found += _check_variants(variants)
 
@@ -53,7 +56,7 @@ def inspect_manifests(
     if block and built and not paths and not fails(in_reading_order(found)):
         found += _check_block_exists(plans, block)
     for plan in plans:
-        found += check_coverage(plan, block, built) if block else ()
+        found += check_coverage(plan, block, built, homes) if block else ()
     return plans, in_reading_order(found)
 
 
@@ -71,8 +74,10 @@ def _check_with_inputs(
     from hccl_build.cli.build_order import order_for
     from hccl_build.delivery.payload import find_payload
 
-    # `package` would build these, so they are not looked for.
-    provided = order_for(workspace, catalog, plan).files if catalog and not supplies.staged else {}
+    provided: Mapping[str, Path] = {}
+    if catalog and not supplies.staged:  # What `package` would build is not looked for.
+        plan = with_kernels(plan, catalog, supplies)
+        provided = order_for(workspace, catalog, plan).files
     return check_payload(find_payload(plan, supplies, provided), supplies)
 
 

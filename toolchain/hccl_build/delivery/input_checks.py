@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from pathlib import Path, PurePosixPath
+from statistics import mode
 
 from hccl_build.delivery.disk_names import from_disk
 from hccl_build.delivery.payload import Node, Payload, Provision
@@ -19,7 +20,10 @@ from hccl_build.manifest.rules import finding
 def check_inputs(payload: Payload, supplies: Supplies) -> Iterator[Diagnostic]:
     """Judges only the entries for which a folder was given."""
     yield from _unused_mappings(payload.plan, supplies)
-    yield from _missing_files(payload, supplies)
+    missing = list(_missing_files(payload, supplies))
+    yield from missing
+    if supplies.source_root and all(each.code == "missing-file" for each in missing):
+        yield from _unused_root(payload, supplies)
     for node in payload.nodes:
         yield from _unfit(node)
     if supplies.staged:
@@ -44,6 +48,16 @@ def _unused_mappings(plan: Plan, supplies: Supplies) -> Iterator[Diagnostic]:
             message = f'no src_path in the manifest starts with "{start}"'
             remedy = did_you_mean(str(start), sorted(folders), otherwise="remove that --map-source")
             yield finding("unused-source-map", None, message, remedy)
+
+
+def _unused_root(payload: Payload, supplies: Supplies) -> Iterator[Diagnostic]:
+    lacking = [each.file for each in payload.absent if each.file.copy_type is CopyType.SOURCE]
+    found = [node for node in payload.nodes if node.file.copy_type is CopyType.SOURCE]
+    if lacking and not any(node.source == supplies.place_of(node.file) for node in found):
+        message = f"--source-root {supplies.source_root} holds none of the source files"
+        top = mode((file.source_folder or file.name).partition("/")[0] for file in lacking)
+        remedy = f'give the folder that holds "{top}"'
+        yield finding("unused-source-root", None, message, remedy)
 
 
 def _missing_files(payload: Payload, supplies: Supplies) -> Iterator[Diagnostic]:

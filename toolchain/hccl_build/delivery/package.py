@@ -22,6 +22,7 @@ class Package:
     limits: tuple[str, ...] = ()
     inputs: Inputs = Inputs.CUSTOM
     built: frozenset[str] = frozenset()  # The names of the files that the build provided.
+    displaced: tuple[str, ...] = ()  # Those of them that were supplied too.
     backend: str | None = None  # None if nothing is known of where its code was compiled.
     compiler: str | None = None
 

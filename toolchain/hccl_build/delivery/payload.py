@@ -3,7 +3,7 @@
 import glob
 import os
 import posixpath
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
@@ -91,13 +91,25 @@ def find_payload(plan: Plan, supplies: Supplies, built: Mapping[str, Path]) -> P
     return Payload(plan, tuple(provisions))
 
 
-def _matches(file: PlannedFile, supplies: Supplies) -> list[PlannedFile]:
-    folder = supplies.folder_of(file) if file.wildcard else None
-    if folder is None:
+def with_built_matches(plan: Plan, supplies: Supplies, block: str, built: Collection[str]) -> Plan:
+    """Writes out the wildcards of `block`, which stand for the build's objects too."""
+    files = [
+        match
+        for file in plan.files
+        for match in (_matches(file, supplies, built) if file.block == block else [file])
+    ]
+    return replace(plan, files=tuple(files))
+
+
+def _matches(
+    file: PlannedFile, supplies: Supplies, built: Collection[str] = ()
+) -> list[PlannedFile]:
+    if not file.wildcard:
         return [file]
+    folder = supplies.folder_of(file)
     # Unlike Path.glob, this leaves hidden files out, as CANN does.
-    names = set(map(from_disk, glob.glob(to_disk(file.source_name), root_dir=folder)))  # noqa: PTH207
-    names -= set(file.written.get("exclude", "").split(";"))
+    found = glob.glob(to_disk(file.source_name), root_dir=folder) if folder else []  # noqa: PTH207
+    names = file.matching([*built, *map(from_disk, found)])
     return [
         replace(
             file,

@@ -1,8 +1,9 @@
 """What a manifest installs, with every variable and inherited attribute resolved."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
+from fnmatch import fnmatchcase
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -106,6 +107,11 @@ class PlannedFile(Entry):
     @property
     def source_folder(self) -> str:
         return self.written.get("src_path", "").rstrip("/")
+
+    def matching(self, names: Iterable[str]) -> set[str]:
+        """Of a wildcard: those of `names` that it stands for."""
+        excluded = self.written.get("exclude", "").split(";")
+        return {name for name in names if fnmatchcase(name, self.source_name)} - set(excluded)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -53,6 +53,7 @@ WARNINGS = (
     "undeclared-parent",
     "unlisted-file",
     "unmatched-wildcard",
+    "unused-source-root",
     "wider-than-parent",
 )
 NOTES = (

@@ -32,6 +32,8 @@ struct Request {
   uint32_t rank;
   Operator op = OperatorNamed(call.op);
   Layout layout = LayoutNamed(call.layout);
+  // Unlike a core limit, this can leave a server fewer blocks than ranks. Our kernels allow that.
+  uint32_t mostBlocks = ~0u;
 
   const RankArguments& Own() const { return call.ranks[rank]; }
   uint32_t Ranks() const { return config.ranks; }

@@ -134,7 +134,8 @@ uint64_t BytesOf(Window window, const Request& request) {
 ServerChoice ChooseOnServer(const Request& request) {
   const bool hasPeerTable = HasPeerTable(request);
   const Pick pick = hasPeerTable ? AcrossServers(request) : WithinServer(request);
-  return {pick.window, BytesOf(pick.window, request), pick.blocks, hasPeerTable};
+  return {pick.window, BytesOf(pick.window, request), std::min(pick.blocks, request.mostBlocks),
+          hasPeerTable};
 }
 
 }  // namespace launch

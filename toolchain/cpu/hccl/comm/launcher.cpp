@@ -7,17 +7,19 @@
 namespace hccl_cpu {
 namespace {
 
-// Kernels work in rounds when the window is small, and a small one stays in the CPU's cache.
-constexpr uint64_t kLargestWindowBytes = 2 * kMiB;
 // A rank's blocks share one thread, so more of them gain nothing. A batch needs two.
 constexpr uint32_t kCoreLimit = 2;
+
+// Kernels work in rounds when the window is small, and a small one stays in the CPU's cache. But
+// each round makes all ranks wait for each other, which costs more the more there are.
+uint64_t LargestWindowBytes(uint64_t ranks) { return std::clamp<uint64_t>(ranks, 2, 16) * kMiB; }
 
 launch::Config ConfigFor(const std::vector<Areas>& members) {
   launch::Config config{};
   config.chip = TheChip();
   config.deviceType = TheMachine().soc.deviceType;
   config.ranks = members.size();
-  config.bufferBytes = std::min(members[0].buffer.Bytes() / 2, kLargestWindowBytes);
+  config.bufferBytes = std::min(members[0].buffer.Bytes() / 2, LargestWindowBytes(config.ranks));
   config.firstTag = 1;
   config.clearFlags = nullptr;  // Our barriers ignore the tag, so its wrap needs no wipe.
   return config;
@@ -65,7 +67,9 @@ std::vector<cpu_model::Launch> Launcher::Launches(const KernelCall& given) {
   call.isDeterministic = given.isDeterministic;
   call.isAcrossServers = config_.ranks > kServerRanks;
 
-  std::vector<cpu_model::Launch> launches = host_.Launches({config_, call, rank_});
+  launch::Request request{config_, call, rank_};
+  request.mostBlocks = 1;  // For the same reason as the core limit.
+  std::vector<cpu_model::Launch> launches = host_.Launches(request);
   for (const cpu_model::Launch& launch : launches) Trace(given.kernel, launch);
   return launches;
 }

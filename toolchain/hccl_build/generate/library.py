@@ -60,6 +60,7 @@ def library_files(
 
 
 def generate_library(workspace: Workspace) -> None:
+    from hccl_build.catalog.enums import load_enums
     from hccl_build.templates import Templates
     from hccl_build.tiling.headers import render_fused_tables
 
@@ -68,10 +69,12 @@ def generate_library(workspace: Workspace) -> None:
     catalog = workspace.catalog
     entries = _launched_entries(catalog.kernels)
     chips = _chips(catalog, [entry for _, entry in entries])
+    enums = load_enums(workspace.project)
     for name in _RENDERED:
         text = templates.render(
             f"{FOLDER}/{Path(name).name}.j2",
             dtypes=catalog.dtypes,
+            enums=enums,
             entries=entries,
             chips=chips,
             version=__version__,

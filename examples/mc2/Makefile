@@ -2,6 +2,10 @@
 #
 #     make run            # or: make -B run SOC=950
 
+ifndef ASCEND_HOME_PATH
+$(error ASCEND_HOME_PATH is not set; source the set_env.sh of hcomm-cpu first)
+endif
+
 SOC ?= 910B
 
 ifeq ($(SOC),950)

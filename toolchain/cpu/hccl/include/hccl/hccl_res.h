@@ -4,6 +4,11 @@
 
 #include <hccl/hccl_types.h>
 
+/* Huawei's other headers, where they are packaged beside this one, expect it to bring these in. */
+#if defined(__cplusplus) && __has_include(<hccl/hcomm_res_defs.h>) && __has_include(<securec.h>)
+#include <hccl/hcomm_res_defs.h>
+#endif
+
 #ifdef __cplusplus
 extern "C" {
 #endif

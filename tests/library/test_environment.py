@@ -36,7 +36,7 @@ def test_variables_choose_the_machine(hcomm_cpu, variables, expected):
 @pytest.mark.parametrize(
     ("name", "value", "remedy"),
     [
-        ("HCCL_CPU_SOC", "310P3", "910B, 910_93"),
+        ("HCCL_CPU_SOC", "310P3", "910B, 910_93, 950"),
         ("HCCL_CPU_DEVICES", "0", "from 1 to 64"),
         ("HCCL_CPU_DEVICES", "65", "from 1 to 64"),
         ("HCCL_BUFFSIZE", "0", "a whole number"),

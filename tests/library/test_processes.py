@@ -128,6 +128,16 @@ def test_the_ranks_that_never_come_are_named(start):
 
     assert result.stdout == "failed with 9\n"
     assert "did not come within 300 s (HCCL_CONNECT_TIMEOUT): 0 2" in result.stderr
+    assert result.stderr.count("for these ranks to come: 0 2") == 1
+
+
+def test_a_long_wait_is_announced(start):
+    start(0, THEN="sleep"), start(1, THEN="sleep")
+
+    lines = start(2, HASTE=20, HCCL_CONNECT_TIMEOUT=7200).stderr
+
+    notice = next(line for line in lines if "ranks to come" not in line)
+    assert "rank 2 in HcclAllReduce(1 x INT32, SUM) is still waiting for ranks 0, 1" in notice
 
 
 def test_a_wait_ends_at_the_execution_timeout(start):

@@ -59,6 +59,17 @@ SCENARIO(bad_values) {
   StillWorks(rank);
 }
 
+SCENARIO(memory_that_a_device_cannot_reach) {
+  const Ints y(1);
+  uint32_t onHost = 1;
+  void* freed;
+  MUST(aclrtMalloc(&freed, 4, ACL_MEM_MALLOC_HUGE_FIRST));
+  MUST(aclrtFree(freed));
+  FAILS(HCCL_E_PARA, "sendBuf is freed", HcclAllReduce(freed, y, 1, kInt32, kSum, ROUTE));
+  FAILS(HCCL_E_PARA, "from aclrtMalloc", HcclAllReduce(y, &onHost, 1, kInt32, kSum, ROUTE));
+  StillWorks(rank);
+}
+
 SCENARIO(what_the_chip_lacks) {
   const Ints x(8), y(8);
   const uint64_t ones[] = {1, 1, 1}, places[] = {0, 1, 2};

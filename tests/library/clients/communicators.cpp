@@ -156,3 +156,11 @@ SCENARIO(ranks_that_ask_for_different_buffers) {
   FAILS(HCCL_E_PARA, "but an earlier rank",
         HcclCommInitRootInfoConfig(2, &info, rank->id, &config, &comm));
 }
+
+SCENARIO(two_ranks_on_one_device) {
+  const HcclRootInfo info = CommonRootInfo(rank);
+  HcclComm comm;
+  MUST(aclrtSetDevice(rank->id % 2));
+  FAILS(HCCL_E_PARA, "ranks 0 and 2 are both on device 0",
+        HcclCommInitRootInfo(3, &info, rank->id, &comm));
+}

@@ -71,9 +71,12 @@ inline HcclCommConfig FreshConfig() {
 // Rank 0's.
 inline HcclRootInfo CommonRootInfo(const Rank* rank) {
   HcclRootInfo info;
+  const Ints buffer(sizeof(info) / sizeof(uint32_t));
   MUST(HcclGetRootInfo(&info));
-  MUST(HcclBroadcast(&info, sizeof(info), HCCL_DATA_TYPE_UINT8, 0, ROUTE));
+  memcpy(buffer, &info, sizeof(info));
+  MUST(HcclBroadcast(buffer, sizeof(info), HCCL_DATA_TYPE_UINT8, 0, ROUTE));
   MUST(aclrtSynchronizeStream(rank->stream));
+  memcpy(&info, buffer, sizeof(info));
   return info;
 }
 

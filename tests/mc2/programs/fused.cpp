@@ -19,7 +19,7 @@ struct Rank {
   HcclComm comm;
   aclrtStream stream;
   std::vector<char> tiling;
-  std::vector<int32_t> output;
+  int32_t* output;
 };
 
 void Check(int result) {
@@ -54,6 +54,7 @@ void Finish(const Rank& rank) {
 
 int main(int count, char** arguments) {
   const int size = std::atoi(arguments[1]), elements = std::atoi(arguments[4]);
+  const size_t outputBytes = (size * elements + 1) * sizeof(int32_t);
   std::vector<Rank> ranks(size);
   const auto onEach = [&](auto act) {
     for (int r = 0; r < size; ++r) {
@@ -71,23 +72,26 @@ int main(int count, char** arguments) {
   onEach([&](Rank& rank, int r) {
     Check(HcclCommInitRootInfoConfig(size, &root, r, &config, &rank.comm));
     Check(aclrtCreateStream(&rank.stream));
+    Check(aclrtMalloc(reinterpret_cast<void**>(&rank.output), outputBytes,
+                      ACL_MEM_MALLOC_HUGE_FIRST));
     rank.tiling = Contents(arguments[5 + r < count ? 5 + r : count - 1]);
   });
   Check(HcclGroupEnd());
 
   for (int round = 0; round < 2; ++round) {
     onEach([&](Rank& rank, int r) {
-      rank.output.assign(size * elements + 1, -1);
+      int32_t* last = rank.output + size * elements;
+      Check(aclrtMemset(rank.output, outputBytes, 0xFF, outputBytes));
       FillInput(rank.comm, r);
       Check(HcclCpuLaunchFused(arguments[2], arguments[3], nullptr, 0, rank.tiling.data(),
-                               rank.tiling.size(), rank.output.data(), elements, rank.stream));
-      Check(HcclAllReduce(&rank.output.back(), &rank.output.back(), 1, HCCL_DATA_TYPE_INT32,
-                          HCCL_REDUCE_SUM, rank.comm, rank.stream));
+                               rank.tiling.size(), rank.output, elements, rank.stream));
+      Check(HcclAllReduce(last, last, 1, HCCL_DATA_TYPE_INT32, HCCL_REDUCE_SUM, rank.comm,
+                          rank.stream));
     });
     onEach([&](Rank& rank, int) { Finish(rank); });
   }
   onEach([&](Rank& rank, int) {
-    Check(rank.output.back() != -size);
-    std::fwrite(rank.output.data(), sizeof(int32_t), size * elements, stdout);
+    Check(rank.output[size * elements] != -size);
+    std::fwrite(rank.output, sizeof(int32_t), size * elements, stdout);
   });
 }

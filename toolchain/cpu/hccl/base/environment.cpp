@@ -42,7 +42,7 @@ const Soc& ChosenSoc() {
     if (strcasestr(soc.aliases, Format(" %s ", wanted.c_str()).c_str())) return soc;
     names += Format(" %s", soc.name);
   }
-  RefuseVariable(kName, "910B, 910_93, or one of" + names);
+  RefuseVariable(kName, "910B, 910_93, 950, or one of" + names);
 }
 
 }  // namespace

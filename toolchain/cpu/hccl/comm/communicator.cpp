@@ -17,6 +17,20 @@ std::vector<Areas> AreasOfAll(const Membership& member) {
   return areas;
 }
 
+// A table of version 2.0 does not say which of its ranks share a server.
+void CheckDevicesDiffer(const Topology& places) {
+  for (size_t rank = 0; rank < places.size(); ++rank) {
+    const Place& place = places[rank];
+    for (size_t other = 0; other < rank && place.levels.empty(); ++other) {
+      if (places[other].device != place.device || places[other].server != place.server) continue;
+      Throw(HCCL_E_PARA,
+            "ranks %zu and %zu are both on device %d of one server; give each its own "
+            "(HCCL_CPU_DEVICES sets their number)",
+            other, rank, place.device);
+    }
+  }
+}
+
 }  // namespace
 
 void CheckRank(uint32_t rank, uint64_t ranks) {
@@ -61,6 +75,7 @@ void Communicator::AwaitAllRanks() {
   for (uint32_t peer = 0; peer < ranks; ++peer) {
     if (topology_[peer].device < 0) topology_[peer].device = member.SeatOf(peer).device;
   }
+  CheckDevicesDiffer(topology_);
 }
 
 std::shared_ptr<Communicator> Communicator::Split(const std::vector<uint32_t>& members,

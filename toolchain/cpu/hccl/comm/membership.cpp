@@ -31,8 +31,8 @@ void Membership::Join(int32_t device, const Settings& settings) {
   }
   if (OwnSeat().presence != Presence::kAwaited) {
     Refuse(
-        Format("rank %u came twice; if two jobs use one rank table at once, give each its own "
-               "HCCL_CPU_JOB",
+        Format("rank %u came twice; give each rank its own number, and jobs that use one rank "
+               "table at once each its own HCCL_CPU_JOB",
                rank));
   }
   roster_.Sign(rank);
@@ -55,6 +55,7 @@ void Membership::AwaitAllRanks(double seconds) const {
   SegmentHeader& header = segment_->Header();
   const auto isSettled = [&] { return header.joined == ranks || header.isRefused; };
   const double end = Now() + seconds;
+  double notice = Now() + kNoticeSeconds;
   while (!header.arrivals.AwaitThat(isSettled, kCheckSeconds)) {
     std::string missing;
     for (uint32_t peer = 0; peer < ranks; ++peer) {
@@ -62,7 +63,13 @@ void Membership::AwaitAllRanks(double seconds) const {
       if (const auto fate = FateOf(peer); fate && !isSettled()) throw *fate;
       if (SeatOf(peer).presence == Presence::kAwaited) missing += Format(" %u", peer);
     }
-    if (Now() > end && !missing.empty()) {
+    if (missing.empty()) continue;
+    if (Now() > notice) {
+      Report(Format("rank %u will wait %.0f s (HCCL_CONNECT_TIMEOUT) for these ranks to come:%s",
+                    rank, seconds, missing.c_str()));
+      notice = kForever;
+    }
+    if (Now() > end) {
       Throw(HCCL_E_TIMEOUT, "these ranks did not come within %.0f s (HCCL_CONNECT_TIMEOUT):%s",
             seconds, missing.c_str());
     }

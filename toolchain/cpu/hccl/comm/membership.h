@@ -15,6 +15,8 @@ namespace hccl_cpu {
 
 // How often a waiting rank looks whether its peers are still there.
 constexpr double kCheckSeconds = 0.05;
+// When it says, once, whom it is waiting for. The timeouts are far too long to wait in silence.
+constexpr double kNoticeSeconds = 10;
 
 class Membership final : public cpu_model::unchecked::Peers {
  public:

@@ -77,6 +77,7 @@ void CheckPeers(const SharedWork& work, const Membership& member) {
 Progress WatchStall(SharedWork& work, const Membership& member, double seconds) {
   Bell& bell = member.OwnSeat().bell;
   Stall stall(member.OwnSeat(), work);
+  double notice = Now() + kNoticeSeconds;
   for (const double end = Now() + seconds - kCheckSeconds;;) {
     const uint32_t rings = bell.Rings();
     const Ranks awaited = work.Awaited();
@@ -85,6 +86,11 @@ Progress WatchStall(SharedWork& work, const Membership& member, double seconds) 
     if (awaited != 0) {
       stall.Show(rings, awaited);
       CheckForDeadlock(member);
+    }
+    if (awaited != 0 && Now() > notice) {
+      Report(Format("rank %u in %s is still waiting for %s; HCCL_EXEC_TIMEOUT sets the limit",
+                    member.rank, work.Text().c_str(), ListOf(awaited).c_str()));
+      notice = kForever;
     }
     if (Now() >= end) {
       Throw(HCCL_E_TIMEOUT, "rank %u in %s waited %g s (HCCL_EXEC_TIMEOUT) for %s", member.rank,

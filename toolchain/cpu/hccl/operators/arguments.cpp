@@ -39,7 +39,9 @@ uint32_t Route::CheckedRank(uint32_t rank, const char* name) const {
 
 Buffer::Buffer(const void* start, uint64_t bytes, const char* name)
     : range(Range::At(start, bytes)) {
-  if (bytes > 0) hold = HoldBuffer(NotNull(start, name), bytes, name, HCCL_E_PARA);
+  if (bytes == 0) return;
+  hold = HoldBuffer(NotNull(start, name), bytes, name, HCCL_E_PARA);
+  if (!hold) Throw(HCCL_E_PARA, "%s is freed already, or did not come from aclrtMalloc", name);
 }
 
 uint64_t CheckedCount(uint64_t count) {

@@ -18,7 +18,7 @@ struct Route {
 
 struct Buffer {
   Buffer() = default;
-  // It may be null if it is empty.
+  // Unless it is empty, it must lie in an allocation: an NPU cannot reach other memory.
   Buffer(const void* start, uint64_t bytes, const char* name);
 
   Range range{};

@@ -80,6 +80,13 @@ def test_doctor_shows_what_it_found(workshop):
         assert fact in result.stdout
 
 
+def test_doctor_fails_on_a_compiler_that_cannot_compile(workshop):
+    result = workshop.run("doctor", env={"CXX": "false"})
+
+    assert result.returncode == 1
+    assert "cannot compile C++17" in result.stdout
+
+
 def test_doctor_says_what_to_install(workshop):
     result = workshop.run("doctor", "--cann-root=none", env={"PATH": "/nonexistent", "CXX": ""})
 

@@ -125,6 +125,13 @@ def test_a_family_names_a_recipe_of_its_own(workshop):
     ]
 
 
+def test_the_950s_macros_follow_the_chip_and_not_the_layout(workshop):
+    hccl_build("init", workshop.project)
+
+    assert "-D__DAV_C310__" in dry_run_flags(workshop, "example_add_float16_950")
+    assert "-D__DAV_C310__" not in dry_run_flags(workshop, "example_add_float16_910B1")
+
+
 @pytest.mark.parametrize(
     ("text", "words"),
     [

@@ -220,3 +220,20 @@ def test_a_build_folder_that_was_copied_without_its_links_follows_edits(uncached
     uncached.edit(LANE, "= 4096;", "= 2048;")
 
     assert compiled(uncached, "--build-dir=copy") == BOTH[1:]
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGKILL])
+def test_a_compiler_does_not_outlive_its_command_into_the_next_build(uncached, number):
+    begun, done = uncached.folder / "begun", uncached.folder / "done"
+    late = f"trap 'touch {done}' EXIT; trap exit TERM PIPE; touch {begun}; sleep 2"
+    late += f"; echo stale >{uncached.object_file()}"
+    first = uncached.start("build", ADD_INT8, "--launcher", uncached.script("late", late))
+    wait_for(begun)
+    first.send_signal(number)
+    first.wait()
+
+    assert compiled(uncached) == BOTH
+
+    wait_for(done)
+    first.communicate()
+    assert uncached.object_file().read_bytes().startswith(b"\x7fELF")

@@ -41,7 +41,7 @@ class Templates:
             fault = Diagnostic(
                 code="template-error",
                 location=self._innermost_line(error) or named_at,
-                message=str(error),
+                message=str(error) or type(error).__name__,
                 help="mend the template",
             )
         raise UserError(fault)

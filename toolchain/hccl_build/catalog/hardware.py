@@ -88,6 +88,7 @@ def _architecture(declared: Declared[ArchitectureTable], dtypes: Names[Dtype]) -
         buffer_bytes=table.buffer_bytes,
         usable_bytes=table.buffer_bytes - table.reserved_bytes,
         emulated={dtypes.one(name).name: method for name, method in table.emulated.items()},
+        cann_flags=tuple(flag.strip() for flag in table.cann_flags),
     )
 
 

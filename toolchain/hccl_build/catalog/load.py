@@ -11,7 +11,7 @@ from hccl_build.toml_tables import Faults, TableError
 
 
 def load_catalog(project: Project) -> Catalog:
-    files = project.files("kernels", "*.toml")
+    files = project.files("kernels", "*.[tT][oO][mM][lL]")
     faults = Faults()
     tables = Tables(files.values(), project, faults)
     faults.raise_any()

@@ -31,6 +31,7 @@ class Architecture:
     buffer_bytes: int
     usable_bytes: int
     emulated: Mapping[str, str] = field(hash=False)
+    cann_flags: tuple[str, ...]
 
     def arithmetic(self, dtype: Dtype) -> str:
         """The class in `kernels/base/arithmetic.h` that computes with `dtype` here."""

@@ -32,6 +32,7 @@ class ArchitectureTable(Table, frozen=True):
     buffer_bytes: Annotated[int, Meta(ge=64 << 10, le=16 << 20)]
     reserved_bytes: Annotated[int, Meta(ge=0, lt=64 << 10)] = 0
     emulated: dict[str, Identifier] = {}
+    cann_flags: Flags = []
 
 
 class SocTable(Table, frozen=True):

@@ -1,7 +1,8 @@
 import os
 import shutil
+import subprocess
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 import click
 
@@ -44,34 +45,38 @@ def command(workspace: Workspace) -> None:
         raise click.exceptions.Exit(1)
 
 
-def _examine(subject: str, describe: Callable[[], Iterator[str]]) -> bool:
+def _examine(subject: str, describe: Callable[[], tuple[bool, list[str]]]) -> bool:
     try:
-        _show(subject, *describe())
+        usable, facts = describe()
     except UserError as error:
-        _show(subject, *(f"{fault.message}\n{fault.help}" for fault in error.diagnostics))
-        return False
-    return True
+        usable, facts = False, [f"{fault.message}\n{fault.help}" for fault in error.diagnostics]
+    _show(subject, *facts)
+    return usable
 
 
-def _host_compiler() -> Iterator[str]:
+def _host_compiler() -> tuple[bool, list[str]]:
     from hccl_build.compile.compiler import ask_for_tools, find_host_compiler
 
     compiler = find_host_compiler()
-    yield " ".join(compiler)
-    yield ask_for_tools(compiler).version
+    facts = [" ".join(compiler), ask_for_tools(compiler).version]
+    trial = [*compiler, "-std=c++17", "-fsyntax-only", "-x", "c++", "-"]
+    if subprocess.run(trial, input=b"#include <optional>", capture_output=True).returncode:
+        return False, [*facts, "it cannot compile C++17; install a newer g++, or name one in CXX"]
+    return True, facts
 
 
-def _toolkit(workspace: Workspace) -> Iterator[str]:
+def _toolkit(workspace: Workspace) -> tuple[bool, list[str]]:
     from hccl_build.compile.toolkit import find_toolkit
 
     toolkit = find_toolkit(workspace.cann_root)
-    yield from map(str, (toolkit.compiler, toolkit.linker, toolkit.version))
-    if toolkit.layout:
-        yield f"Ascend C headers in the {toolkit.layout} layout, at {toolkit.include_dirs[0]}"
-    else:
-        yield f"no Ascend C headers at {toolkit.include_dirs[0]}; install the whole toolkit"
+    facts = [str(toolkit.compiler), str(toolkit.linker), toolkit.version]
+    headers = toolkit.include_dirs[0]
+    if not toolkit.layout:
+        return False, [*facts, f"no Ascend C headers at {headers}; install the whole toolkit"]
+    facts.append(f"Ascend C headers in the {toolkit.layout} layout, at {headers}")
     if toolkit.layout == "8.x":
-        yield "objects with bound superkernel copies probably need 9.x"
+        facts.append("objects with bound superkernel copies probably need 9.x")
+    return True, facts
 
 
 def _show(subject: str, *facts: str) -> None:

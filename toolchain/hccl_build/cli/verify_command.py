@@ -52,6 +52,8 @@ def command(
         raise click.UsageError("only CPU objects can be run here; use --backend cpu")
     if full and cases:
         raise click.UsageError("--full adds to the built-in cases, which --cases replaces")
+    if junit and junit == html:
+        raise click.UsageError("--junit and --html name the same file")
     if math.isnan(timeout):
         raise click.BadParameter("nan is not a time", param_hint="--timeout")
     request = VerifyRequest(

@@ -46,6 +46,7 @@ class CannBackend:
         source, depfile = f"../sources/{kernel.source_name}", f"{output}.d"
         command = (
             str(self._toolkit.compiler),
+            *kernel.architecture.cann_flags,
             *flags,
             f"--cce-aicore-arch={kernel.architecture.name}",
             *self._includes,

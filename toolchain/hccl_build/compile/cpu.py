@@ -8,7 +8,7 @@ from hccl_build.catalog.model import Kernel
 from hccl_build.compile.compiler import ask_for_tools, find_host_compiler
 from hccl_build.compile.digests import Digests
 from hccl_build.compile.headers import INCLUDE
-from hccl_build.compile.job import Command, Job, Promise
+from hccl_build.compile.job import Command, Halves, Job, Promise
 from hccl_build.compile.ledger import Ledger, Tools
 from hccl_build.memo import fingerprint
 from hccl_build.project import builtin_root
@@ -59,30 +59,24 @@ class CpuBackend:
             "CPU_MODEL_OBJECT();",
             *(f"CPU_MODEL_ENTRY({symbol});" for symbol in symbols),
         )
-        flags = (
-            *_KERNEL_FLAGS,
-            f"-D__CCE_AICORE__={kernel.architecture.cce_aicore}",
-            f"-D__NPU_ARCH__={kernel.architecture.npu_arch}",
-        )
         output = f"objects/{kernel.object_name}"
-        half = self.unit_job(f"units/{kernel.name}", unit, flags)
+        half = self.unit_job(f"units/{kernel.name}", unit, _kernel_flags(kernel))
         link = (*self.compiler, *_KERNEL_LINK_FLAGS, half.output, "-o", output)
         job = replace(
             half,
             output=output,
             inputs=(*half.inputs, f"../sources/{kernel.source_name}"),
-            command=(*half.command[:-3], *_KERNEL_LINK_FLAGS, "-o", output),
-            halves=(half.command, link),
+            command=self._kernel_command(kernel, output, f"units/{kernel.name}.d"),
+            halves=Halves(half.command, half.output, link),
             kernel=kernel.name,
             promise=Promise(for_device=False, symbols=symbols),
         )
         return [job]
 
     def line_table_command(self, kernel: Kernel, output: Path) -> Command:
-        """Makes the kernel's object with line tables. Later options win over earlier ones."""
-        (job,) = self.kernel_jobs(kernel)
+        """Makes the kernel's object with line tables."""
         # addr2line 2.40 loses inlined calls in the DWARF 5 that clang writes.
-        return (*job.command[:-2], "-gdwarf-4", "-g1", "-MF", f"{output}.d", "-o", str(output))
+        return (*self._kernel_command(kernel, str(output), f"{output}.d"), "-gdwarf-4", "-g1")
 
     def runtime_jobs(self) -> list[Job]:
         parts = [self.folder_job(part, RUNTIME_FLAGS) for part in _RUNTIME_PARTS]
@@ -99,9 +93,24 @@ class CpuBackend:
 
     def unit_job(self, stem: str, unit: str, flags: Command) -> Job:
         source, depfile, output = f"{stem}.cpp", f"{stem}.d", f"{stem}.o"
-        options = (*_COMMON_FLAGS, *flags, f"-I{TOOLCHAIN}/model/include", "-MD", "-MF", depfile)
-        command = (*self.compiler, *options, source, "-c", "-o", output)
+        command = (*self._compiling(source, flags, depfile), "-c", "-o", output)
         return Job(output=output, inputs=(source,), command=command, depfile=depfile, unit=unit)
+
+    def _kernel_command(self, kernel: Kernel, output: str, depfile: str) -> Command:
+        compiling = self._compiling(f"units/{kernel.name}.cpp", _kernel_flags(kernel), depfile)
+        return (*compiling, *_KERNEL_LINK_FLAGS, "-o", output)
+
+    def _compiling(self, source: str, flags: Command, depfile: str) -> Command:
+        options = (*_COMMON_FLAGS, *flags, f"-I{TOOLCHAIN}/model/include", "-MD", "-MF", depfile)
+        return (*self.compiler, *options, source)
+
+
+def _kernel_flags(kernel: Kernel) -> Command:
+    return (
+        *_KERNEL_FLAGS,
+        f"-D__CCE_AICORE__={kernel.architecture.cce_aicore}",
+        f"-D__NPU_ARCH__={kernel.architecture.npu_arch}",
+    )
 
 
 def _lines(*lines: str) -> str:

@@ -17,6 +17,8 @@ from hccl_build.memo import fingerprint
 from hccl_build.progress import Progress
 from hccl_build.workspace import Workspace
 
+FAILURE_LOG = "failure.log"
+
 _DEPFILE_WORD = re.compile(rb"(?:\\[^\r\n]|[^\s\\])+")
 _DEPFILE_ESCAPE = re.compile(rb"\\([ #:])|\$(\$)")
 
@@ -63,6 +65,7 @@ class Engine:
 
     def run(self, jobs: Sequence[Job], progress: Progress) -> Outcome:
         """`jobs` are in an order in which they could run one by one."""
+        (self._folder / FAILURE_LOG).unlink(missing_ok=True)
         lost: set[str] = set()
         waiting = len(jobs)
         for wave in _waves(jobs):
@@ -118,7 +121,7 @@ class Engine:
         return job.output
 
     def _remove_leftovers(self, job: Job) -> None:
-        for leftover in filter(None, [job.depfile, job.halves and job.halves[0][-1]]):
+        for leftover in filter(None, [job.depfile, job.halves and job.halves.intermediate]):
             (self._folder / leftover).unlink(missing_ok=True)
 
     def _execute(self, jobs: Sequence[Job]) -> Iterator[None]:

@@ -9,19 +9,20 @@ from dataclasses import replace
 from pathlib import Path
 
 from hccl_build.catalog.model import Kernel
-from hccl_build.compile.engine import Failure
+from hccl_build.compile.engine import FAILURE_LOG, Failure
 from hccl_build.compile.headers import real_path
 from hccl_build.diagnostics import Diagnostic, Location
 from hccl_build.files import write_if_changed
 from hccl_build.workspace import Workspace
 
-LOG = "failure.log"
-
 _PLACED = re.compile(r"(?P<file>.+?):(?P<line>\d+):\d+: +(?P<text>.*)")
 _ERROR = re.compile(r"(?:fatal )?error: (.*)")
 _INSTANTIATION = re.compile(r"required from|in instantiation of|in expansion of macro")
-_KILLED = re.compile(r"Killed signal|command: Killed|^Killed$|out of memory|memory exhausted")
-_SIGNALLED = 128
+_KILLED = re.compile(
+    r"(Killed|Terminated) signal|(^|command: )(Killed|Terminated)$|out of memory|memory exhausted"
+)
+# As a shell reports them. Some guards against lack of memory send SIGTERM first.
+_KILLED_STATUSES = (128 + signal.SIGKILL, 128 + signal.SIGTERM)
 
 
 def explain(
@@ -29,7 +30,7 @@ def explain(
 ) -> list[Diagnostic]:
     """A mistake in a shared header or template fails many objects, and is told once."""
     failures = sorted(failures, key=lambda failure: failure.job.output)
-    log = workspace.backend_dir / LOG
+    log = workspace.backend_dir / FAILURE_LOG
     transcripts = (
         "\n".join([*map(shlex.join, failure.job.commands(workspace.launcher)), *failure.lines, ""])
         for failure in failures
@@ -64,7 +65,7 @@ def _diagnose(
             help=f'{origin}it must define each entry as extern "C", and be compiled by the right '
             f"compiler; the commands are in {log}",
         )
-    if failure.status == _SIGNALLED + signal.SIGKILL or any(map(_KILLED.search, failure.lines)):
+    if failure.status in _KILLED_STATUSES or any(map(_KILLED.search, failure.lines)):
         return Diagnostic(
             code="compiler-killed",
             message="the compiler was killed, most likely for lack of memory",

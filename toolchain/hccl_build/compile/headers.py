@@ -15,7 +15,9 @@ def link_headers(workspace: Workspace) -> list[str]:
     generated = sorted(workspace.include_dir.resolve().glob("kernel_tiling/*.h"))
     files = {f"kernel_tiling/{file.name}": file for file in generated}
     files |= workspace.project.files("kernels", "**/*")
-    links = {f"{INCLUDE}/{name}": file for name, file in files.items() if file.suffix != ".toml"}
+    links = {
+        f"{INCLUDE}/{name}": file for name, file in files.items() if file.suffix.lower() != ".toml"
+    }
     for old in (folder / INCLUDE).rglob("*"):
         if (old.is_symlink() or old.is_file()) and old.relative_to(folder).as_posix() not in links:
             old.unlink()

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 Command: TypeAlias = tuple[str, ...]
 
@@ -13,6 +13,14 @@ class Promise:
 
     for_device: bool
     symbols: tuple[str, ...]
+
+
+class Halves(NamedTuple):
+    """A command that compiles and links, in two: distcc takes only pure compiles."""
+
+    compile: Command
+    intermediate: str
+    link: Command
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -30,12 +38,12 @@ class Job:
     unit: str | None = None  # The text of the first input, if that is the job's own.
     kernel: str | None = None  # The name of the kernel that it helps to build.
     promise: Promise | None = None
-    # For a command that compiles and links, the two halves: distcc takes only pure compiles.
-    halves: tuple[Command, Command] | None = None
+    halves: Halves | None = None
 
     def commands(self, launcher: Sequence[str]) -> list[Command]:
         """What to run in turn. The launcher changes where the output is made, not what it is."""
         if not launcher or not self.depfile:
             return [self.command]
-        first, *rest = self.halves or [self.command]
-        return [(*launcher, *first), *rest]
+        if self.halves:
+            return [(*launcher, *self.halves.compile), self.halves.link]
+        return [(*launcher, *self.command)]

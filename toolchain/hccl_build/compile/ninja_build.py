@@ -58,6 +58,7 @@ def run_ninja(folder: Path, jobs: Sequence[Job], parallel: int) -> Iterator[Fini
         cwd=folder,
         # The compiler's messages are parsed, so they must be in English.
         env={**os.environ, "NINJA_STATUS": _STATUS_FORMAT, "LC_ALL": "C"},
+        close_fds=False,  # Its jobs share the build folder's lock.
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,

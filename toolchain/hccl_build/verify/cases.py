@@ -7,6 +7,7 @@ from hccl_build.catalog.model import Dtype, Entry, Kernel, Soc
 
 KIB = 1 << 10
 MIB = 1 << 20
+LAST_TAG = 1000  # After it, the host begins again at 1.
 BATCH_ITEMS = 16  # The sends and receives that one launch can carry.
 
 

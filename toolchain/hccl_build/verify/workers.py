@@ -92,7 +92,8 @@ class _Worker:
 
     def _serve(self, connection: Connection) -> None:
         self.connection.close()
-        signal.signal(signal.SIGINT, signal.SIG_DFL)
+        for ending in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(ending, signal.SIG_DFL)
         os.dup2(2, 1)  # What a kernel prints must not get into a JSON report.
         self._runtime.library.hccl_record_last_words(self._last_words)
         with suppress(EOFError, ConnectionError):  # The parent has been killed.

@@ -6,7 +6,7 @@ from itertools import chain
 
 from hccl_build.catalog.model import Kernel
 from hccl_build.catalog.vocabulary import Operator
-from hccl_build.verify.cases import Case, Scenario
+from hccl_build.verify.cases import LAST_TAG, Case, Scenario
 from hccl_build.verify.plans.full import scenarios_for_every_entry, scenarios_for_one_of_a_kind
 from hccl_build.verify.plans.host_habits import is_collective
 from hccl_build.verify.plans.mixtures import mixtures
@@ -50,4 +50,6 @@ def _one_of_each_kind(entries: Sequence[Case], seed: int) -> Iterator[list[Scena
 
 
 def _wraps(scenario: Scenario, clear: Case | None) -> bool:
-    return clear is not None and scenario.soc in clear.entry.socs and len(scenario.cases) >= 1000
+    return (
+        clear is not None and scenario.soc in clear.entry.socs and len(scenario.cases) >= LAST_TAG
+    )

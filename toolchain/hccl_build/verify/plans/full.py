@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from hccl_build.catalog.model import Dtype, Soc
 from hccl_build.catalog.vocabulary import Layout, Operator
-from hccl_build.verify.cases import KIB, MIB, Placement, Scenario, Values
+from hccl_build.verify.cases import KIB, LAST_TAG, MIB, Placement, Scenario, Values
 from hccl_build.verify.plans.host_habits import SERVER_RANKS, is_collective, most_ranks
 from hccl_build.verify.plans.planner import Planner
 
@@ -45,7 +45,9 @@ def scenarios_for_one_of_a_kind(planner: Planner, soc: Soc) -> Iterator[Scenario
     if planner.entry.operator in (Operator.ALL_TO_ALL_V, Operator.ALL_TO_ALL_VC):
         modes = (False, True)
         yield planner.scenario(3, [planner.case(dtype, graph_mode=mode) for mode in modes], soc)
-    past_the_wrap = [planner.case(dtype, count=1 + n % 70, core_limit=2) for n in range(1010)]
+    past_the_wrap = [
+        planner.case(dtype, count=1 + n % 70, core_limit=2) for n in range(LAST_TAG + 10)
+    ]
     yield planner.scenario(2, past_the_wrap, soc)
 
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from hccl_build.catalog.model import Soc
 from hccl_build.catalog.vocabulary import Layout, Operator
-from hccl_build.verify.cases import KIB, Case, Reduction, Scenario
+from hccl_build.verify.cases import KIB, LAST_TAG, Case, Reduction, Scenario
 from hccl_build.verify.plans.host_habits import as_host_would, is_collective
 from hccl_build.verify.plans.planner import lot
 
@@ -40,7 +40,7 @@ def mixtures(subjects: Sequence[Case], seed: object) -> Iterator[list[Scenario]]
                     for case in dice.sample(2 * collectives, 2 * len(collectives))
                 ),
                 seed=dice.getrandbits(64),
-                first_tag=998,
+                first_tag=LAST_TAG - 2,
                 clear_flags=chosen.get((Layout.SERVER, Operator.CLEAR_FLAGS)),
             )
             for ranks, graph_mode in ((2, True), (3, False), (4, True), (8, False))

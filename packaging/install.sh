@@ -44,7 +44,8 @@ check_payload() {
 
 home=
 case $package in */share/info/*/script)
-    home=${package%/share/info/*}
+    # After a killed uninstall, only its backup is left of this copy.
+    home=${package%/share/info/*} && home=${home%/"$WORK"/old} && home=${home%/"$WORK"/new}
     carried() { if [ "$1" = package.info ]; then cat "$package/../$1"; else cat "$package/$1"; fi; }
     ;;
 esac

@@ -73,14 +73,12 @@ make_plan() {
     if [ -d "$root" ]; then
         found=$(survey "$(paths "$old$NEWLINE$wanted$NEWLINE$common" && printf '.\n..')")
     fi
-    saved=1
-    while [ -e "$root/saved.$saved" ] || [ -L "$root/saved.$saved" ]; do saved=$((saved + 1)); done
-    saved=saved.$saved
+    choose_saved_folder
 
     plan=$({
         section new "$info$NEWLINE$wanted" && section old "$old" && section common "$common"
         section database "$database" && lines "$others" && lines "$found"
-    } | over_lists "$planner" for_all=$for_all created="$created" self="${records##*/}" saved=$saved)
+    } | over_lists "$planner" for_all=$for_all created="$created" self="${records##*/}" saved="$saved")
     plan=$(lines "$plan" | sort -u)
     faults=$(tagged fault "$plan")
     if [ -n "$faults" ]; then
@@ -119,9 +117,7 @@ prepare_files() {
 
 report() {
     tagged warning "$plan" | while IFS= read -r line; do warn "$line"; done
-    tagged save "$plan" | while IFS= read -r path; do
-        warn "$path was edited; it is kept as $root/$saved/$path"
-    done
+    report_saved "$(tagged save "$plan")"
     case $action in
     uninstall) say "Removed $name from $root" && return ;;
     upgrade) say "Upgraded $name to $version (--$type) in $root" ;;
@@ -133,5 +129,6 @@ report() {
     if [ -n "$(setting omitted "$info")" ]; then
         say "The files left out of this package are named in $records/package.info."
     fi
-    say "To use it: . '$quoted/set_env.sh'"
+    case $home in *:*) warn "search paths cannot hold the colon in $home, so set_env.sh fails" ;; esac
+    case $plan in *"record${TAB}set_env.sh$TAB"*) say "To use it: . '$quoted/set_env.sh'" ;; esac
 }

@@ -20,6 +20,7 @@ list == "other" {
     owner_block[$1] = $5
     listed[owner[$1]]
     shared = 1
+    if ($4 != "-") { theirs[$1] = 1; theirs[$1, $4] = 1 }
     if (setting["other", "cpu_objects"] != "yes") on_device[$1] = 1
     if (setting["other", "origin"] != "") foreign[$1] = 1
 }
@@ -92,7 +93,7 @@ function place_file(path,    same, after) {
     } else if (disk[path] == "") {
     } else if (owner[path] != "") {
         if (!is_file(path)) refuse(path, "is in the way")
-        else if (!same && !known[path, content[path]]) check_sharing(path)
+        else if (!same && !is_agreed(path)) check_sharing(path)
         if (disk[path] == "f" && new[path] == "f") after = widened(disk_mode[path])
     } else if (same && new[path] == "l" && old[path] == "") {
         return
@@ -104,6 +105,9 @@ function place_file(path,    same, after) {
     if (new[path] == "f") print "mode", path, after
     print "record", path, new[path], new[path] == "f" ? after : "-", content[path], block[path]
 }
+
+# Whether the other owners have this content too. CANN's may record none; then ours must be as it was.
+function is_agreed(path) { return theirs[path] ? theirs[path, content[path]] : known[path, content[path]] }
 
 # Two packages may differ in a file only if it comes from a block that both list.
 function check_sharing(path) {
@@ -125,6 +129,8 @@ function drop(path) {
     } else if (is_file(path) && owner[path] == "") {
         save_if_edited(path)
         change(path, "-")
+    } else if (theirs[path] && known[path, disk_content[path]] && !theirs[path, disk_content[path]]) {
+        print "warning", path " stays for " owner[path] ", whose --upgrade restores its own version"
     }
 }
 

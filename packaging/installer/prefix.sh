@@ -2,7 +2,7 @@
 # The prefix: where it is, and what is installed in it.
 
 MAX_LINKS=40
-WORK=.installer # Under $root, while a command runs or after it was killed.
+WORK=.hccl-installer # Under $root, while a command runs or after it was killed.
 
 # resolve PATH: follows links and ".." as a process confined to $rootfs would, so none leads out.
 resolve() {
@@ -55,6 +55,12 @@ locate_root() {
     done
 }
 
+# Whether the package in that folder was installed elsewhere: then what is above $root is the user's.
+was_moved() {
+    recorded=$(sed -n 's/^[^=]*_Install_Path_Param=//p' "$1/ascend_install.info" 2>/dev/null) || :
+    [ "${recorded%/}" != "${home%/*}" ]
+}
+
 # Sets $old to the record of this package's install, and $others to the sections of the other
 # packages. $created counts the directories from $root upwards that an installer made.
 read_records() {
@@ -72,6 +78,7 @@ read_records() {
             continue
         fi
         count=$(setting created "$list")
+        if [ "${count:-0}" -gt 1 ] && was_moved "$folder"; then count=1; fi
         [ "${count:-0}" -le "$created" ] || created=$count
         if [ "$folder" = "$records" ]; then old=$list; else
             case $action in uninstall | verify) ;; *)

@@ -63,8 +63,9 @@ switch_to() {
     set_modes "$modes"
 }
 
-# Against a power cut. A first install has nothing to lose, and is spared the wait.
-flush() { [ -z "$leaving" ] || sync -f .; }
+# flush [LIST...]: against a power cut. A first install has nothing to lose, and waits only for the
+# lists, without which no later command could mend it.
+flush() { if [ -n "$leaving" ]; then sync -f .; elif [ $# -gt 0 ]; then sync "$@"; fi; }
 
 # commit JOURNAL: $WORK/new must be complete.
 commit() {
@@ -72,12 +73,44 @@ commit() {
     leaving=$(lines "$1" | over_lists '$2 == "f" { print $1 }')
     link_into "$WORK/old" "$leaving"
     as_list "$1" >"$JOURNAL.new"
-    flush
+    flush "$JOURNAL.new" "$WORK/new/$records/installed.tsv"
     mv "$JOURNAL.new" "$JOURNAL"
     switch_to new "$1"
     flush
     trap '' HUP INT PIPE TERM
     rm "$JOURNAL"
+}
+
+# save_later_edits JOURNAL: a killed command may have left what looked like a whole version.
+save_later_edits() {
+    present=$(look "$(paths "$1")")
+    edited=$(lines "$present" | over_lists '$2 == "f" { print $1 }' | while IFS= read -r path; do
+        # shellcheck disable=SC3013 # POSIX has had -ef and -nt since 2024, and every shell longer.
+        if [ "$path" -ef "$WORK/old/$path" ]; then
+            continue
+        elif [ "$path" -nt "$JOURNAL" ] || ! [ "$path" -ef "$WORK/new/$path" ]; then
+            printf '%s\n' "$path"
+        fi
+    done)
+    [ -n "$edited" ] || return 0
+    choose_saved_folder "$1"
+    mkdir -m 750 "$saved"
+    link_into "$saved" "$edited"
+    report_saved "$edited"
+}
+
+# choose_saved_folder [JOURNAL]: sets $saved to a name that is neither on disk nor in the journal.
+choose_saved_folder() {
+    saved=1
+    while [ -e "$root/saved.$saved" ] || [ -L "$root/saved.$saved" ] ||
+        [ -n "$(tagged "saved.$saved" "${1-}")" ]; do saved=$((saved + 1)); done
+    saved=saved.$saved
+}
+
+report_saved() {
+    lines "$1" | while IFS= read -r path; do
+        warn "$path was edited; it is kept as $root/$saved/$path"
+    done
 }
 
 # Returns to the old side if a change is unfinished, and clears $WORK.
@@ -88,6 +121,7 @@ recover() {
             fail "$root/$JOURNAL is damaged or not in format $FORMAT" \
                 "use the installer that wrote it"
         fi
+        [ "$stage" != recovering ] || save_later_edits "$journal"
         switch_to old "$journal"
         sync -f .
         rm "$JOURNAL"

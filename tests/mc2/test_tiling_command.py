@@ -136,3 +136,11 @@ def test_a_block_is_read_from_within_a_dump_in_hexadecimal(lab):
 
 def test_an_endless_dump_is_refused(lab):
     assert "error[too-large]" in lab.run("tiling", "decode", "Mc2CcTiling", "/dev/zero").stderr
+
+
+def test_the_values_are_not_overwritten_by_their_block(lab):
+    values = lab.write("values.toml", VALUES)
+
+    result = lab.run("tiling", "encode", values, "--output", values)
+
+    assert (result.returncode, values.read_text()) == (2, VALUES)

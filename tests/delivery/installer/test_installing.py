@@ -213,7 +213,7 @@ def test_the_installed_scripts_verify_and_uninstall_wherever_the_prefix_has_move
     assert "as it was installed" in user.must(scripts / "install.sh", "--verify")
     assert "only verifies and uninstalls" in user.run(scripts / "install.sh", "--run").stderr
     user.must(scripts / "uninstall.sh")
-    assert listing(user.home) == {}
+    assert list(listing(user.home)) == ["q"]  # Nothing shows that this is still the one it made.
 
 
 def test_the_cann_folder_stands_for_its_prefix_and_may_be_a_link_inside_it(demo, user):

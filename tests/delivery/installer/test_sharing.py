@@ -136,6 +136,19 @@ def test_a_shared_block_follows_the_later_package(products, user):
     user.must(products["a"], "--verify", AT_P)
 
 
+def test_each_change_of_a_shared_files_version_is_told(products, user):
+    user.must(products["a"], "--run", AT_P)
+    user.run(products["c"], "--run", AT_P)
+
+    back = user.run(products["a"], "--upgrade", AT_P)
+    gone = user.run(products["a"], "--uninstall", AT_P)
+
+    assert "lib/base is shared with c, whose version is replaced" in back.stderr
+    assert "lib/base stays for c, whose --upgrade restores" in gone.stderr
+    user.run(products["c"], "--upgrade", AT_P)
+    user.must(products["c"], "--verify", AT_P)
+
+
 def test_another_packages_file_is_not_overwritten(products, user, folder):
     rival = make_package(folder, "Rival", files('value="a" install_path="lib"'), {"a": "rival"})
     user.must(products["a"], "--run", AT_P)

@@ -119,7 +119,7 @@ def test_a_kill_at_any_step_leaves_a_whole_version(changes, action):
 
     outcomes = at_each_step(change.steps, trial)
 
-    commit = change.step("rm .installer/journal")
+    commit = change.step("rm .hccl-installer/journal")
     assert outcomes == ["old"] * commit + ["new"] * (len(outcomes) - commit)
 
 
@@ -170,14 +170,14 @@ def test_recovery_does_not_follow_a_link_that_has_appeared(change):
 
 
 def test_a_failure_at_any_step_is_undone_at_once(change):
-    first = change.step("mkdir -m 700 .installer/new")
+    first = change.step("mkdir -m 700 .hccl-installer/new")
 
     def trial(step):
         user, result = change.attempt(first + step - 1, "exit 1")
         assert "is as it was" in result.stderr
         return result.returncode, change.version(user)
 
-    steps = change.steps[first - 1 : change.step("rm .installer/journal")]
+    steps = change.steps[first - 1 : change.step("rm .hccl-installer/journal")]
     assert set(at_each_step(steps, trial)) == {(1, "old")}
 
 
@@ -241,7 +241,7 @@ def test_installers_that_start_together_take_turns(versions, user, folder, tools
 
 
 def test_a_rival_may_tidy_up_while_the_lock_is_taken(versions, user, folder):
-    path = shadowed_path(folder / "bin", flock='rmdir ~/p/cann/.installer/made.*; real "$@"')
+    path = shadowed_path(folder / "bin", flock='rmdir ~/p/cann/.hccl-installer/made.*; real "$@"')
 
     user.must(versions[0], "--run", AT_P, path=path)
     user.must(versions[0], "--uninstall", AT_P)
@@ -259,7 +259,7 @@ def test_an_unpacking_that_fails_at_its_very_end_is_noticed(versions, user, fold
 
 
 def test_a_refusal_during_a_slow_unpacking_leaves_nothing(versions, user, folder):
-    slow = '[ "$1" != -xomf ] || { sleep 0.5; mkdir -p .installer/new; }; real "$@"'
+    slow = '[ "$1" != -xomf ] || { sleep 0.5; mkdir -p .hccl-installer/new; }; real "$@"'
     user.does("mkdir -p p/cann; touch p/cann/lib")
     before = listing(user.home)
 
@@ -297,3 +297,38 @@ def test_canns_lock_blocks_too(versions, user, folder):
 
     assert (result.returncode, listing(user.home)) == (1, before)
     assert "another installer holds the lock" in result.stderr
+
+
+@pytest.mark.parametrize("edit", ["echo later >>changed", "echo later >new; mv -f new changed"])
+def test_recovery_keeps_what_was_edited_after_the_kill(change, edit):
+    user, _ = change.attempt(change.step("sync"), KILL)
+    user.does(f"cd opt/p/cann/lib; chmod u+w . changed; {edit}; chmod u-w .")
+
+    result = user.run(change.installer, "--verify", *HERE)
+
+    (kept,) = user.home.glob("opt/p/cann/saved.*/lib/changed")
+    assert kept.read_text().endswith("later\n")
+    assert f"lib/changed was edited; it is kept as {kept}" in result.stderr
+    assert (user.home / "opt/p/cann/lib/changed").read_text() == "1"
+
+
+def test_the_backup_of_the_uninstaller_finishes_a_killed_uninstall(changes):
+    change = changes("--uninstall")
+    user, _ = change.attempt(change.step("sync"), KILL)
+    (only_copy,) = user.home.rglob("uninstall.sh")
+
+    assert user.run(only_copy).returncode == 0
+
+    assert snapshot(user.home) == change.new
+
+
+def test_a_first_install_flushes_its_lists_before_it_changes_anything(changes):
+    change = changes("--run")
+
+    flush = change.step("sync")
+
+    assert [word.rpartition("/")[2] for word in change.steps[flush - 1].split()[1:]] == [
+        "journal.new",
+        "installed.tsv",
+    ]
+    assert flush < change.step("cp -lP")

@@ -37,7 +37,7 @@ def test_links_in_a_root_filesystem_do_not_lead_out_of_it(demo, user, target):
         "mkdir -p p/cann/lib; chmod 600 p/cann/lib",
         "mkdir -p p/cann/lib; mkfifo p/cann/lib/run.so",
         "mkdir -p p/cann; ln -s ~/outside p/cann/var",
-        "mkdir -p p/cann; ln -s ~/outside p/cann/.installer",
+        "mkdir -p p/cann; ln -s ~/outside p/cann/.hccl-installer",
         "mkdir -p p/cann; ln -s ~/outside/new p/ascend.lock",
         "mkdir -p p/cann; ln -s ~/outside/new p/cann/cann_uninstall.sh",
     ],
@@ -198,3 +198,14 @@ def test_verify_needs_no_right_to_write(demo, user):
     user.does("chmod 550 p p/cann")
 
     user.must(demo, "--verify", AT_P)
+
+
+def test_the_directories_that_a_prefix_was_moved_into_stay_as_they_are(demo, user):
+    user.must(demo, "--run", "--install-for-all", "--install-path=a/b/p")
+    user.does("mkdir -p z/y; mkdir -m 1777 z/y/mine; mv a/b/p/cann z/y/mine")
+
+    user.must(demo, "--upgrade", "--install-path=z/y/mine")
+    user.must(demo, "--uninstall", "--install-path=z/y/mine")
+
+    assert (user.home / "z/y/mine").stat().st_mode & 0o7777 == 0o1777
+    assert listing(user.home / "z/y/mine") == {}

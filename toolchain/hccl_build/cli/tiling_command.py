@@ -66,6 +66,8 @@ def encode(file: Path, output: Path, as_hex: bool, project: Path | None) -> None
       opType = "ALLREDUCE"
       algConfig = "AllReduce=level0:fullmesh"
     """
+    if output.exists() and output.samefile(file):
+        raise click.UsageError("the block would overwrite FILE; give another --output")
     blob = _dumps(project).to_bytes(file)
     content = f"{blob.hex()}\n".encode() if as_hex else blob
     if str(output) != "-":

@@ -11,7 +11,7 @@ from hccl_build.manifest.rules import finding
 # Where any package's installer keeps its records, and the directories that lead there.
 RECORDS = re.compile(
     r"(share/info/[^/]+/(RECORD|(package|ascend_install)\.info|provenance\.json|installed\.tsv)"
-    r"|var/ascend_package_db\.info|cann_uninstall\.sh|\.installer|saved\.\d+)(/.*)?|set_env\.sh/.*"
+    r"|var/ascend_package_db\.info|cann_uninstall\.sh|\.hccl-installer|saved\.\d+)(/.*)?|set_env\.sh/.*"
 )
 RECORD_PARENTS = re.compile(r"var|share(/info(/[^/]+)?)?")
 EXTENSION = re.compile(r"\.[A-Za-z]\w*(\.\d+)*$")

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import cache
 from itertools import product
 from math import prod
 
@@ -29,10 +30,12 @@ class Point:
         return value
 
     def fill(self, pattern: str) -> str:
-        return PLACEHOLDER.sub(lambda found: self.text(found[1]), pattern.strip())
+        parts = list(_split(pattern))
+        parts[1::2] = map(self.text, parts[1::2])
+        return "".join(parts)
 
-    def fill_each(self, patterns: schema.Names) -> list[str]:
-        return list(map(self.fill, _listed(patterns)))
+    def fill_each(self, patterns: schema.Names) -> tuple[str, ...]:
+        return tuple(map(self.fill, _listed(patterns)))
 
     def meets(self, condition: schema.Condition) -> bool:
         return all(
@@ -94,6 +97,12 @@ def check_conditions(conditions: list[schema.Condition], points: list[Point], ke
         for name, values in condition.items():
             known = Names(f"{name} in {key}", {fold(p.text(name)): None for p in points}.items())
             known.several(_listed(values))
+
+
+@cache
+def _split(pattern: str) -> tuple[str, ...]:
+    """Text and the names of variables, in turn."""
+    return tuple(PLACEHOLDER.split(pattern.strip()))
 
 
 def _listed(values: schema.Names) -> list[str]:

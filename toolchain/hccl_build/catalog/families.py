@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from functools import cache
 
 from hccl_build.catalog import schema
 from hccl_build.catalog.axes import Expander, Point, check_conditions
@@ -22,7 +23,9 @@ SYMBOL = re.compile(r"[A-Za-z_][A-Za-z0-9_]{0,199}")
 class Families:
     def __init__(self, hardware: Hardware, recipes: Recipes) -> None:
         self._recipes = recipes
-        self._hardware = hardware
+        # Hundreds of entries name the same few sets.
+        self._socs_named = cache(hardware.socs.several)
+        self._dtypes_named = cache(hardware.dtypes.several)
         self._expander = Expander(hardware.dtypes)
         self._layouts = Names.of("layout", Layout)
         self._operators = Names.of("operator", Operator)
@@ -79,11 +82,11 @@ class Families:
             )
 
     def _socs(self, point: Point) -> tuple[Soc, ...]:
-        return self._hardware.socs.several(point.fill_each(point.variables.get("socs", [])))
+        return self._socs_named(point.fill_each(point.variables.get("socs", [])))
 
     def _dtypes(self, table: schema.EntryTable, point: Point) -> tuple[Dtype, ...]:
         names = table.dtypes or point.variables.get("dtype", [])
-        return self._hardware.dtypes.several(point.fill_each(names))
+        return self._dtypes_named(point.fill_each(names))
 
 
 def _hole(omitted: schema.Condition) -> schema.Condition:

@@ -1,6 +1,6 @@
 """Finds things by name, as people type names."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from enum import StrEnum
 from typing import Generic, TypeVar
 
@@ -58,7 +58,7 @@ class Names(Generic[T]):
             raise TableError("unknown-name", f'unknown {self._kind} "{name}"', remedy)
         return self._things[self._key(name)]
 
-    def several(self, names: str | list[str]) -> tuple[T, ...]:
+    def several(self, names: str | Sequence[str]) -> tuple[T, ...]:
         """The things that the names, of things or of sets, stand for."""
         listed = [names] if isinstance(names, str) else names
         groups = (self._sets.get(self._key(name)) or (self.one(name),) for name in listed)

@@ -40,6 +40,10 @@ class Commands(click.Group):
         return command
 
     def invoke(self, ctx: click.Context) -> Any:
+        # Little of what a short command makes is garbage, and looking for it takes a tenth of
+        # the command's time at the usual threshold, and as much again at exit.
+        gc.set_threshold(100_000)
+        atexit.register(gc.freeze)
         try:
             return super().invoke(ctx)
         except BrokenPipeError:
@@ -68,4 +72,3 @@ def main() -> None:
     Options go after the command. The exit status is 0 for success, 1 for a failure or findings,
     and 2 for wrong usage.
     """
-    atexit.register(gc.freeze)  # Collecting every module at exit takes a tenth of a short command.

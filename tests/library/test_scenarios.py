@@ -1,9 +1,11 @@
 """Runs the scenarios of the C++ clients on three ranks, under AddressSanitizer."""
 
 import re
+import shutil
 
 import pytest
 
+from support import program
 from support.library import CLIENTS, SOCS
 
 
@@ -12,13 +14,33 @@ def scenarios(source):
     return pytest.mark.parametrize("scenario", names)
 
 
+@pytest.fixture(scope="module")
+def instrumented(hcomm_cpu, main_job, tmp_path_factory):
+    """The kernel objects, beside a library whose own accesses are checked too."""
+    folder = tmp_path_factory.mktemp("instrumented")
+    for path in hcomm_cpu.home.glob("lib64/*.o"):
+        shutil.copy(path, folder)
+    includes = ("toolchain", "toolchain/model/include", "toolchain/hccl/include", "library/include")
+    hcomm_cpu.must(
+        *(program("g++"), "-std=c++17", "-shared", "-fPIC", "-pthread", "-fsanitize=address"),
+        "--param=asan-stack=0",  # It cannot follow a switch between the blocks' stacks.
+        *(f"-I{path}" for path in includes),
+        *("runtime/hccl.cpp", "runtime/unchecked.cpp", "runtime/launch.o", "runtime/numbers.o"),
+        *("library/tables.o", "-Wl,-soname,libhccl.so", "-o", folder / "libhccl.so"),
+        cwd=main_job[0] / "build/cpu",
+    )
+    return folder
+
+
 @pytest.fixture
-def play(hcomm_cpu, client, scenario):
+def play(hcomm_cpu, instrumented, client, scenario):
     """Returns what the library wrote to standard error."""
 
     def played(source, soc="910B"):
-        program = client(source, "g++", "-std=c++17", "-fsanitize=address")
-        result = hcomm_cpu.run(program, scenario, HCCL_CPU_SOC=soc, HCCL_CPU_DEVICES=3)
+        built = client(source, "g++", "-std=c++17", "-fsanitize=address")
+        result = hcomm_cpu.run(
+            built, scenario, HCCL_CPU_SOC=soc, HCCL_CPU_DEVICES=3, LD_LIBRARY_PATH=instrumented
+        )
         assert (result.returncode, result.stdout) == (0, "passed\n"), result.stderr
         return result.stderr
 

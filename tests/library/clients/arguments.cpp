@@ -48,6 +48,8 @@ SCENARIO(bad_values) {
   FAILS(HCCL_E_PARA, "differ", HcclAlltoAllVC(x, ones, kInt32, x, kInt32, ROUTE));
   FAILS(HCCL_E_PARA, "list has 1", HcclAllGatherV(x, 2, y, ones, places, kInt32, ROUTE));
   FAILS(HCCL_E_PARA, "list has 1", HcclReduceScatterV(x, ones, places, y, 2, kInt32, kSum, ROUTE));
+  FAILS(HCCL_E_PARA, "aligned",
+        HcclAllReduce(x, reinterpret_cast<char*>(y + 1) + 2, 1, kInt32, kSum, ROUTE));
   FAILS(HCCL_E_PARA, "recvBuf needs 96 bytes", HcclAllGather(x, y, 8, kInt32, ROUTE));
 
   HcclSendRecvItem items[] = {{HCCL_SEND, x, 2, kInt32, rank->id},
@@ -159,10 +161,22 @@ SCENARIO(current_device) {
   CHECK(aclInit(nullptr) == ACL_ERROR_REPEAT_INITIALIZE);
   FAILS(ACL_ERROR_RT_INVALID_DEVICEID, "HCCL_CPU_DEVICES", aclrtSetDevice(3));
   MUST(aclrtGetCurrentContext(&context));
+  MUST(aclrtSetDevice(device));
+  MUST(aclrtResetDevice(device));
+  MUST(aclrtGetDevice(&device));
   MUST(aclrtResetDevice(device));
   FAILS(ACL_ERROR_RT_CONTEXT_NULL, "aclrtSetDevice", aclrtCreateStream(&stream));
   MUST(aclrtSetCurrentContext(context));
   StillWorks(rank);
+}
+
+SCENARIO(a_stream_of_another_device) {
+  aclrtStream stream;
+  MUST(aclrtSetDevice((rank->id + 1) % 3));
+  MUST(aclrtCreateStream(&stream));
+  FAILS(HCCL_E_PARA, "but the communicator is device", HcclBarrier(rank->comm, stream));
+  FAILS(HCCL_E_PARA, "never created", HcclBarrier(stream, rank->comm));
+  MUST(aclrtDestroyStream(stream));
 }
 
 SCENARIO(what_is_not_modelled) {

@@ -44,10 +44,43 @@ SCENARIO(the_same_part_again_and_again) {
 SCENARIO(a_part_that_one_rank_never_uses) {
   if (rank->id == 0) MUST(HcclCommDestroy(Part(rank, {0, 1, 2}, 7)));
   SumOver(ROUTE, 0);
+  if (rank->id != 0) {
+    HcclComm part = Part(rank, {0, 1, 2}, 7);
+    MUST(HcclBarrier(part, rank->stream));
+    FAILS(ACL_ERROR_RT_VECTOR_CORE_EXCEPTION, "rank 0 has left",
+          aclrtSynchronizeStream(rank->stream));
+    MUST(HcclCommDestroy(part));
+  }
+  SumOver(ROUTE, 0);
+}
+
+SCENARIO(a_part_that_one_rank_never_makes) {
   if (rank->id == 0) return;
-  HcclComm part = Part(rank, {0, 1, 2}, 7);
+  HcclComm part = Part(rank, {0, rank->id}, 7);
   MUST(HcclBarrier(part, rank->stream));
   FAILS(ACL_ERROR_RT_VECTOR_CORE_EXCEPTION, "rank 0 is gone", aclrtSynchronizeStream(rank->stream));
+  MUST(HcclCommDestroy(part));
+}
+
+SCENARIO(a_handle_never_comes_again) {
+  HcclComm first = Part(rank, {rank->id}, 7);
+  MUST(HcclCommDestroy(first));
+  HcclComm second = Part(rank, {rank->id}, 7);
+  CHECK(uintptr_t(second) > uintptr_t(first));
+  FAILS(HCCL_E_PARA, "destroyed", HcclCommDestroy(first));
+  MUST(HcclCommDestroy(second));
+}
+
+SCENARIO(a_group_refuses_two_communicators_on_one_stream) {
+  const Ints x{5}, y(1);
+  HcclComm part = Part(rank, {0, 1, 2}, 7);
+  MUST(HcclGroupStart());
+  MUST(HcclSend(x, 1, kInt32, rank->id, ROUTE));
+  FAILS(HCCL_E_NOT_SUPPORT, "stream of its own", HcclRecv(y, 1, kInt32, 0, part, rank->stream));
+  MUST(HcclRecv(y, 1, kInt32, rank->id, ROUTE));
+  MUST(HcclGroupEnd());
+  MUST(aclrtSynchronizeStream(rank->stream));
+  CHECK(*y == 5);
   MUST(HcclCommDestroy(part));
 }
 

@@ -96,3 +96,14 @@ SCENARIO(a_stream_that_stops_at_a_failure) {
   Fails(rank, HCCL_E_INTERNAL, "disagree");
   CHECK(*x == 7);
 }
+
+SCENARIO(an_event_passes_a_failure_on) {
+  aclrtEvent event;
+  MUST(aclrtCreateEvent(&event));
+  MUST(HcclBroadcast(Ints(1), 1, kInt32, rank->id, ROUTE));
+  MUST(aclrtRecordEvent(event, rank->stream));
+  MUST(aclrtStreamWaitEvent(nullptr, event));
+  FAILS(ACL_ERROR_RT_VECTOR_CORE_EXCEPTION, "disagree", aclrtSynchronizeEvent(event));
+  FAILS(ACL_ERROR_RT_VECTOR_CORE_EXCEPTION, "disagree", aclrtSynchronizeStream(nullptr));
+  MUST(aclrtDestroyEvent(event));
+}

@@ -45,6 +45,15 @@ SCENARIO(calls_return_before_their_work_runs) {
   gate.Open();
 }
 
+SCENARIO(each_wait_after_a_reset_needs_its_own_record) {
+  Gate gate(rank->stream);
+  gate.CloseAgain(rank->stream);
+  gate.Open();
+  IsHeldBack(rank->stream);
+  gate.Open();
+  MUST(aclrtSynchronizeStream(rank->stream));
+}
+
 SCENARIO(copies_and_collectives_keep_their_order) {
   const Ints x(1), y(1);
   uint32_t own = rank->id + 1, result = 0;

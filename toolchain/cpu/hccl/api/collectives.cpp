@@ -95,6 +95,11 @@ Collective Reducing(const char* function, const char* op, uint32_t dataType, uin
 void Submit(const Route& route, Collective& call, const void* sendBuf, const void* recvBuf) {
   call.input = {sendBuf, ExtentOf(call.sent) * call.type->bytes, "sendBuf"};
   call.output = {recvBuf, ExtentOf(call.received) * call.type->bytes, "recvBuf"};
+  if (call.Reduces() &&
+      (call.input.range.begin | call.output.range.begin) % call.type->bytes != 0) {
+    Throw(HCCL_E_PARA, "a reduction's buffers must be aligned to its elements of %u bytes",
+          call.type->bytes);
+  }
   EnqueueCollective(route, std::move(call));
 }
 

@@ -131,7 +131,10 @@ HcclResult HcclCreateSubCommConfig(HcclComm* comm, uint32_t rankNum, uint32_t* r
 
 HcclResult HcclCommDestroy(HcclComm comm) {
   if (!comm) return HCCL_SUCCESS;
-  return HcclCall([&] { Handles<Communicator>::Remove(Communicator::Of(comm).get()); });
+  return HcclCall([&] {
+    Communicator::Of(comm);
+    Handles<Communicator>::Remove(comm);
+  });
 }
 
 HcclResult HcclGetRankSize(HcclComm comm, uint32_t* rankSize) {
@@ -151,7 +154,7 @@ HcclResult HcclGetCommName(HcclComm comm, char* commName) {
 HcclResult HcclCommGetHandleWithName(const char* commName, HcclComm* comm) {
   return HcclCall([&] {
     NotNull(comm, "comm");
-    *comm = Communicator::Named(NotNull(commName, "commName")).get();
+    *comm = Communicator::Named(NotNull(commName, "commName"));
   });
 }
 

@@ -79,7 +79,7 @@ aclError aclrtGetDeviceCount(uint32_t* count) {
 }
 
 aclError aclrtSetDevice(int32_t deviceId) {
-  return AclCall([&] { UseDevice(deviceId); });
+  return AclCall([&] { AcquireDevice(deviceId); });
 }
 
 aclError aclrtGetDevice(int32_t* deviceId) {
@@ -87,7 +87,9 @@ aclError aclrtGetDevice(int32_t* deviceId) {
 }
 
 aclError aclrtResetDevice(int32_t deviceId) {
-  return AclCall([&] { ReleaseDevice(deviceId); });
+  return AclCall([&] {
+    if (ReleaseDevice(deviceId)) Stream::DefaultOf(deviceId)->Drain();
+  });
 }
 
 aclError aclrtSetDeviceSatMode(aclrtFloatOverflowMode mode) {

@@ -51,7 +51,7 @@ HcclResult HcclCpuLaunchFused(const char* object, const char* entry, void* const
     const auto* bytes = static_cast<const uint8_t*>(NotNull(tiling, "tiling"));
     call.tiling.assign(bytes, bytes + tilingBytes);
     const Mc2CcTilingFields block = ReadCcTiling(call.tiling);
-    const Route route(Communicator::Named(block.groupName).get(), stream);
+    const Route route(Communicator::Named(block.groupName), stream);
     Communicator& communicator = *route.communicator;
     if (communicator.ranks > kServerRanks) {
       Throw(HCCL_E_NOT_SUPPORT, "the group has %u ranks; a fused launch takes at most %u",

@@ -30,11 +30,13 @@ void CallGroup::AwaitRanksLater(std::shared_ptr<Communicator> communicator) {
 
 void CallGroup::Add(const Route& route, Message message) {
   for (Batch& batch : batches_) {
-    if (batch.route.communicator != route.communicator) continue;
-    if (batch.route.stream != route.stream) {
-      Throw(HCCL_E_NOT_SUPPORT, "within a group, a communicator's messages must use one stream");
+    // Otherwise one batch would be queued behind another, whose peers may be waiting for it.
+    const bool isSame = batch.route.communicator == route.communicator;
+    if (isSame != (batch.route.stream == route.stream)) {
+      Throw(HCCL_E_NOT_SUPPORT,
+            "within a group, each communicator must have one stream of its own");
     }
-    return batch.messages.push_back(std::move(message));
+    if (isSame) return batch.messages.push_back(std::move(message));
   }
   batches_.push_back({route, {std::move(message)}});
 }

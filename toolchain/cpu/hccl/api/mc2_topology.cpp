@@ -7,7 +7,7 @@ namespace hccl_cpu {
 namespace {
 
 std::shared_ptr<Communicator> GroupNamed(const char* group) {
-  return Communicator::Named(NotNull(group, "group"));
+  return Communicator::Of(Communicator::Named(NotNull(group, "group")));
 }
 
 // By name, since the numbers agree only for the mesh.
@@ -55,9 +55,8 @@ HcclResult MC2HcomTopology::CommGetCclBufferSizeByGroup(const char* group, uint6
   return HcclCall([&] {
     NotNull(cclBufferSize, "cclBufferSize");
     NotNull(hcclComm, "hcclComm");
-    const auto communicator = GroupNamed(group);
-    *cclBufferSize = communicator->Buffer().Bytes() / 2;
-    *hcclComm = communicator.get();
+    *cclBufferSize = GroupNamed(group)->Buffer().Bytes() / 2;
+    *hcclComm = Communicator::Named(group);
   });
 }
 

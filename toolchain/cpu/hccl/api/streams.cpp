@@ -14,15 +14,18 @@ std::shared_ptr<Event> EventOf(aclrtEvent handle) {
   Throw(ACL_ERROR_INVALID_PARAM, "the event %p is destroyed, or was never created", handle);
 }
 
+void ThrowIfFailed(const std::optional<Error>& failure) {
+  if (!failure) return;
+  throw Error(failure->code == HCCL_E_TIMEOUT ? ACL_ERROR_RT_VECTOR_CORE_TIMEOUT
+                                              : ACL_ERROR_RT_VECTOR_CORE_EXCEPTION,
+              failure->what());
+}
+
 void Synchronize(Stream& stream, double seconds) {
   if (!stream.Drain(seconds)) {
     Throw(ACL_ERROR_RT_STREAM_SYNC_TIMEOUT, "the stream is still at work after %g s", seconds);
   }
-  if (const std::optional<Error> failure = stream.TakeFailure()) {
-    throw Error(failure->code == HCCL_E_TIMEOUT ? ACL_ERROR_RT_VECTOR_CORE_TIMEOUT
-                                                : ACL_ERROR_RT_VECTOR_CORE_EXCEPTION,
-                failure->what());
-  }
+  ThrowIfFailed(stream.TakeFailure());
 }
 
 }  // namespace
@@ -85,7 +88,10 @@ aclError aclrtCreateEventWithFlag(aclrtEvent* event, uint32_t /*flag*/) {
 }
 
 aclError aclrtDestroyEvent(aclrtEvent event) {
-  return AclCall([&] { Handles<Event>::Remove(EventOf(event).get()); });
+  return AclCall([&] {
+    EventOf(event);
+    Handles<Event>::Remove(event);
+  });
 }
 
 aclError aclrtRecordEvent(aclrtEvent event, aclrtStream stream) {
@@ -104,7 +110,7 @@ aclError aclrtStreamWaitEvent(aclrtStream stream, aclrtEvent event) {
 }
 
 aclError aclrtSynchronizeEvent(aclrtEvent event) {
-  return AclCall([&] { EventOf(event)->Await(); });
+  return AclCall([&] { ThrowIfFailed(EventOf(event)->Await()); });
 }
 
 aclError aclrtQueryEventStatus(aclrtEvent event, aclrtEventRecordedStatus* status) {

@@ -35,7 +35,7 @@ using namespace hccl_cpu;
 HcclResult HcomGetCommHandleByGroup(const char* group, HcclComm* commHandle) {
   return HcclCall([&] {
     NotNull(commHandle, "commHandle");
-    *commHandle = Communicator::Named(NotNull(group, "group")).get();
+    *commHandle = Communicator::Named(NotNull(group, "group"));
   });
 }
 

@@ -1,7 +1,9 @@
-// The objects that a program holds handles to. A stale or foreign handle is found out, not
-// followed.
+// The objects that a program holds handles to. A handle is a serial number, since an address
+// can come again: a stale one is found out, not followed.
 #pragma once
 
+#include <atomic>
+#include <cstdint>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -9,13 +11,15 @@
 
 namespace hccl_cpu {
 
+inline std::atomic<uintptr_t> lastHandle{0};  // Of any type.
+
 // One for the process. It is never destroyed, since streams may still be running at exit.
 template <typename T>
 class Handles {
  public:
   static void* Add(std::shared_ptr<T> object) {
     const std::lock_guard lock(All().mutex_);
-    void* handle = object.get();
+    void* handle = reinterpret_cast<void*>(++lastHandle);
     All().objects_[handle] = std::move(object);
     return handle;
   }

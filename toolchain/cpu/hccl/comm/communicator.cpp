@@ -59,12 +59,12 @@ std::shared_ptr<Communicator> Communicator::Of(HcclComm handle) {
   Throw(HCCL_E_PARA, "the communicator %p is destroyed, or was never created", handle);
 }
 
-std::shared_ptr<Communicator> Communicator::Named(const std::string& name) {
+HcclComm Communicator::Named(const std::string& name) {
   const int32_t device = CurrentDevice();
   for (void* handle : Handles<Communicator>::List()) {
     const auto candidate = Handles<Communicator>::Find(handle);
     if (candidate && candidate->device == device && candidate->settings.name == name) {
-      return candidate;
+      return handle;
     }
   }
   Throw(HCCL_E_PARA, "device %d has no communicator named \"%s\"", device, name.c_str());
@@ -98,11 +98,24 @@ std::shared_ptr<Communicator> Communicator::Split(const std::vector<uint32_t>& m
   // Nobody waits, so a rank may make the same part again before its peers have made the first.
   const std::lock_guard lock(mutex_);
   const size_t earlier = std::count(splits_.begin(), splits_.end(), key);
-  auto part = std::make_shared<Communicator>(key + Format(" #%zu", earlier), subRank, device,
-                                             std::move(places), own);
+  const std::shared_ptr<Communicator> part(
+      new Communicator(key + Format(" #%zu", earlier), subRank, device, std::move(places), own),
+      [parent = weak_from_this()](Communicator* ended) { EndPart(ended, parent.lock()); });
   part->member.SetParent(std::shared_ptr<Membership>(shared_from_this(), &member), members);
   splits_.push_back(key);
   return part;
+}
+
+// One that some peer has yet to make is kept, so that the peer finds out that this rank has left.
+void Communicator::EndPart(Communicator* part, const std::shared_ptr<Communicator>& parent) {
+  std::unique_ptr<Communicator> ended(part);
+  part->member.Leave();
+  if (!parent) return;
+  const std::lock_guard lock(parent->partsMutex_);
+  auto& parts = parent->abandonedParts_;
+  parts.push_back(std::move(ended));
+  const auto isOver = [](const auto& kept) { return kept->member.HaveAllCome(); };
+  parts.erase(std::remove_if(parts.begin(), parts.end(), isOver), parts.end());
 }
 
 void Communicator::Enqueue(Stream& stream, const char* function, std::function<void()> work) {

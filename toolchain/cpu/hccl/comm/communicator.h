@@ -23,7 +23,7 @@ class Communicator : public std::enable_shared_from_this<Communicator> {
   // Throws HCCL_E_PTR for null, and HCCL_E_PARA for a handle that is not a living communicator's.
   static std::shared_ptr<Communicator> Of(HcclComm handle);
   // Among those of the current device. Throws HCCL_E_PARA if there is none.
-  static std::shared_ptr<Communicator> Named(const std::string& name);
+  static HcclComm Named(const std::string& name);
 
   void AwaitAllRanks();
   // `members` are ranks of this one, and the new rank `subRank` is this one.
@@ -50,6 +50,7 @@ class Communicator : public std::enable_shared_from_this<Communicator> {
   Membership member;
 
  private:
+  static void EndPart(Communicator* part, const std::shared_ptr<Communicator>& parent);
   void TakeTurn(uint64_t turn, const char* function, FunctionRef<void> work);
 
   Topology topology_;
@@ -57,6 +58,8 @@ class Communicator : public std::enable_shared_from_this<Communicator> {
   std::unique_ptr<Launcher> channels_[kMostRanks][2];
   std::mutex mutex_;
   std::vector<std::string> splits_;
+  std::mutex partsMutex_;
+  std::vector<std::unique_ptr<Communicator>> abandonedParts_;
   uint64_t turnsGiven_ = 0;
   std::atomic<uint64_t> turnsTaken_{0};
   Bell turnOver_;

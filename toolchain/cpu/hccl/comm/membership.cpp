@@ -5,14 +5,15 @@
 
 namespace hccl_cpu {
 
+// The sizes keep releases apart whose shared memory differs.
 Membership::Membership(const std::string& key, uint32_t rank, uint32_t ranks, int32_t device,
                        const Settings& settings)
-    : rank(rank), ranks(ranks), roster_(key) {
+    : rank(rank),
+      ranks(ranks),
+      roster_(Format("%zu %zu ", sizeof(SegmentHeader), sizeof(Seat)) + key) {
   Join(device, settings);
   roster_.LetOthersIn();
 }
-
-Membership::~Membership() { OwnSeat().presence = Presence::kLeft; }
 
 void Membership::Join(int32_t device, const Settings& settings) {
   const std::string terms = Format("%u ranks on %s with HCCL_BUFFSIZE %u", ranks,

@@ -23,7 +23,10 @@ class Membership final : public cpu_model::unchecked::Peers {
   // Joins the ranks that come with the same key, without waiting for them.
   Membership(const std::string& key, uint32_t rank, uint32_t ranks, int32_t device,
              const Settings& settings);
-  ~Membership();
+  ~Membership() { Leave(); }
+
+  void Leave() { OwnSeat().presence = Presence::kLeft; }
+  bool HaveAllCome() const { return segment_->Header().joined == ranks; }
 
   void AwaitAllRanks(double seconds) const;
   // For ranks that do not await each other. One that is lost to the parent will never come here.

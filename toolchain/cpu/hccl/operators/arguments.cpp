@@ -30,7 +30,11 @@ bool CanReduce(uint32_t code, uint32_t reduceOp) {
 
 Route::Route(HcclComm handle, aclrtStream streamHandle)
     : communicator(Communicator::Of(handle)),
-      stream(Stream::Of(NotNull(streamHandle, "the stream"), HCCL_E_PARA)) {}
+      stream(Stream::Of(NotNull(streamHandle, "the stream"), HCCL_E_PARA)) {
+  if (stream->device == communicator->device) return;
+  Throw(HCCL_E_PARA, "the stream is device %d's, but the communicator is device %d's",
+        stream->device, communicator->device);
+}
 
 uint32_t Route::CheckedRank(uint32_t rank, const char* name) const {
   if (rank < communicator->ranks) return rank;

@@ -1,5 +1,7 @@
 #include "hccl/runtime/device.h"
 
+#include <mutex>
+
 #include "hccl/base/environment.h"
 #include "hccl/base/error.h"
 
@@ -8,6 +10,9 @@ namespace {
 
 constexpr int32_t kNoDevice = -1;
 thread_local int32_t currentDevice = kNoDevice;
+
+std::mutex usersMutex;
+uint32_t usersOfDevice[kMostDevices];
 
 }  // namespace
 
@@ -23,9 +28,18 @@ void UseDevice(int32_t device) {
   currentDevice = device;
 }
 
-void ReleaseDevice(int32_t device) {
+void AcquireDevice(int32_t device) {
+  UseDevice(device);
+  const std::lock_guard lock(usersMutex);
+  ++usersOfDevice[device];
+}
+
+bool ReleaseDevice(int32_t device) {
   CheckDevice(device);
+  const std::lock_guard lock(usersMutex);
+  if (usersOfDevice[device] > 0 && --usersOfDevice[device] > 0) return false;
   if (currentDevice == device) currentDevice = kNoDevice;
+  return true;
 }
 
 int32_t CurrentDevice() {

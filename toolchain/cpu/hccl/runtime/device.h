@@ -8,8 +8,10 @@ namespace hccl_cpu {
 // Throws if the machine has no such device.
 void CheckDevice(int32_t device);
 void UseDevice(int32_t device);
-// Leaves the thread without one, if that was it.
-void ReleaseDevice(int32_t device);
+// These two count a device's users in the process. Releasing returns true for the last, whose
+// thread is then left without it.
+void AcquireDevice(int32_t device);
+bool ReleaseDevice(int32_t device);
 // Throws if the thread has chosen none.
 int32_t CurrentDevice();
 

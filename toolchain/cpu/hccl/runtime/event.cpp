@@ -1,15 +1,14 @@
 #include "hccl/runtime/event.h"
 
-#include <utility>
-
 namespace hccl_cpu {
 
 void Event::Record(Stream& stream) {
   const std::lock_guard lock(mutex_);
-  if (awaited_ == latest_) awaited_ = std::make_shared<Mark>();
-  latest_ = awaited_;
-  if (std::exchange(isResetAfterNext_, false)) awaited_ = std::make_shared<Mark>();
-  stream.Enqueue([mark = latest_](bool) {
+  if (promised_.empty()) promised_.push_back(awaited_ = std::make_shared<Mark>());
+  latest_ = promised_.front();
+  promised_.pop_front();
+  stream.Enqueue([mark = latest_, &stream](bool) {
+    mark->failure = stream.Failure();
     mark->time = Now();
     mark->reached.Ring();
   });
@@ -17,17 +16,15 @@ void Event::Record(Stream& stream) {
 
 void Event::Hold(Stream& stream) {
   const std::lock_guard lock(mutex_);
-  stream.Enqueue([mark = awaited_](bool) { mark->Await(); });
+  if (!awaited_) promised_.push_back(awaited_ = std::make_shared<Mark>());
+  stream.Enqueue([mark = awaited_](bool) {
+    if (const std::optional<Error> failure = mark->Await()) throw *failure;
+  });
 }
 
-// A reset that is queued behind a wait for the next record takes effect after that record.
 void Event::Reset() {
   const std::lock_guard lock(mutex_);
-  if (awaited_ == latest_) {
-    awaited_ = std::make_shared<Mark>();
-  } else {
-    isResetAfterNext_ = awaited_.use_count() > 1;
-  }
+  awaited_ = nullptr;
 }
 
 bool Event::IsReached() {
@@ -35,8 +32,9 @@ bool Event::IsReached() {
   return !mark || mark->time > 0;
 }
 
-void Event::Await() {
-  if (const std::shared_ptr<Mark> mark = Latest()) mark->Await();
+std::optional<Error> Event::Await() {
+  const std::shared_ptr<Mark> mark = Latest();
+  return mark ? mark->Await() : std::nullopt;
 }
 
 double Event::Time() {

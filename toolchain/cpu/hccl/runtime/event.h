@@ -17,26 +17,29 @@ class Event {
 
   // These concern the latest record. An event without one counts as reached.
   bool IsReached();
-  void Await();
+  // Returns the failure that its stream had met by then, and not yet reported.
+  std::optional<Error> Await();
   // Throws unless there is one, and it is reached.
   double Time();
 
  private:
   struct Mark {
-    void Await() {
+    std::optional<Error> Await() {
       reached.AwaitThat([&] { return time > 0; });
+      return failure;
     }
 
     std::atomic<double> time{0};  // When the stream reached it.
+    std::optional<Error> failure;
     Bell reached;
   };
 
   std::shared_ptr<Mark> Latest();
 
   std::mutex mutex_;
-  std::shared_ptr<Mark> latest_;                              // Null before the first record.
-  std::shared_ptr<Mark> awaited_ = std::make_shared<Mark>();  // What a stream would wait for.
-  bool isResetAfterNext_ = false;
+  std::shared_ptr<Mark> latest_;   // Null before the first record.
+  std::shared_ptr<Mark> awaited_;  // What a stream would wait for. Null if new or reset.
+  std::list<std::shared_ptr<Mark>> promised_;  // Awaited, and each for a record yet to come.
 };
 
 }  // namespace hccl_cpu

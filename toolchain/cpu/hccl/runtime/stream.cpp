@@ -16,16 +16,18 @@ Stream::~Stream() {
 }
 
 std::shared_ptr<Stream> Stream::Of(aclrtStream handle, int code) {
-  if (!handle) {
-    static std::mutex mutex;
-    static auto& defaults = *new std::map<int32_t, aclrtStream>;
-    const std::lock_guard lock(mutex);
-    aclrtStream& own = defaults[CurrentDevice()];
-    if (!own) own = Handles<Stream>::Add(std::make_shared<Stream>(CurrentDevice()));
-    handle = own;
-  }
+  if (!handle) return DefaultOf(CurrentDevice());
   if (auto stream = Handles<Stream>::Find(handle)) return stream;
   Throw(code, "the stream %p is destroyed, or was never created", handle);
+}
+
+std::shared_ptr<Stream> Stream::DefaultOf(int32_t device) {
+  static std::mutex mutex;
+  static auto& defaults = *new std::map<int32_t, aclrtStream>;
+  const std::lock_guard lock(mutex);
+  aclrtStream& handle = defaults[device];
+  if (!handle) handle = Handles<Stream>::Add(std::make_shared<Stream>(device));
+  return Of(handle);
 }
 
 void Stream::Enqueue(Task task) {
@@ -40,6 +42,11 @@ void Stream::Enqueue(Task task) {
 bool Stream::Drain(double seconds) {
   const uint64_t queued = queued_;
   return progress_.AwaitThat([&] { return finished_ >= queued; }, seconds);
+}
+
+std::optional<Error> Stream::Failure() {
+  const std::lock_guard lock(mutex_);
+  return failure_;
 }
 
 std::optional<Error> Stream::TakeFailure() {

@@ -23,11 +23,13 @@ class Stream {
 
   // Null stands for the default stream of the current device. Throws `code` for any other stranger.
   static std::shared_ptr<Stream> Of(aclrtStream handle, int code = ACL_ERROR_RT_STREAM_CONTEXT);
+  static std::shared_ptr<Stream> DefaultOf(int32_t device);
 
   void Enqueue(Task task);
   // Waits for the work queued so far. False if the time ran out.
   bool Drain(double seconds = kForever);
-  // The first since this was last asked.
+  // The first since the last was taken.
+  std::optional<Error> Failure();
   std::optional<Error> TakeFailure();
 
   const int32_t device;

@@ -111,6 +111,7 @@ const char* aclrtGetSocName(void);
 aclError aclrtGetDeviceCount(uint32_t* count);
 aclError aclrtSetDevice(int32_t deviceId);
 aclError aclrtGetDevice(int32_t* deviceId);
+/* Undoes one aclrtSetDevice. The last waits for the default stream. */
 aclError aclrtResetDevice(int32_t deviceId);
 aclError aclrtSynchronizeDevice(void);
 /* Floats overflow to infinity. Saturation is not modelled. */
@@ -154,6 +155,7 @@ aclError aclrtRecordEvent(aclrtEvent event, aclrtStream stream);
 aclError aclrtResetEvent(aclrtEvent event, aclrtStream stream);
 /* Waits for the latest record or, if the event is new or reset, for the next. */
 aclError aclrtStreamWaitEvent(aclrtStream stream, aclrtEvent event);
+/* Fails, as does a stream that waits for it, if work before the record failed. */
 aclError aclrtSynchronizeEvent(aclrtEvent event);
 aclError aclrtQueryEventStatus(aclrtEvent event, aclrtEventRecordedStatus* status);
 aclError aclrtEventElapsedTime(float* ms, aclrtEvent startEvent, aclrtEvent endEvent);

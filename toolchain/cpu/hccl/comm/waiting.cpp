@@ -7,7 +7,7 @@ namespace {
 
 // A peer that is at work answers sooner than a sleeper wakes. Yielding gives it the core meanwhile.
 bool AwaitRing(Bell& bell, uint32_t rings) {
-  constexpr double kYieldSeconds = 100e-6;
+  constexpr double kYieldSeconds = 1e-3;
   for (const double end = Now() + kYieldSeconds; bell.Rings() == rings && Now() < end;) {
     sched_yield();
   }

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from hccl_build.catalog.model import Architecture, Dtype, Soc
 from hccl_build.catalog.names import Names, fold_soc
@@ -11,8 +11,7 @@ from hccl_build.catalog.tables import Declared, Tables
 from hccl_build.toml_tables import Faults, TableError
 
 
-@dataclass(frozen=True, slots=True)
-class Hardware:
+class Hardware(NamedTuple):
     dtypes: Names[Dtype]
     socs: Names[Soc]
     all_dtypes: tuple[Dtype, ...]

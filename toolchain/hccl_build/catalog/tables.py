@@ -1,9 +1,8 @@
 """Merges the catalog's files into tables that remember where they came from."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from hccl_build.catalog.schema import FORMAT, Settings
 from hccl_build.diagnostics import did_you_mean
@@ -19,8 +18,7 @@ _ALL_TEXT = ("family", "soc_set")
 T = TypeVar("T")
 
 
-@dataclass(frozen=True, slots=True)
-class Declared(Generic[T]):
+class Declared(NamedTuple, Generic[T]):
     file: Path
     section: str
     name: str

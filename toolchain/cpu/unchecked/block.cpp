@@ -5,9 +5,14 @@
 #include <cstring>
 
 #include "numbers/numbers.h"
+#include "unchecked/streaming.h"
 
 namespace cpu_model::unchecked {
 namespace {
+
+// A block that has written this much streams its further tiles to memory. That costs a little where
+// ranks share a cache. Where they do not, it halves the time: memory is nearer than a peer's cache.
+constexpr uint64_t kMostCachedBytes = 4 << 20;
 
 thread_local std::vector<std::unique_ptr<Slot>> idleSlots;
 
@@ -52,17 +57,20 @@ void Block::Read(void* target, uint64_t address, uint64_t bytes) {
   std::atomic_thread_fence(std::memory_order_acquire);
 }
 
-void Block::Write(uint64_t address, const void* source, uint64_t bytes, const AtomicMode* mode) {
+void Block::Write(uint64_t address, const void* data, uint64_t bytes, const AtomicMode* mode) {
   auto* target = reinterpret_cast<uint8_t*>(address);
+  const auto* source = static_cast<const uint8_t*>(data);
   std::atomic_thread_fence(std::memory_order_release);
   if (mode) {
     const uint64_t count = bytes / SizeOf(mode->type);
-    CombineArrays(mode->operation, mode->type, target, target, static_cast<const uint8_t*>(source),
-                  count);
+    CombineArrays(mode->operation, mode->type, target, target, source, count);
     if (saturates && mode->type == Type::kHalf) SaturateArray(mode->type, target, count);
+  } else if (writtenBytes_ > kMostCachedBytes && bytes >= LocalMemory::kLeastPutOffBytes) {
+    CopyStreaming(target, source, bytes);
   } else {
     std::memcpy(target, source, bytes);
   }
+  writtenBytes_ += bytes;
   hasMoved_ = true;
   lastRead_ = readsSinceWrite_ = 0;
   run.peers.AnnounceWrite(address);

@@ -62,7 +62,7 @@ class Block {
   std::vector<Queue>& Queues() { return slot_->queues; }
 
   void Read(void* target, uint64_t address, uint64_t bytes);
-  void Write(uint64_t address, const void* source, uint64_t bytes, const AtomicMode* mode);
+  void Write(uint64_t address, const void* data, uint64_t bytes, const AtomicMode* mode);
   // Lets the others run if the block seems to be polling this address.
   void WaitIfPolling(uint64_t address);
   void JoinAll();
@@ -85,6 +85,7 @@ class Block {
   Fiber fiber_;
   uint64_t lastRead_ = 0;
   uint64_t readsSinceWrite_ = 0;
+  uint64_t writtenBytes_ = 0;
   uint64_t joins_ = 0;
   bool hasMoved_ = false;
   bool isFinished_ = false;

@@ -23,12 +23,12 @@ SYMBOL = re.compile(r"[A-Za-z_][A-Za-z0-9_]{0,199}")
 class Families:
     def __init__(self, hardware: Hardware, recipes: Recipes) -> None:
         self._recipes = recipes
-        # Hundreds of entries name the same few sets.
+        # Hundreds of entries use the same few names.
         self._socs_named = cache(hardware.socs.several)
         self._dtypes_named = cache(hardware.dtypes.several)
+        self._layout_named = cache(Names.of("layout", Layout).one)
+        self._operator_named = cache(Names.of("operator", Operator).one)
         self._expander = Expander(hardware.dtypes)
-        self._layouts = Names.of("layout", Layout)
-        self._operators = Names.of("operator", Operator)
 
     def expand(self, family: Declared[schema.FamilyTable]) -> list[Kernel]:
         table = family.table
@@ -73,8 +73,8 @@ class Families:
         for point in self._expander.points(table.axes, start):
             yield Entry(
                 symbol=_checked(point.fill(table.symbol), SYMBOL, "a symbol"),
-                layout=self._layouts.one(point.fill(table.layout)),
-                operator=self._operators.one(point.fill(table.operator)),
+                layout=self._layout_named(point.fill(table.layout)),
+                operator=self._operator_named(point.fill(table.operator)),
                 dtypes=self._dtypes(table, point),
                 socs=self._socs(point),
                 deterministic=table.deterministic,

@@ -1,7 +1,8 @@
 """The expanded catalog."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+
+from msgspec import Struct
 
 from hccl_build.catalog.vocabulary import Layout, Operator
 from hccl_build.diagnostics import Location
@@ -10,8 +11,7 @@ BOUND_COPIES = (1, 2, 3, 4)
 """A fusable entry also exists as `<symbol>_1` and so on, each compiled apart."""
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Dtype:
+class Dtype(Struct, frozen=True, kw_only=True):
     name: str
     ctype: str
     code: int
@@ -23,23 +23,24 @@ class Dtype:
         return not self.name.startswith(("int", "uint"))
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Architecture:
+class Architecture(Struct, frozen=True, kw_only=True):
     name: str
     cce_aicore: int
     npu_arch: int
     buffer_bytes: int
     usable_bytes: int
-    emulated: Mapping[str, str] = field(hash=False)
+    emulated: Mapping[str, str]
     cann_flags: tuple[str, ...]
+
+    def __hash__(self) -> int:
+        return hash(self.name)  # The default would hash `emulated`.
 
     def arithmetic(self, dtype: Dtype) -> str:
         """The class in `kernels/base/arithmetic.h` that computes with `dtype` here."""
         return self.emulated.get(dtype.name, "Native")
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Soc:
+class Soc(Struct, frozen=True, kw_only=True):
     name: str
     aliases: tuple[str, ...]
     architecture: Architecture
@@ -52,8 +53,7 @@ class Soc:
         return self.name in (other.name, other.variant_of) or other.name == self.variant_of
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Entry:
+class Entry(Struct, frozen=True, kw_only=True):
     symbol: str
     layout: Layout
     operator: Operator
@@ -71,8 +71,7 @@ class Entry:
         return tuple(f"{self.symbol}_{copy}" for copy in BOUND_COPIES if self.fusable)
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Recipe:
+class Recipe(Struct, frozen=True, kw_only=True):
     """The flags of the device's compiler and linker."""
 
     name: str
@@ -82,8 +81,7 @@ class Recipe:
     link: tuple[str, ...] | None
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Kernel:
+class Kernel(Struct, frozen=True, kw_only=True):
     """One object file."""
 
     name: str
@@ -112,8 +110,7 @@ class Kernel:
         return any(entry.fusable for entry in self.entries)
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Catalog:
+class Catalog(Struct, frozen=True, kw_only=True):
     block: str
     products: Mapping[str, str]  # The default product of a backend.
     dtypes: tuple[Dtype, ...]

@@ -10,6 +10,8 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
+from msgspec import structs
+
 from hccl_build.delivery.disk_names import from_disk, to_disk
 from hccl_build.delivery.supplies import Supplies
 from hccl_build.manifest.conflicts import Claim, presumed_claims
@@ -111,7 +113,7 @@ def _matches(
     found = glob.glob(to_disk(file.source_name), root_dir=folder) if folder else []  # noqa: PTH207
     names = file.matching([*built, *map(from_disk, found)])
     return [
-        replace(
+        structs.replace(
             file,
             path=posixpath.join(file.folder, file.written.get("rename") or name),
             source_name=name,

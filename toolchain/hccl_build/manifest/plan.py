@@ -8,6 +8,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from hccl_build.diagnostics import Diagnostic, Location
 
 
@@ -71,8 +73,7 @@ class Settings(NamedTuple):
         return f"{path}/".startswith(f"{self.info_folder}/script/")
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Entry:
+class Entry(Struct, frozen=True, kw_only=True):
     path: str  # Normalised and relative, so that one plan serves any prefix.
     mode: int | None  # None only in a plan with errors.
     install_types: frozenset[InstallType]
@@ -91,8 +92,7 @@ class Entry:
         return self.path.rpartition("/")[0]
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class PlannedFile(Entry):
+class PlannedFile(Entry, frozen=True, kw_only=True):
     """A <file>. Only the inputs tell whether it is one file, a directory or several matches."""
 
     source_name: str  # Before any `rename`.
@@ -114,8 +114,7 @@ class PlannedFile(Entry):
         return {name for name in names if fnmatchcase(name, self.source_name)} - set(excluded)
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class GeneratedFile(Entry):
+class GeneratedFile(Entry, frozen=True, kw_only=True):
     is_header: bool
     definitions: Mapping[str, str]  # A header's macros, or else keys and values.
 

@@ -10,6 +10,7 @@ from benchmarks.timing import Stopwatch
 
 AREAS = [
     "building",
+    "verifying",
     "growth",
     "validation",
     "packages",

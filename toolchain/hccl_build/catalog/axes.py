@@ -29,8 +29,6 @@ class Point(NamedTuple):
         return value
 
     def fill(self, pattern: str) -> str:
-        if "{" not in pattern:
-            return pattern.strip()
         parts = list(_split(pattern))
         parts[1::2] = map(self.text, parts[1::2])
         return "".join(parts)

@@ -20,7 +20,7 @@ def instrumented(hcomm_cpu, main_job, tmp_path_factory):
     folder = tmp_path_factory.mktemp("instrumented")
     for path in hcomm_cpu.home.glob("lib64/*.o"):
         shutil.copy(path, folder)
-    includes = ("toolchain", "toolchain/model/include", "toolchain/hccl/include", "library/include")
+    includes = ("toolchain", "toolchain/include", "toolchain/hccl/include", "library/include")
     hcomm_cpu.must(
         *(program("g++"), "-std=c++17", "-shared", "-fPIC", "-pthread", "-fsanitize=address"),
         "--param=asan-stack=0",  # It cannot follow a switch between the blocks' stacks.

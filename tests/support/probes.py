@@ -44,7 +44,7 @@ def dtype(name):
 
 
 def compile_kernel(source, architecture, *flags, compiler="g++"):
-    model = CHECKOUT / "toolchain/cpu/model/include"
+    model = CHECKOUT / "toolchain/cpu/include"
     command = [program(compiler), "-std=c++17", "-O1", f"-I{model}", f"-I{CHECKOUT}/tests/model"]
     command += [f"-D__CCE_AICORE__={ARCHITECTURES[architecture]}", *map(str, flags), str(source)]
     return subprocess.run(command, capture_output=True, text=True, check=False)

@@ -21,7 +21,7 @@ def make_toolkit(root, layout="9.x", programs="tools/ccec_compiler/bin", compile
         (root / CPU / header).parent.mkdir(parents=True, exist_ok=True)
         (root / CPU / header).touch()
     if layout == "9.x":  # The model's headers take the place of Ascend C's.
-        model = CHECKOUT / "toolchain/cpu/model/include"
+        model = CHECKOUT / "toolchain/cpu/include"
         shutil.copytree(model, root / CPU / "asc/include", dirs_exist_ok=True)
     return root
 

@@ -101,7 +101,7 @@ class CpuBackend:
         return (*compiling, *_KERNEL_LINK_FLAGS, "-o", output)
 
     def _compiling(self, source: str, flags: Command, depfile: str) -> Command:
-        options = (*_COMMON_FLAGS, *flags, f"-I{TOOLCHAIN}/model/include", "-MD", "-MF", depfile)
+        options = (*_COMMON_FLAGS, *flags, f"-I{TOOLCHAIN}/include", "-MD", "-MF", depfile)
         return (*self.compiler, *options, source)
 
 

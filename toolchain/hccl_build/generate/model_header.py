@@ -9,7 +9,7 @@ _OWN_INCLUDE = re.compile(r'^#include "(.+)"\n', re.MULTILINE)
 
 def model_header() -> str:
     """`kernel_operator.h`, with the macros that make a CPU object."""
-    folder = builtin_root() / "toolchain/cpu/model/include"
+    folder = builtin_root() / "toolchain/cpu/include"
     seen = set()
 
     def text_of(name: str) -> str:

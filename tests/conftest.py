@@ -23,8 +23,9 @@ def common_folder(tmp_path_factory):
 @pytest.fixture(scope="session", autouse=True)
 def shared_cache(common_folder):
     """Keeps tests out of the user's cache, and saves compiling the model again and again."""
+    cache = os.environ.get("HCCL_BUILD_TEST_CACHE_DIR") or common_folder / "cache"
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("HCCL_BUILD_CACHE_DIR", str(common_folder / "cache"))
+        patch.setenv("HCCL_BUILD_CACHE_DIR", str(cache))
         yield
 
 

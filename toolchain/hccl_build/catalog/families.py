@@ -1,9 +1,11 @@
 """Expands a family into its objects and their entry points."""
 
+import os
 import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import cache
+from pathlib import Path
 
 from hccl_build.catalog import schema
 from hccl_build.catalog.axes import Expander, Point, check_conditions
@@ -12,7 +14,7 @@ from hccl_build.catalog.model import Dtype, Entry, Kernel, Soc
 from hccl_build.catalog.names import Names
 from hccl_build.catalog.recipes import Recipes
 from hccl_build.catalog.tables import Declared
-from hccl_build.catalog.vocabulary import LAUNCHED_WITH, Layout, Operator
+from hccl_build.catalog.vocabulary import NO_LAYOUT, NO_OPERATOR, vocabulary
 from hccl_build.diagnostics import Location
 from hccl_build.toml_tables import TableError
 
@@ -21,17 +23,21 @@ SYMBOL = re.compile(r"[A-Za-z_][A-Za-z0-9_]{0,199}")
 
 
 class Families:
-    def __init__(self, hardware: Hardware, recipes: Recipes) -> None:
+    def __init__(self, hardware: Hardware, recipes: Recipes, root: Path, block: str) -> None:
+        """Paths start at `root`, and `block` is that of a family that names none."""
         self._recipes = recipes
+        self._root = root
+        self._block = block
         # Hundreds of entries use the same few names.
         self._socs_named = cache(hardware.socs.several)
         self._dtypes_named = cache(hardware.dtypes.several)
-        self._layout_named = cache(Names.of("layout", Layout).one)
-        self._operator_named = cache(Names.of("operator", Operator).one)
+        self._layout_named = cache(Names("layout", vocabulary().layouts.items()).one)
+        self._operator_named = cache(Names("operator", vocabulary().operators.items()).one)
         self._expander = Expander(hardware.dtypes)
 
     def expand(self, family: Declared[schema.FamilyTable]) -> list[Kernel]:
         table = family.table
+        _check_keys(table)
         start = Point({"socs": table.socs} if table.socs else {})
         points = list(self._expander.points(table.axes, start))
         holes = list(map(_hole, table.omit))
@@ -50,17 +56,25 @@ class Families:
                 f'"{name}" needs SoCs, all of one architecture',
                 "set socs on the family, or on the items of an axis",
             )
+        point |= {"name": name}
         entries = [
             entry
             for declared in table.entries
             if any(map(point.meets, _alternatives(declared)))
-            for entry in self._entries(declared, point | {"name": name})
+            for entry in self._entries(declared, point)
         ]
         _check_entries(name, entries, socs)
         return Kernel(
             name=name,
             family=family.name,
+            block=table.block.strip() or self._block,
             template=table.template.strip(),
+            source=self._path(point.fill(table.source), "file") if table.source else None,
+            include_dirs=tuple(
+                self._path(name, "folder") for name in point.fill_each(table.include_dirs)
+            ),
+            defines=tuple((macro, point.fill(text)) for macro, text in table.defines.items()),
+            auto_sync=table.auto_sync,
             socs=socs,
             entries=tuple(entries),
             limits=tuple(table.limits),
@@ -71,15 +85,23 @@ class Families:
     def _entries(self, table: schema.EntryTable, start: Point) -> Iterator[Entry]:
         start |= {"socs": table.socs} if table.socs else {}
         for point in self._expander.points(table.axes, start):
+            layout, operator = point.fill(table.layout), point.fill(table.operator)
             yield Entry(
                 symbol=_checked(point.fill(table.symbol), SYMBOL, "a symbol"),
-                layout=self._layout_named(point.fill(table.layout)),
-                operator=self._operator_named(point.fill(table.operator)),
+                layout=self._layout_named(layout) if layout else NO_LAYOUT,
+                operator=self._operator_named(operator) if operator else NO_OPERATOR,
                 dtypes=self._dtypes(table, point),
                 socs=self._socs(point),
                 deterministic=table.deterministic,
                 fusable=table.fusable,
             )
+
+    def _path(self, name: str, kind: str) -> Path:
+        path = self._root / name
+        if not (os.path.isfile if kind == "file" else os.path.isdir)(path):
+            remedy = f"give its path from {self._root}, with / between folders"
+            raise TableError("missing-file", f'there is no {kind} "{name}"', remedy)
+        return path.resolve()
 
     def _socs(self, point: Point) -> tuple[Soc, ...]:
         return self._socs_named(point.fill_each(point.variables.get("socs", [])))
@@ -87,6 +109,15 @@ class Families:
     def _dtypes(self, table: schema.EntryTable, point: Point) -> tuple[Dtype, ...]:
         names = table.dtypes or point.variables.get("dtype", [])
         return self._dtypes_named(point.fill_each(names))
+
+
+def _check_keys(table: schema.FamilyTable) -> None:
+    if bool(table.template) == bool(table.source):
+        raise TableError(
+            "bad-key",
+            "it needs either a template or a source, and not both",
+            'write template = "FILE.j2" or source = "FILE.cpp"',
+        )
 
 
 def _hole(omitted: schema.Condition) -> schema.Condition:
@@ -123,11 +154,17 @@ def _check_entries(name: str, entries: list[Entry], socs: tuple[Soc, ...]) -> No
             "duplicate-name", f'"{name}" has "{symbol}" twice', "put every axis in the symbol"
         )
     for entry in entries:
-        if entry.operator not in LAUNCHED_WITH[entry.layout]:
+        if bool(entry.layout) != bool(entry.operator):
+            raise TableError(
+                "bad-key",
+                f'"{entry.symbol}" has only one of layout and operator',
+                "give both for the built-in checks, or neither and write a check of your own",
+            )
+        if entry.operator and entry.operator not in entry.layout.operators:
             raise TableError(
                 "bad-key",
                 f"no host launches {entry.operator} with the layout {entry.layout}",
-                f"that layout takes {', '.join(LAUNCHED_WITH[entry.layout])}",
+                f"that layout takes {', '.join(entry.layout.operators)}",
             )
         if entry.operator.has_dtype and not entry.dtypes:
             raise TableError("bad-key", f'"{entry.symbol}" has no dtype', "add axes.dtype")

@@ -8,6 +8,7 @@ from hccl_build.catalog.model import Architecture, Dtype, Soc
 from hccl_build.catalog.names import Names, fold_soc
 from hccl_build.catalog.schema import ArchitectureTable, DtypeTable, SocTable
 from hccl_build.catalog.tables import Declared, Tables
+from hccl_build.catalog.vocabulary import Generation, vocabulary
 from hccl_build.toml_tables import Faults, TableError
 
 
@@ -59,12 +60,16 @@ def misleading_aliases(socs: Sequence[Soc]) -> dict[str, str]:
     traps = {}
     for soc in socs:
         for alias in soc.aliases:
-            if others := [o.name for o in socs if o != soc and o.name.startswith(alias)]:
+            if others := [o.name for o in socs if _is_mistaken_for(alias, soc, o)]:
                 traps[fold_soc(alias)] = (
-                    f"Ascend{alias} is the {soc.name} ({soc.architecture.name}), "
+                    f"Ascend{alias} is the {soc.variant_of or soc.name} ({soc.architecture.name}), "
                     f"not one of {', '.join(others)}"
                 )
     return traps
+
+
+def _is_mistaken_for(alias: str, soc: Soc, other: Soc) -> bool:
+    return other.name.startswith(alias) and other.architecture != soc.architecture
 
 
 def _dtype(declared: Declared[DtypeTable]) -> Dtype:
@@ -100,11 +105,24 @@ def _soc(declared: Declared[SocTable], architectures: Names[Architecture], socs:
         raise TableError(
             "bad-key", "it lacks an architecture or cores", "give both, or give variant_of"
         )
+    own_architecture = architectures.one(architecture)
+    device_type = table.device_type or (parent.device_type if parent else 0)
+    generation = _generation(own_architecture, device_type)
     return Soc(
         name=declared.name,
         aliases=tuple(table.aliases),
-        architecture=architectures.one(architecture),
+        architecture=own_architecture,
         cores=cores,
-        device_type=table.device_type or (parent.device_type if parent else 0),
+        device_type=generation.device_type if generation else device_type,
+        generation=generation,
         variant_of=parent.name if parent else None,
     )
+
+
+def _generation(architecture: Architecture, device_type: int) -> Generation | None:
+    for generation in vocabulary().generations.values():
+        if device_type == generation.device_type or (
+            not device_type and architecture.npu_arch == generation.npu_arch
+        ):
+            return generation
+    return None

@@ -6,7 +6,7 @@ from hccl_build.catalog.model import Catalog, Kernel
 from hccl_build.catalog.recipes import Recipes
 from hccl_build.catalog.schema import FamilyTable
 from hccl_build.catalog.tables import Tables
-from hccl_build.project import Project
+from hccl_build.project import Project, builtin_root
 from hccl_build.toml_tables import Faults, TableError
 
 
@@ -21,7 +21,8 @@ def load_catalog(project: Project) -> Catalog:
             raise TableError("bad-key", "no manifest block is named", 'add block = "NAME"')
     hardware = read_hardware(tables, faults)
 
-    families = Families(hardware, Recipes(tables, faults))
+    root = project.overlay or builtin_root()
+    families = Families(hardware, Recipes(tables, faults), root, settings.block)
     kernels: dict[str, Kernel] = {}
     for family in tables.section("family", FamilyTable):
         with faults.within(*family.place):

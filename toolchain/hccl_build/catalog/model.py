@@ -1,10 +1,11 @@
 """The expanded catalog."""
 
 from collections.abc import Mapping
+from pathlib import Path
 
 from msgspec import Struct
 
-from hccl_build.catalog.vocabulary import Layout, Operator
+from hccl_build.catalog.vocabulary import Generation, Layout, Operator
 from hccl_build.diagnostics import Location
 
 BOUND_COPIES = (1, 2, 3, 4)
@@ -46,6 +47,7 @@ class Soc(Struct, frozen=True, kw_only=True):
     architecture: Architecture
     cores: int
     device_type: int
+    generation: Generation | None  # None for a chip that HCCL's hosts do not know.
     variant_of: str | None
 
     def overlaps(self, other: "Soc") -> bool:
@@ -55,7 +57,7 @@ class Soc(Struct, frozen=True, kw_only=True):
 
 class Entry(Struct, frozen=True, kw_only=True):
     symbol: str
-    layout: Layout
+    layout: Layout  # Empty, like the operator, unless a host of HCCL launches the entry.
     operator: Operator
     dtypes: tuple[Dtype, ...]  # Several if it reads the type at run time; none if it needs none.
     socs: tuple[Soc, ...]  # Those whose host launches it.
@@ -86,7 +88,12 @@ class Kernel(Struct, frozen=True, kw_only=True):
 
     name: str
     family: str
-    template: str
+    block: str  # The manifest block that ships it.
+    template: str  # Empty if it has a source.
+    source: Path | None
+    include_dirs: tuple[Path, ...]
+    defines: tuple[tuple[str, str], ...]
+    auto_sync: bool
     socs: tuple[Soc, ...]
     entries: tuple[Entry, ...]
     limits: tuple[str, ...]  # What it does not support, in sentences for users.
@@ -111,8 +118,8 @@ class Kernel(Struct, frozen=True, kw_only=True):
 
 
 class Catalog(Struct, frozen=True, kw_only=True):
-    block: str
+    block: str  # The one that commands work on by default.
     products: Mapping[str, str]  # The default product of a backend.
     dtypes: tuple[Dtype, ...]
     socs: tuple[Soc, ...]
-    kernels: tuple[Kernel, ...]
+    kernels: tuple[Kernel, ...]  # Of every block.

@@ -1,14 +1,12 @@
 """Finds things by name, as people type names."""
 
 from collections.abc import Callable, Iterable, Sequence
-from enum import StrEnum
 from typing import Generic, TypeVar
 
 from hccl_build.diagnostics import did_you_mean
 from hccl_build.toml_tables import TableError
 
 T = TypeVar("T")
-Word = TypeVar("Word", bound=StrEnum)
 
 
 def fold(name: str) -> str:
@@ -33,10 +31,6 @@ class Names(Generic[T]):
         self._sets: dict[str, tuple[T, ...]] = {}
         for name, thing in named:
             self.add(name, thing)
-
-    @staticmethod
-    def of(kind: str, words: type[Word]) -> "Names[Word]":
-        return Names(kind, ((word.value, word) for word in words))
 
     def add(self, name: str, thing: T) -> None:
         if self._things.setdefault(self._key(name), thing) is not thing:

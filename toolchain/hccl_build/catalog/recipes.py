@@ -6,8 +6,10 @@ from hccl_build.catalog.model import Entry, Recipe
 from hccl_build.catalog.names import Names
 from hccl_build.catalog.schema import Flags, RecipeTable
 from hccl_build.catalog.tables import Declared, Tables
-from hccl_build.catalog.vocabulary import Layout
+from hccl_build.catalog.vocabulary import Layout, vocabulary
 from hccl_build.toml_tables import Faults, TableError
+
+DEFAULT_RECIPE = "default"  # For an object whose entries name no layout.
 
 
 class Recipes:
@@ -24,7 +26,8 @@ class Recipes:
 
     def choose(self, name: str | None, entries: Sequence[Entry]) -> Recipe:
         """The recipe of that name, or else the one for the entries' layouts."""
-        recipe = self._named.one(name) if name else self._serving({e.layout for e in entries})
+        layouts = {entry.layout for entry in entries if entry.layout}
+        recipe = self._named.one(name) if name else self._serving(layouts)
         if any(entry.fusable for entry in entries) and not recipe.bound_copy:
             raise TableError(
                 "bad-key",
@@ -34,6 +37,8 @@ class Recipes:
         return recipe
 
     def _serving(self, layouts: set[Layout]) -> Recipe:
+        if not layouts:
+            return self._named.one(DEFAULT_RECIPE)
         recipe, *others = map(self._by_layout.get, layouts)
         if not recipe or any(other is not recipe for other in others):
             listed = " and ".join(sorted(layouts))
@@ -52,7 +57,7 @@ class Recipes:
             link=None if table.link is None else self._flags(table.link),
         )
         self._named.add(recipe.name, recipe)
-        for layout in Names.of("layout", Layout).several(table.layouts):
+        for layout in Names("layout", vocabulary().layouts.items()).several(table.layouts):
             if (first := self._by_layout.setdefault(layout, recipe)) is not recipe:
                 raise TableError(
                     "duplicate-name",

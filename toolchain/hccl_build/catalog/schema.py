@@ -9,6 +9,8 @@ from hccl_build.toml_tables import Table
 FORMAT = 1
 
 Identifier: TypeAlias = Annotated[str, Meta(pattern=r"^[A-Za-z_][A-Za-z0-9_]*\Z")]
+MacroName: TypeAlias = Annotated[str, Meta(pattern=r"^[A-Za-z_][A-Za-z0-9_]*(\([\w ,.]*\))?\Z")]
+OneLine: TypeAlias = Annotated[str, Meta(pattern=r"^[^\x00-\x1f]*\Z")]
 Names: TypeAlias = str | list[str]
 """One name or several, each of which may be that of a `soc_set` or `dtype_set`."""
 Axes: TypeAlias = dict[str, str | list[str | dict[str, Names]]]
@@ -60,8 +62,8 @@ class RecipeTable(Table, frozen=True):
 
 class EntryTable(Table, frozen=True):
     symbol: str
-    layout: str
-    operator: str
+    layout: str = ""
+    operator: str = ""
     axes: Axes = {}
     when: Condition | list[Condition] = {}
     dtypes: Names | None = None
@@ -72,8 +74,13 @@ class EntryTable(Table, frozen=True):
 
 class FamilyTable(Table, frozen=True):
     name: str
-    template: str
     entries: list[EntryTable]
+    template: str = ""
+    source: str = ""
+    include_dirs: list[str] = []
+    defines: dict[MacroName, OneLine] = {}
+    auto_sync: bool = False
+    block: str = ""
     socs: Names | None = None
     axes: Axes = {}
     omit: list[Condition] = []

@@ -5,18 +5,21 @@ from fnmatch import fnmatchcase
 
 from hccl_build.catalog.hardware import misleading_aliases
 from hccl_build.catalog.model import Catalog, Kernel, Soc
-from hccl_build.catalog.names import fold_soc
+from hccl_build.catalog.names import fold, fold_soc
 from hccl_build.diagnostics import Diagnostic, Severity, UserError, did_you_mean
 
 
 def select_kernels(
-    catalog: Catalog, patterns: Sequence[str] = (), soc_name: str | None = None
+    catalog: Catalog,
+    patterns: Sequence[str] = (),
+    soc_name: str | None = None,
+    block: str | None = None,
 ) -> tuple[Kernel, ...]:
-    """The kernels for that SoC that match any pattern. A pattern that adds none is an error."""
-    kernels = catalog.kernels
+    """The block's kernels for that SoC that match any pattern. Each pattern must match one."""
+    kernels = _kernels_of_block(catalog, block or catalog.block)
     scope = "object"
     if soc_name is not None:
-        soc = _find_soc(catalog, soc_name)
+        soc = find_soc(catalog, soc_name)
         kernels = tuple(kernel for kernel in kernels if any(map(soc.overlaps, kernel.socs)))
         scope = f"object for {soc.name}"
 
@@ -48,21 +51,29 @@ def soc_warnings(catalog: Catalog, soc_name: str) -> list[Diagnostic]:
     )
 
 
+def _kernels_of_block(catalog: Catalog, name: str) -> tuple[Kernel, ...]:
+    blocks = dict.fromkeys([catalog.block, *(kernel.block for kernel in catalog.kernels)])
+    if fold(name) not in map(fold, blocks):
+        remedy = did_you_mean(name, blocks, otherwise=f"use one of {', '.join(blocks)}")
+        message = f'no family of the catalog is in the block "{name}"'
+        raise UserError(Diagnostic(code="unknown-block", message=message, help=remedy))
+    return tuple(kernel for kernel in catalog.kernels if fold(kernel.block) == fold(name))
+
+
 def _matches(kernel: Kernel, pattern: str) -> bool:
     return fnmatchcase(kernel.name, pattern) or fnmatchcase(kernel.object_name, pattern)
 
 
-def _find_soc(catalog: Catalog, name: str) -> Soc:
+def find_soc(catalog: Catalog, name: str) -> Soc:
     for soc in catalog.socs:
         if fold_soc(name) in map(fold_soc, (soc.name, *soc.aliases)):
             return soc
     traps = misleading_aliases(catalog.socs)
+    parents = ", ".join(soc.name for soc in catalog.socs if not soc.variant_of)
     raise UserError(
         Diagnostic(
             code="unknown-soc",
             message=f'unknown SoC "{name}"',
-            help="; ".join(
-                [f"use one of {', '.join(soc.name for soc in catalog.socs)}", *traps.values()]
-            ),
+            help="; ".join([f"use one of {parents}, or a whole SOC_VERSION", *traps.values()]),
         )
     )

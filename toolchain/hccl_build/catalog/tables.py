@@ -4,14 +4,15 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, Generic, NamedTuple, TypeVar
 
+from hccl_build.catalog.names import fold, fold_soc
 from hccl_build.catalog.schema import FORMAT, Settings
 from hccl_build.diagnostics import did_you_mean
 from hccl_build.project import Project
 from hccl_build.toml_tables import Faults, TableError, convert, read_toml
 
 # A project may replace these one by one, and not only file by file.
-REPLACEABLE = ("flag_set", "recipe")
-SECTIONS = ("architecture", "soc", "soc_set", "dtype", "dtype_set", "family", *REPLACEABLE)
+REPLACEABLE = ("architecture", "soc", "flag_set", "recipe")
+SECTIONS = ("soc_set", "dtype", "dtype_set", "family", *REPLACEABLE)
 # These hold no numbers, so 950 can only mean "950".
 _ALL_TEXT = ("family", "soc_set")
 
@@ -86,7 +87,7 @@ class Tables:
             )
 
     def _declare(self, declared: Declared[Any]) -> None:
-        key = (declared.section, declared.name.casefold())
+        key = (declared.section, (fold_soc if declared.section == "soc" else fold)(declared.name))
         first = self._declared.setdefault(key, declared)
         is_own = self._project.is_own
         if declared.section in REPLACEABLE and is_own(declared.file) and not is_own(first.file):

@@ -1,96 +1,74 @@
-"""What an entry point computes and how it gets its arguments, in the terms of the host."""
+"""What HCCL's hosts know: operators, argument layouts and generations of chips."""
 
-from enum import StrEnum, auto
+import tomllib
+from collections.abc import Mapping
+from functools import cache
+from typing import Self
 
+from msgspec import Struct
 
-class Operator(StrEnum):
-    ADD = auto()
-    MUL = auto()
-    MAXIMUM = auto()
-    MINIMUM = auto()
-    MEMSET = auto()
-    ALL_GATHER = auto()
-    ALL_GATHER_V = auto()
-    ALL_REDUCE = auto()
-    ALL_REDUCE_ONE_SHOT = auto()
-    ALL_REDUCE_TWO_SHOT = auto()
-    ALL_TO_ALL = auto()
-    ALL_TO_ALL_V = auto()
-    ALL_TO_ALL_VC = auto()
-    BROADCAST = auto()
-    REDUCE = auto()
-    REDUCE_SCATTER = auto()
-    REDUCE_SCATTER_V = auto()
-    SCATTER = auto()
-    SEND = auto()
-    RECV = auto()
-    BATCH_SEND_RECV = auto()
-    BARRIER = auto()
-    CLEAR_FLAGS = auto()
+from hccl_build.project import builtin_root
 
-    @property
-    def base(self) -> "Operator":
-        """The operator of which this is the form with a count for each rank, or itself."""
-        return Operator(self.removesuffix("_v").removesuffix("_vc"))
-
-    @property
-    def reduces(self) -> bool:
-        return "reduce" in self
-
-    @property
-    def is_point_to_point(self) -> bool:
-        return self in (Operator.SEND, Operator.RECV, Operator.BATCH_SEND_RECV)
-
-    @property
-    def has_dtype(self) -> bool:
-        return self not in (Operator.MEMSET, Operator.BARRIER, Operator.CLEAR_FLAGS)
+VOCABULARY_FILE = "kernels/host/vocabulary.toml"
 
 
-class Layout(StrEnum):
-    ELEMENTWISE_3WORD = auto()
-    ELEMENTWISE_4WORD = auto()
-    MEMSET = auto()
-    SERVER = auto()
-    SERVER_V16 = auto()
-    SERVER_V768 = auto()
-    CROSSNODE = auto()
-    MESH = auto()
-    SUPERKERNEL_SERVER = auto()
-    SUPERKERNEL_CROSSNODE = auto()
-    SUPERKERNEL_MESH = auto()
+class Operator(str):
+    """What an entry computes. It is its own name, since templates print and compare it."""
 
-    @property
-    def base(self) -> str:
-        """The name of the layouts that this one is a variant of."""
-        return self.partition("_")[0]
+    base: "Operator"  # For a form with a count for each rank, the plain operator; else itself.
+    reduces = False
+    has_dtype = True
+    is_point_to_point = False
 
-    @property
-    def is_superkernel(self) -> bool:
-        return self.base == "superkernel"
+    def __new__(cls, name: str, **traits: object) -> Self:
+        operator = super().__new__(cls, name)
+        vars(operator).update({"base": operator} | traits)
+        return operator
 
 
-def _operators(names: str) -> tuple[Operator, ...]:
-    return tuple(map(Operator, names.split()))
+class Layout(str):
+    """How a host passes an entry's arguments. Like an operator, it is its own name."""
+
+    base: str
+    operators: tuple[str, ...] = ()
+    is_collective = True
+    is_superkernel = False
+
+    def __new__(cls, name: str, **traits: object) -> Self:
+        layout = super().__new__(cls, name)
+        vars(layout).update({"base": name} | traits)
+        return layout
 
 
-_ELEMENTWISE = _operators("add mul maximum minimum")
-_FUSABLE = _operators("all_reduce reduce_scatter all_gather all_to_all")
-_FUSABLE_ON_MESH = _operators(
-    "all_reduce_one_shot all_reduce_two_shot reduce_scatter all_gather all_to_all"
-)
+# Those of an entry that no host of HCCL launches. Being empty, they are false.
+NO_OPERATOR = Operator("", has_dtype=False)
+NO_LAYOUT = Layout("", is_collective=False)
 
-LAUNCHED_WITH: dict[Layout, tuple[Operator, ...]] = {
-    Layout.ELEMENTWISE_3WORD: _ELEMENTWISE,
-    Layout.ELEMENTWISE_4WORD: _ELEMENTWISE,
-    Layout.MEMSET: (Operator.MEMSET,),
-    Layout.SERVER: _FUSABLE + _operators("broadcast barrier clear_flags"),
-    Layout.SERVER_V16: _operators("all_gather_v reduce_scatter_v all_to_all_v all_to_all_vc"),
-    Layout.SERVER_V768: (Operator.ALL_TO_ALL_V,),
-    Layout.CROSSNODE: _operators("all_reduce reduce_scatter all_gather"),
-    Layout.MESH: _FUSABLE_ON_MESH
-    + _operators("all_to_all_v broadcast reduce scatter send recv batch_send_recv"),
-    Layout.SUPERKERNEL_SERVER: _FUSABLE,
-    Layout.SUPERKERNEL_CROSSNODE: _FUSABLE,
-    Layout.SUPERKERNEL_MESH: _FUSABLE_ON_MESH,
-}
-"""The operators that a host launches with each layout."""
+
+class Generation(Struct, frozen=True, kw_only=True):
+    name: str
+    device_type: int
+    npu_arch: int
+    server_ranks: int
+    usual_soc: str
+
+
+class Vocabulary(Struct, frozen=True, kw_only=True):
+    operators: Mapping[str, Operator]
+    layouts: Mapping[str, Layout]
+    generations: Mapping[str, Generation]
+
+
+@cache
+def vocabulary() -> Vocabulary:
+    tables = tomllib.loads((builtin_root() / VOCABULARY_FILE).read_text(encoding="utf-8"))
+    operators = {name: Operator(name, **traits) for name, traits in tables["operator"].items()}
+    for operator in operators.values():
+        operator.base = operators[operator.base]
+    return Vocabulary(
+        operators=operators,
+        layouts={name: Layout(name, **traits) for name, traits in tables["layout"].items()},
+        generations={
+            name: Generation(name=name, **traits) for name, traits in tables["generation"].items()
+        },
+    )

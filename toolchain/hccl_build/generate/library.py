@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from hccl_build import __version__
 from hccl_build.catalog.model import Catalog, Entry, Kernel, Soc
-from hccl_build.catalog.vocabulary import Layout
 from hccl_build.files import write_if_changed
 from hccl_build.generate.headers import header_paths
 from hccl_build.generate.model_header import model_header
@@ -27,7 +26,7 @@ _RENDERED = (
 )
 # Like the vendor's host, the library knows these objects, and none that a project adds beside them.
 _LAUNCHED_OBJECTS = ("hccl_aiv_", "dynamic_")
-_GENERATIONS = {Layout.MESH: "950", Layout.CROSSNODE: "910_93", Layout.SERVER: "910B"}
+_GENERATIONS = {"mesh": "950", "crossnode": "910_93", "server": "910B"}
 # Programs and people name a generation, but a real chip is always one of its models.
 _USUAL_MODELS = {"910B": "910B1", "910_93": "910_9391"}
 _REPORTED_NAMES = {"950": "950PR"}

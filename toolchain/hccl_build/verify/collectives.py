@@ -8,7 +8,6 @@ from itertools import pairwise
 import numpy as np
 
 from hccl_build.catalog.model import Dtype, Entry
-from hccl_build.catalog.vocabulary import Operator
 from hccl_build.verify import abi, replays
 from hccl_build.verify.buffers import Buffer, Check
 from hccl_build.verify.cases import BATCH_ITEMS, Case, Values
@@ -56,17 +55,17 @@ def _claim_input(cluster: Cluster, case: Case, rank: int, memory: RankMemory) ->
 
 def _callers(case: Case, traffic: Traffic) -> Iterator[tuple[int, Entry, int]]:
     """Each rank that takes part, with its entry and its root or peer."""
-    if case.entry.operator not in (Operator.SEND, Operator.RECV):
+    if case.entry.operator not in ("send", "recv"):
         yield from ((rank, case.entry, traffic.root) for rank in range(len(traffic.counts)))
         return
     for sender, receiver in np.argwhere(traffic.counts).tolist():
-        yield sender, _counterpart(case, Operator.SEND), receiver
-        yield receiver, _counterpart(case, Operator.RECV), sender
+        yield sender, _counterpart(case, "send"), receiver
+        yield receiver, _counterpart(case, "recv"), sender
 
 
-def _counterpart(case: Case, operator: Operator) -> Entry:
+def _counterpart(case: Case, operator: str) -> Entry:
     for entry in (case.entry, *case.kernel.entries):
-        if entry.operator is operator and case.dtype in entry.dtypes:
+        if entry.operator == operator and case.dtype in entry.dtypes:
             return entry
     raise LaunchError("cannot-launch", f"the object has no {operator} entry for this dtype")
 
@@ -75,16 +74,16 @@ def _arguments(
     case: Case, dtype: Dtype, traffic: Traffic, rank: int, memory: RankMemory
 ) -> abi.RankArguments:
     operator = case.entry.operator
-    if operator is Operator.BATCH_SEND_RECV:
+    if operator == "batch_send_recv":
         messages = list(_messages(dtype, traffic, rank, memory))
         array = (abi.Message * len(messages))(*messages)
         return abi.RankArguments(messages=array, message_count=len(array))
 
     arguments = abi.RankArguments(input=memory.input, output=memory.output)
-    if operator is not operator.base and operator is not Operator.ALL_GATHER_V:
+    if operator != operator.base and operator != "all_gather_v":
         arguments.send_counts = _u64s(traffic.counts[rank])
         arguments.send_displacements = _u64s(traffic.send_offsets[rank])
-    if operator is not operator.base and operator is not Operator.REDUCE_SCATTER_V:
+    if operator != operator.base and operator != "reduce_scatter_v":
         arguments.recv_counts = _u64s(traffic.counts[:, rank])
         arguments.recv_displacements = _u64s(traffic.receive_offsets[:, rank])
     return arguments

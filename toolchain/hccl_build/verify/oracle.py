@@ -4,7 +4,6 @@ from collections.abc import Callable
 
 import numpy as np
 
-from hccl_build.catalog.vocabulary import Operator
 from hccl_build.verify.cases import Reduction
 from hccl_build.verify.values import Array
 
@@ -24,18 +23,18 @@ def _minimum(a: Array, b: Array) -> Array:
     return result
 
 
-OPERATIONS: dict[Operator | Reduction, Callable[[Array, Array], Array]] = {
-    Operator.ADD: np.add,
-    Operator.MUL: np.multiply,
-    Operator.MAXIMUM: _maximum,
-    Operator.MINIMUM: _minimum,
+OPERATIONS: dict[str | Reduction, Callable[[Array, Array], Array]] = {
+    "add": np.add,
+    "mul": np.multiply,
+    "maximum": _maximum,
+    "minimum": _minimum,
     Reduction.SUM: np.add,
     Reduction.MAX: _maximum,
     Reduction.MIN: _minimum,
 }
 
 
-def fold(operation: Operator | Reduction, first: Array, *others: Array) -> Array:
+def fold(operation: str | Reduction, first: Array, *others: Array) -> Array:
     with np.errstate(invalid="ignore"):  # Infinities of both signs may meet.
         for other in others:
             first = OPERATIONS[operation](first, other)

@@ -6,7 +6,6 @@ from functools import cache
 import numpy as np
 
 from hccl_build.catalog.model import Dtype
-from hccl_build.catalog.vocabulary import Operator
 from hccl_build.verify import abi, oracle, values
 from hccl_build.verify.buffers import Buffer
 from hccl_build.verify.cases import Case, Placement, Reduction, Values
@@ -25,7 +24,7 @@ def fill_ranks(
     case: Case, dtype: Dtype, traffic: Traffic, dice: np.random.Generator
 ) -> list[RankMemory]:
     ranks = range(len(traffic.counts))
-    is_broadcast = case.entry.operator is Operator.BROADCAST
+    is_broadcast = case.entry.operator == "broadcast"
     inputs = [
         _input(case, dtype, case.count if is_broadcast else traffic.input_size(rank), ranks, dice)
         for rank in ranks
@@ -42,7 +41,7 @@ def fill_ranks(
 
     placement = Placement.SAME if is_broadcast else case.placement
     # Off the root, a reduce has an output too, which must stay as it is.
-    least_output = case.count if case.entry.operator is Operator.REDUCE else 0
+    least_output = case.count if case.entry.operator == "reduce" else 0
     return [
         _place(
             rank,

@@ -5,7 +5,6 @@ from contextlib import closing
 
 import numpy as np
 
-from hccl_build.catalog.vocabulary import Operator
 from hccl_build.verify.buffers import Check
 from hccl_build.verify.cases import Case, Scenario
 from hccl_build.verify.cluster import Cluster
@@ -44,7 +43,7 @@ def run_on(cluster: Cluster, scenario: Scenario) -> Finding | None:
 
 
 def _queue(cluster: Cluster, case: Case, dice: np.random.Generator) -> Sequence[Check]:
-    if case.entry.operator is Operator.MEMSET:
+    if case.entry.operator == "memset":
         return queue_memset(cluster, case, dice)
     if case.dtype is None:
         return queue_sync(cluster, case)

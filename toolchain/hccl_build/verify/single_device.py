@@ -3,7 +3,6 @@
 import numpy as np
 
 from hccl_build.catalog.model import Dtype
-from hccl_build.catalog.vocabulary import Layout
 from hccl_build.verify import abi, oracle, values
 from hccl_build.verify.buffers import Buffer
 from hccl_build.verify.cases import Case, Placement, Values
@@ -28,7 +27,7 @@ def queue_elementwise(
             result=result.range(),
             element_bytes=dtype.bytes,
             block_factor=case.block_factor,
-            has_key_word=case.entry.layout is Layout.ELEMENTWISE_4WORD,
+            has_key_word=case.entry.layout == "elementwise_4word",
         )
     )
     return [result, x, y]

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from hccl_build.catalog.vocabulary import Operator
 from hccl_build.verify import abi
 from hccl_build.verify.buffers import Buffer
 from hccl_build.verify.cases import MIB, Case
@@ -20,7 +19,7 @@ def queue_sync(cluster: Cluster, case: Case) -> list[Buffer]:
     dirt = Buffer.holding("dirt", np.ones(MIB, np.uint8))
     buffers = [source, marks, dirt]
     no_arguments = [abi.RankArguments() for _ in ranks]
-    wipes = case.entry.operator is Operator.CLEAR_FLAGS
+    wipes = case.entry.operator == "clear_flags"
     for rank in ranks:
         area = cluster.flag_area(rank, case.graph_mode)
         flags = abi.Range(area.begin, area.begin + MIB)

@@ -39,11 +39,11 @@ def traffic_of(case: Case, ranks: int, dice: np.random.Generator) -> Traffic:
     columns_packed = np.cumsum(counts + gap, axis=0) - counts
     at_start = np.zeros_like(counts)
     match operator.base:
-        case Operator.ALL_TO_ALL | Operator.BATCH_SEND_RECV:
+        case "all_to_all" | "batch_send_recv":
             return Traffic(counts, rows_packed, columns_packed, root)
-        case Operator.REDUCE_SCATTER | Operator.SCATTER:
+        case "reduce_scatter" | "scatter":
             return Traffic(counts, rows_packed, at_start, root)
-        case Operator.ALL_GATHER:
+        case "all_gather":
             return Traffic(counts, at_start, columns_packed, root)
         case _:
             return Traffic(counts, at_start, at_start, root)
@@ -54,22 +54,22 @@ def _counts(
 ) -> Array:
     counts = np.zeros((ranks, ranks), np.int64)
     match operator:
-        case Operator.ALL_GATHER_V:
+        case "all_gather_v":
             counts[:] = _uneven(count, ranks, dice)[:, np.newaxis]
-        case Operator.REDUCE_SCATTER_V:
+        case "reduce_scatter_v":
             counts[:] = _uneven(count, ranks, dice)
-        case Operator.ALL_TO_ALL_V | Operator.ALL_TO_ALL_VC | Operator.BATCH_SEND_RECV:
+        case "all_to_all_v" | "all_to_all_vc" | "batch_send_recv":
             counts[:] = _uneven(count, ranks * ranks, dice).reshape(ranks, ranks)
-            if operator is Operator.BATCH_SEND_RECV:
+            if operator == "batch_send_recv":
                 distances = np.subtract.outer(range(ranks), range(ranks)) % ranks
                 counts[distances >= BATCH_ITEMS // 2] = 0
             if ranks > 2:
                 counts[root] = 0  # A rank that sends nothing passes no real input.
-        case Operator.BROADCAST | Operator.SCATTER:
+        case "broadcast" | "scatter":
             counts[root] = count
-        case Operator.REDUCE:
+        case "reduce":
             counts[:, root] = count
-        case Operator.SEND | Operator.RECV:
+        case "send" | "recv":
             order = dice.permutation(ranks)
             counts[order[: ranks // 2], order[ranks - ranks // 2 :]] = count
         case _:

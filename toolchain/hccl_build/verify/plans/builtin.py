@@ -5,7 +5,6 @@ from dataclasses import replace
 from itertools import chain
 
 from hccl_build.catalog.model import Kernel
-from hccl_build.catalog.vocabulary import Operator
 from hccl_build.verify.cases import LAST_TAG, Case, Scenario
 from hccl_build.verify.plans.full import scenarios_for_every_entry, scenarios_for_one_of_a_kind
 from hccl_build.verify.plans.host_habits import is_collective
@@ -33,7 +32,7 @@ def builtin_tasks(kernels: Sequence[Kernel], seed: int, *, full: bool) -> list[l
 
 def _one_of_each_kind(entries: Sequence[Case], seed: int) -> Iterator[list[Scenario]]:
     by_lot = sorted(entries, key=lambda subject: lot(subject, seed))
-    clear = next((case for case in by_lot if case.entry.operator is Operator.CLEAR_FLAGS), None)
+    clear = next((case for case in by_lot if case.entry.operator == "clear_flags"), None)
     seen = set()
     for subject in by_lot:
         entry = subject.entry

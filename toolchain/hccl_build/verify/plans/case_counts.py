@@ -27,12 +27,12 @@ def read_counts(table: CaseTable, operator: Operator, ranks: int) -> tuple[int, 
     """The largest count and, where they differ, all counts by sender and receiver."""
     if table.root >= ranks:
         raise TableError("bad-key", f"root is not one of the {ranks} ranks", "count from 0")
-    if operator is operator.base and operator is not Operator.BATCH_SEND_RECV:
+    if operator == operator.base and operator != "batch_send_recv":
         if not table.count or table.counts is not None:
             raise TableError("bad-key", "this operator takes one count", "give count, from 1 up")
         return table.count, _pair(table, table.count, ranks) if operator.is_point_to_point else None
     matrix = _matrix(table, operator, ranks)
-    if operator is Operator.BATCH_SEND_RECV:
+    if operator == "batch_send_recv":
         _check_batches(matrix)
     return max(map(max, matrix)), matrix
 
@@ -60,12 +60,12 @@ def _matrix(table: CaseTable, operator: Operator, ranks: int) -> Matrix:
     items = table.counts or []
     numbers = tuple(item for item in items if isinstance(item, int))
     rows = tuple(tuple(item) for item in items if isinstance(item, list) and len(item) == ranks)
-    is_flat = operator in (Operator.ALL_GATHER_V, Operator.REDUCE_SCATTER_V)
+    is_flat = operator in ("all_gather_v", "reduce_scatter_v")
     if table.count is not None or not len(items) == len(numbers if is_flat else rows) == ranks:
         shape = "a count for each rank" if is_flat else "a row of counts for each sender"
         raise TableError(
             "bad-key", f"this operator takes {shape}", f"give counts, for {ranks} ranks"
         )
-    if operator is Operator.ALL_GATHER_V:
+    if operator == "all_gather_v":
         return tuple((number,) * ranks for number in numbers)
     return (numbers,) * ranks if is_flat else rows

@@ -7,7 +7,7 @@ from pathlib import Path
 from hccl_build.catalog.enums import Enum, load_enums
 from hccl_build.catalog.model import Catalog, Dtype, Kernel, Soc
 from hccl_build.catalog.names import Names, fold_soc
-from hccl_build.catalog.vocabulary import Operator
+from hccl_build.catalog.vocabulary import Operator, vocabulary
 from hccl_build.toml_tables import Faults, TableError, convert, read_toml
 from hccl_build.verify.cases import MIB, Case, Placement, Reduction, Scenario, Values
 from hccl_build.verify.plans import case_schema, host_habits
@@ -51,13 +51,12 @@ class _Reader:
         self._subjects = subjects(catalog.kernels)
         dtypes = {dtype.name: dtype for case in self._subjects for dtype in case.entry.dtypes}
         socs = {soc.name: soc for soc in catalog.socs}
-        operators = {operator.value: operator for operator in Operator}
         reductions = {reduction.name: reduction for reduction in Reduction}
         self._dtypes = CaseNames("dtype", enums["dtype"], dtypes, accepts_own=True)
         self._socs = CaseNames(
             "device type", enums["device_type"], socs, accepts_own=True, key=fold_soc
         )
-        self._operators = CaseNames("operator", enums["operator"], operators)
+        self._operators = CaseNames("operator", enums["operator"], vocabulary().operators)
         self._reductions = CaseNames("reduction", enums["reduction"], reductions)
         self._modes = Names("mode", case_schema.IS_GRAPH_MODE.items())
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from hccl_build.catalog.model import Dtype, Soc
-from hccl_build.catalog.vocabulary import Layout, Operator
 from hccl_build.verify.cases import KIB, LAST_TAG, MIB, Placement, Scenario, Values
 from hccl_build.verify.plans.host_habits import SERVER_RANKS, is_collective, most_ranks
 from hccl_build.verify.plans.planner import Planner
@@ -42,7 +41,7 @@ def scenarios_for_one_of_a_kind(planner: Planner, soc: Soc) -> Iterator[Scenario
         cases = [planner.awkward(dtype, size, graph_mode=mode) for size, mode in sizes]
         yield planner.scenario(ranks, cases, soc)
     yield from _around_thresholds(planner, dtype, soc)
-    if planner.entry.operator in (Operator.ALL_TO_ALL_V, Operator.ALL_TO_ALL_VC):
+    if planner.entry.operator in ("all_to_all_v", "all_to_all_vc"):
         modes = (False, True)
         yield planner.scenario(3, [planner.case(dtype, graph_mode=mode) for mode in modes], soc)
     past_the_wrap = [
@@ -73,7 +72,7 @@ def _random_calls(planner: Planner, dtype: Dtype, ranks: int, soc: Soc | None = 
 
 def _around_thresholds(planner: Planner, dtype: Dtype, soc: Soc) -> Iterator[Scenario]:
     entry = planner.entry
-    has_large_steps = entry.layout is Layout.SERVER and entry.operator.reduces
+    has_large_steps = entry.layout == "server" and entry.operator.reduces
     for size in THRESHOLDS + REDUCTION_THRESHOLDS * has_large_steps:
         counts = [size // dtype.bytes + step for step in (-1, 0, 1)]
         for graph_mode in (True,) if entry.layout.is_superkernel else (False, True):

@@ -3,22 +3,21 @@
 from dataclasses import replace
 
 from hccl_build.catalog.model import Entry, Soc
-from hccl_build.catalog.vocabulary import Layout, Operator
 from hccl_build.verify.cases import Case, Placement
 
 A3 = 4  # The device type of the 910_93.
 SERVER_RANKS = 16
 
-_WITHIN_SERVER = (Layout.SERVER, Layout.SERVER_V16, Layout.SUPERKERNEL_SERVER)
-_ON_MESH = (Layout.MESH, Layout.SUPERKERNEL_MESH)
+_WITHIN_SERVER = ("server", "server_v16", "superkernel_server")
+_ON_MESH = ("mesh", "superkernel_mesh")
 
 
 def is_collective(entry: Entry) -> bool:
-    return entry.layout.base not in ("elementwise", "memset")
+    return entry.layout.is_collective
 
 
 def has_graph_mode(entry: Entry) -> bool:
-    return entry.operator not in (Operator.ALL_GATHER_V, Operator.REDUCE_SCATTER_V)
+    return entry.operator not in ("all_gather_v", "reduce_scatter_v")
 
 
 def can_cross_servers(entry: Entry, soc: Soc) -> bool:
@@ -36,9 +35,9 @@ def as_host_would(case: Case, soc: Soc, ranks: int) -> Case:
     entry = case.entry
     across_servers = _has_both_forms(entry, soc) and (case.across_servers or ranks > SERVER_RANKS)
     least_blocks = ranks if entry.layout in _WITHIN_SERVER and not across_servers else 1
-    if entry.operator is Operator.BATCH_SEND_RECV:
+    if entry.operator == "batch_send_recv":
         least_blocks = 2
-    is_apart = entry.operator is not entry.operator.base or entry.operator.is_point_to_point
+    is_apart = entry.operator != entry.operator.base or entry.operator.is_point_to_point
     is_fused = entry.layout.is_superkernel
     return replace(
         case,
@@ -53,5 +52,5 @@ def as_host_would(case: Case, soc: Soc, ranks: int) -> Case:
 
 def _has_both_forms(entry: Entry, soc: Soc) -> bool:
     """The one entry that serves both a server and, through a peer table, several."""
-    is_all_to_all = (entry.layout, entry.operator) == (Layout.SERVER, Operator.ALL_TO_ALL)
+    is_all_to_all = (entry.layout, entry.operator) == ("server", "all_to_all")
     return is_all_to_all and soc.device_type == A3

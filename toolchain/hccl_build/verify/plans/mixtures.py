@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from hccl_build.catalog.model import Soc
-from hccl_build.catalog.vocabulary import Layout, Operator
 from hccl_build.verify.cases import KIB, LAST_TAG, Case, Reduction, Scenario
 from hccl_build.verify.plans.host_habits import as_host_would, is_collective
 from hccl_build.verify.plans.planner import lot
@@ -17,7 +16,7 @@ CORE_LIMITS = (2, 5, 16, 24)
 
 def mixtures(subjects: Sequence[Case], seed: object) -> Iterator[list[Scenario]]:
     """A list of scenarios for each kind of host, with one entry of each layout and operator."""
-    by_host: dict[tuple[str, int], dict[tuple[Layout, Operator], Case]] = defaultdict(dict)
+    by_host: dict[tuple[str, int], dict[tuple[str, str], Case]] = defaultdict(dict)
     chips: dict[tuple[str, int], Soc] = {}
     for subject in sorted(subjects, key=lambda subject: lot(subject, seed)):
         entry = subject.entry
@@ -41,7 +40,7 @@ def mixtures(subjects: Sequence[Case], seed: object) -> Iterator[list[Scenario]]
                 ),
                 seed=dice.getrandbits(64),
                 first_tag=LAST_TAG - 2,
-                clear_flags=chosen.get((Layout.SERVER, Operator.CLEAR_FLAGS)),
+                clear_flags=chosen.get(("server", "clear_flags")),
             )
             for ranks, graph_mode in ((2, True), (3, False), (4, True), (8, False))
         ]

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from typing import Any
 
 from hccl_build.catalog.model import Dtype, Entry
-from hccl_build.catalog.vocabulary import Layout, Operator
 from hccl_build.verify.cases import KIB, MIB, Case, Placement, Reduction, Scenario, Values
 from hccl_build.verify.plans.host_habits import is_collective
 from hccl_build.verify.plans.planner import Planner
@@ -42,7 +41,7 @@ MEMSET_SIZES = (1, 31, 33, 5000, 3 * MIB + 5)
 
 def quick_scenarios(planner: Planner) -> Iterator[Scenario]:
     entry = planner.entry
-    if entry.layout is Layout.MEMSET:
+    if entry.layout == "memset":
         yield planner.scenario(1, [planner.case(None, count=size) for size in MEMSET_SIZES])
     elif not entry.operator.has_dtype:
         for ranks in COLLECTIVE_CASES:
@@ -71,14 +70,14 @@ def _collective_scenarios(planner: Planner, dtype: Dtype) -> Iterator[Scenario]:
 
 def _must_be_repeatable(entry: Entry) -> bool:
     """The 950 always is. Elsewhere a superkernel has no way to be asked for it."""
-    cannot_be_asked = entry.layout in (Layout.SUPERKERNEL_SERVER, Layout.SUPERKERNEL_CROSSNODE)
+    cannot_be_asked = entry.layout in ("superkernel_server", "superkernel_crossnode")
     return entry.operator.reduces and (entry.deterministic or not cannot_be_asked)
 
 
 def _more_than_the_window(entry: Entry) -> int:
-    if (entry.layout, entry.operator) == (Layout.SERVER, Operator.ALL_REDUCE):
+    if (entry.layout, entry.operator) == ("server", "all_reduce"):
         return 16 * MIB  # Below this, the host passes a window that is larger still.
-    return MIB if entry.operator.base is Operator.ALL_TO_ALL else 2 * MIB
+    return MIB if entry.operator.base == "all_to_all" else 2 * MIB
 
 
 def _elementwise_cases(planner: Planner, dtype: Dtype) -> list[Case]:

@@ -18,6 +18,8 @@ EARLIER_STAGES = {
     "manifest": set(),
     "delivery": {"manifest"},
 }
+EARLIER_STAGES["pipeline"] = set(EARLIER_STAGES)
+EARLIER_STAGES["cli"] = set(EARLIER_STAGES)
 
 
 @pytest.fixture(scope="module")
@@ -51,8 +53,18 @@ def test_no_modules_import_each_other(imports):
 
 def test_a_stage_imports_only_earlier_ones(imports):
     for module, imported in imports.items():
-        if (stage := stage_of(module)) not in (None, "cli"):
+        if (stage := stage_of(module)) is not None:
             assert set(map(stage_of, imported)) <= {None, stage, *EARLIER_STAGES[stage]}, module
+
+
+def test_the_command_line_leaves_the_work_to_the_pipeline():
+    """It may name the stages' records and print them, but it runs no program and takes no lock."""
+    workers = {"subprocess", "fcntl", "tempfile", "multiprocessing"}
+    stage_functions = {"generate_sources", "build_objects", "run_tasks", "load_manifest", "publish"}
+    for path in (PACKAGE / "cli").glob("*.py"):
+        nodes = ast.walk(ast.parse(path.read_text()))
+        imported = {node.name for node in nodes if isinstance(node, ast.alias)}
+        assert not imported & (workers | stage_functions), path
 
 
 def test_only_the_command_line_prints_or_exits():

@@ -41,6 +41,13 @@ def test_wrong_usage_exits_2(arguments, tmp_path):
     assert hccl_build(*arguments, cwd=tmp_path).returncode == 2
 
 
+def test_help_is_not_cut_short_and_shows_only_options_that_matter():
+    assert not any(line.endswith("...") for line in hccl_build("--help").stdout.splitlines()[1:])
+    assert "--launcher" in hccl_build("build", "--help").stdout
+    assert "--launcher" not in hccl_build("list", "--help").stdout
+    assert hccl_build("list", "--no-cache", "--build-dir=unused").returncode == 0
+
+
 def test_a_folder_that_cannot_be_made_is_named(tmp_path):
     (tmp_path / "file").touch()
 

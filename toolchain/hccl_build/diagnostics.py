@@ -38,7 +38,7 @@ class Diagnostic:
 
 
 class UserError(Exception):
-    """Faults that the user can mend. The command line prints them without a traceback."""
+    """Faults that the user can fix. The command line prints them without a traceback."""
 
     def __init__(self, *diagnostics: Diagnostic) -> None:
         super().__init__(*diagnostics)
@@ -46,6 +46,10 @@ class UserError(Exception):
 
     def __str__(self) -> str:
         return "\n".join(map(str, self.diagnostics))
+
+
+class UsageError(Exception):
+    """Options or settings that make no sense. The command line exits with status 2."""
 
 
 def did_you_mean(word: str, choices: Iterable[str], *, otherwise: str) -> str:

@@ -1,30 +1,33 @@
-"""The command line: one module per command, and the only code that prints or exits."""
+"""The command line: the only code that parses options, prints or exits."""
 
 import atexit
 import gc
+import signal
+import sys
 from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 import click
 
-from hccl_build.diagnostics import Diagnostic, Location, UserError
+from hccl_build.diagnostics import Diagnostic, Location, UsageError, UserError
 
-COMMANDS = (
-    "all",
-    "list",
-    "generate",
-    "build",
-    "verify",
-    "validate",
-    "filelist",
-    "diff",
-    "package",
-    "install",
-    "tiling",
-    "init",
-    "doctor",
-)
+# Each command, and the module in which `<command>_command` defines it.
+COMMANDS = {
+    "all": "all",
+    "list": "project",
+    "generate": "build",
+    "build": "build",
+    "verify": "verify",
+    "validate": "manifests",
+    "filelist": "manifests",
+    "diff": "manifests",
+    "package": "package",
+    "install": "package",
+    "tiling": "tiling",
+    "init": "project",
+    "doctor": "project",
+}
 
 
 class Commands(click.Group):
@@ -36,20 +39,30 @@ class Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        command: click.Command = import_module(f"{__name__}.{cmd_name}_command").command
+        module = import_module(f"{__name__}.{COMMANDS[cmd_name]}")
+        command: click.Command = getattr(module, f"{cmd_name}_command")
         return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        """Wraps each command's first sentence, which Click would cut short."""
+        commands = filter(None, (self.get_command(ctx, name) for name in COMMANDS))
+        with formatter.section("Commands"):
+            formatter.write_dl([(str(c.name), c.get_short_help_str(sys.maxsize)) for c in commands])
 
     def invoke(self, ctx: click.Context) -> Any:
         # Little of what a short command makes is garbage, and looking for it takes a tenth of
         # the command's time at the usual threshold, and as much again at exit.
         gc.set_threshold(100_000)
         atexit.register(gc.freeze)
+        signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # To clean up.
         try:
             return super().invoke(ctx)
         except BrokenPipeError:
             raise  # Click ends quietly when the reader, such as `head`, has gone.
         except OSError as error:
             click.echo(_describe(error), err=True)
+        except UsageError as error:
+            raise click.UsageError(str(error)) from None
         except UserError as error:
             click.echo(error, err=True)
         raise click.exceptions.Exit(1)

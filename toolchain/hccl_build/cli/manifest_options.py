@@ -4,38 +4,18 @@ import re
 from collections.abc import Callable
 from functools import wraps
 from pathlib import Path, PurePosixPath
-from typing import Any, NamedTuple
+from typing import Any
 
 import click
 
-from hccl_build.cli.options import Callback, existing_folder, workspace_options
+from hccl_build.cli.options import Callback, existing_folder
 from hccl_build.delivery.supplies import Supplies
-from hccl_build.manifest.plan import Arch
+from hccl_build.manifest.plan import Arch, TargetRequest
 from hccl_build.manifest.values import BadValueError, parse_name_part
 
-manifest_file = click.Path(exists=True, dir_okay=False, path_type=Path)
 staged_option = click.option(
     "--staged", type=existing_folder, help="Holds every file, under its dst_path."
 )
-
-
-class TargetRequest(NamedTuple):
-    """A `Target`, as far as the user has given it."""
-
-    arch: Arch | None = None
-    version: str | None = None
-    timestamp: str | None = None
-
-
-def project_options(callback: Callback) -> Callback:
-    """`workspace_options` for a command that builds nothing, whose help shows only --project.
-
-    The others are accepted, so that a script can give the same options to every command.
-    """
-    decorated = workspace_options(callback)
-    for option in vars(decorated)["__click_params__"]:
-        option.hidden = option.name != "project"
-    return decorated
 
 
 def target_options(default_arch: str = "this machine's") -> Callable[[Callback], Callback]:

@@ -1,59 +1,124 @@
-"""From a command's arguments to a plan, and to what is wrong with it."""
+"""The commands that read manifests and build nothing."""
 
-import os
-from collections.abc import Iterator
+from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from hccl_build import __version__
-from hccl_build.catalog.model import Catalog
-from hccl_build.cli.manifest_options import TargetRequest
+import click
+
+from hccl_build.cli.manifest_options import staged_option, supply_options, target_options
+from hccl_build.cli.options import (
+    COMPILER_OPTIONS,
+    existing_file,
+    hiding,
+    json_option,
+    workspace_options,
+)
+from hccl_build.cli.terminal import counted
 from hccl_build.delivery.supplies import Supplies
-from hccl_build.diagnostics import Diagnostic, UserError
-from hccl_build.manifest.checks import check_plan
-from hccl_build.manifest.load import Manifest, load_manifest
-from hccl_build.manifest.plan import Arch, Plan, Target
-from hccl_build.manifest.resolve import resolve
-from hccl_build.manifest.rules import finding
-from hccl_build.project import Project
+from hccl_build.diagnostics import Severity
+from hccl_build.manifest.plan import TargetRequest
+from hccl_build.pipeline.findings import fails
+from hccl_build.workspace import Workspace
 
 if TYPE_CHECKING:
-    from hccl_build.delivery.payload import Payload
+    from hccl_build.pipeline.validate import Validation
 
 
-def read_plan(project: Project, path: Path, request: TargetRequest, supplies: Supplies) -> Plan:
-    return plan_for(load_manifest(path, project.search_path("packaging")), request, supplies)
+@hiding("build_dir", *COMPILER_OPTIONS)
+@click.command("validate")
+@click.argument("manifests", metavar="[MANIFEST]...", nargs=-1, type=existing_file)
+@click.option("--strict", is_flag=True, help="Fail on warnings too.")
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["text", "json", "sarif", "github"], case_sensitive=False),
+    help="How findings are printed.  [default: text]",
+)
+@json_option
+@target_options(default_arch="both; with inputs, this machine's")
+@supply_options
+@workspace_options
+def validate_command(
+    *,
+    workspace: Workspace,
+    manifests: tuple[Path, ...],
+    strict: bool,
+    form: str | None,
+    as_json: bool,
+    target: TargetRequest,
+    supplies: Supplies,
+) -> None:
+    """Check manifests: by themselves, against the catalog, and against any inputs.
+
+    MANIFEST is a product or a bare block. Without one, all that are in packaging/ are checked.
+    """
+    from hccl_build.pipeline.validate import validate
+
+    if as_json and form not in (None, "json"):
+        raise click.UsageError(f"--json cannot be combined with --format {form}")
+    form = "json" if as_json else form or "text"
+    validation = validate(workspace, manifests, target, supplies)
+    if form == "text":
+        print_validation(validation, strict=strict)
+        return
+
+    from hccl_build.cli.findings import FORMATTERS
+
+    click.echo(FORMATTERS[form](validation.diagnostics).encode(errors="backslashreplace"), nl=False)
+    if fails(validation.diagnostics, strict=strict):
+        click.get_current_context().exit(1)
 
 
-def plan_for(manifest: Manifest, request: TargetRequest, supplies: Supplies) -> Plan:
-    version = request.version or supplies.staged_version(manifest.settings) or __version__
-    return resolve(manifest, Target(request.arch or host_arch(), version, request.timestamp))
+def print_validation(validation: "Validation", *, strict: bool = False) -> None:
+    """Exits with status 1 if it failed."""
+    plans, diagnostics = validation
+    for diagnostic in diagnostics:
+        click.echo(diagnostic, err=True)
+    counts = Counter(diagnostic.severity for diagnostic in diagnostics)
+    tally = ", ".join(counted(counts[kind], kind) for kind in Severity if counts[kind])
+    if fails(diagnostics, strict=strict):
+        click.echo(f"validate: failed with {tally}", err=True)
+        click.get_current_context().exit(1)
+    products = [f"{plan.settings.func_name} ({counted(len(plan.files), 'file')})" for plan in plans]
+    click.echo(f"validate: no errors in {', '.join(products)}" + (f"; {tally}" if tally else ""))
 
 
-def with_kernels(plan: Plan, catalog: Catalog, supplies: Supplies) -> Plan:
-    """With an entry for each kernel that a wildcard stands for. A staged tree has its own."""
-    if supplies.staged or not any(file.wildcard for file in plan.files):
-        return plan
-    from hccl_build.delivery.payload import with_built_matches
+@hiding("build_dir", *COMPILER_OPTIONS)
+@click.command("filelist")
+@click.argument("manifest", type=existing_file)
+@target_options()
+@staged_option
+@workspace_options
+def filelist_command(
+    workspace: Workspace, manifest: Path, target: TargetRequest, staged: Path | None
+) -> None:
+    """Print CANN's filelist.csv for a manifest.
 
-    names = [kernel.object_name for kernel in catalog.kernels]
-    return with_built_matches(plan, supplies, catalog.block, names)
+    Without --staged, every file counts as present and none as a directory.
+    """
+    from hccl_build.pipeline.listings import file_list
+
+    click.echo(file_list(workspace, manifest, target, Supplies(staged=staged)), nl=False)
 
 
-def check_payload(payload: "Payload", supplies: Supplies) -> Iterator[Diagnostic]:
-    from hccl_build.delivery.input_checks import check_inputs
-    from hccl_build.delivery.library_checks import check_libraries
+@hiding("build_dir", *COMPILER_OPTIONS)
+@click.command("diff")
+@click.argument("old", type=existing_file)
+@click.argument("new", type=existing_file)
+@click.option("--fail-on-loss", is_flag=True, help="Fail if users would lose a header or library.")
+@target_options()
+@workspace_options
+def diff_command(
+    workspace: Workspace, old: Path, new: Path, fail_on_loss: bool, target: TargetRequest
+) -> None:
+    """Show what changes for users from the manifest OLD to NEW."""
+    from hccl_build.pipeline.listings import compare
 
-    yield from check_plan(payload.plan, payload.claims())
-    yield from check_inputs(payload, supplies)
-    yield from check_libraries(payload, supplies)
-
-
-def host_arch() -> Arch:
-    machine = os.uname().machine
-    try:
-        return Arch(machine)
-    except ValueError:
-        message = f"CANN has no packages for this machine's {machine}"
-        remedy = f"give --arch and build nothing, or use {' or '.join(Arch)}"
-        raise UserError(finding("wrong-arch", None, message, remedy)) from None
+    changes, losses = compare(workspace, old, new, target)
+    for path, what, detail in [*changes, *losses]:
+        click.echo(f"{what:<8} {path} {detail}".encode())
+    lost = counted(len(losses), "header or library", "headers or libraries")
+    click.echo(f"diff: {counted(len(changes), 'change')}, {lost} lost")
+    if losses and fail_on_loss:
+        click.get_current_context().exit(1)

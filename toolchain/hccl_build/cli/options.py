@@ -2,7 +2,7 @@
 
 import os
 import shlex
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import wraps
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -10,14 +10,30 @@ from typing import Any, TypeAlias
 import click
 
 from hccl_build.capacity import usable_jobs
+from hccl_build.catalog.load import load_catalog
+from hccl_build.catalog.model import Catalog
+from hccl_build.catalog.select import select_kernels, soc_warnings
+from hccl_build.cli.terminal import Terminal
+from hccl_build.diagnostics import UserError
 from hccl_build.project import FOLDERS, Project
-from hccl_build.workspace import DEFAULT_CACHE_MIB, Backend, Workspace
+from hccl_build.workspace import DEFAULT_BUILD_DIR, DEFAULT_CACHE_MIB, Backend, Workspace
 
 Callback: TypeAlias = Callable[..., None]
 
-DEFAULT_BUILD_DIR = Path("build")
+# Of `workspace_options`, those that only matter to a command that compiles.
+COMPILER_OPTIONS = (
+    "backend",
+    "cann_root",
+    "jobs",
+    "launcher",
+    "cache_dir",
+    "cache_size",
+    "no_cache",
+)
 
 existing_folder = click.Path(exists=True, file_okay=False, path_type=Path)
+existing_file = click.Path(exists=True, dir_okay=False, path_type=Path)
+output_file = click.Path(dir_okay=False, writable=True, path_type=Path)
 output_folder = click.Path(file_okay=False, path_type=Path)
 
 
@@ -103,11 +119,69 @@ def workspace_options(callback: Callback) -> Callback:
             launcher=given.pop("launcher"),
             cache_dir=None if given.pop("no_cache") else cache_dir,
             cache_mib=given.pop("cache_size"),
+            reporter=Terminal(),
         )
         _check_outputs_are_no_inputs(workspace)
-        callback(workspace=workspace, **given)
+        with workspace:
+            callback(workspace=workspace, **given)
 
     return with_workspace
+
+
+def kernel_options(callback: Callback) -> Callback:
+    """Adds PATTERN and the shared options. The command gets `workspace` and `kernels`."""
+
+    @click.argument(
+        "patterns",
+        metavar="[PATTERN]...",
+        nargs=-1,
+        shell_complete=_completer(lambda catalog: (kernel.name for kernel in catalog.kernels)),
+    )
+    @click.option(
+        "--soc",
+        metavar="NAME",
+        help="Only the objects that this chip loads.",
+        shell_complete=_completer(lambda catalog: (soc.name for soc in catalog.socs)),
+    )
+    @workspace_options
+    @wraps(callback)
+    def with_kernels(
+        workspace: Workspace, patterns: tuple[str, ...], soc: str | None, **others: Any
+    ) -> None:
+        for warning in soc_warnings(workspace.catalog, soc) if soc else ():
+            click.echo(warning, err=True)
+        kernels = select_kernels(workspace.catalog, patterns, soc)
+        callback(workspace=workspace, kernels=kernels, **others)
+
+    return with_kernels
+
+
+def hiding(*names: str) -> Callable[[click.Command], click.Command]:
+    """Keeps shared options that have no effect on a command out of its help.
+
+    They are still accepted, so that a script can give the same options to every command.
+    """
+
+    def hide(command: click.Command) -> click.Command:
+        for option in command.params:
+            if isinstance(option, click.Option) and option.name in names:
+                option.hidden = True
+        return command
+
+    return hide
+
+
+def _completer(
+    names: Callable[[Catalog], Iterable[str]],
+) -> Callable[[click.Context, click.Parameter, str], list[str]]:
+    def complete(context: click.Context, _: click.Parameter, begun: str) -> list[str]:
+        try:
+            catalog = load_catalog(Project(context.params.get("project")))
+        except (UserError, OSError):
+            return []
+        return [name for name in names(catalog) if name.startswith(begun)]
+
+    return complete
 
 
 def _check_outputs_are_no_inputs(workspace: Workspace) -> None:

@@ -6,27 +6,35 @@ from contextlib import contextmanager
 
 import click
 
-from hccl_build.progress import Progress, silent
+from hccl_build.diagnostics import Diagnostic
+from hccl_build.progress import Progress, Reporter, silent
 
 BAR_WIDTH = 30
 ERASE_LINE = "\r\x1b[K"
 
 
-@contextmanager
-def progress_bar(label: str) -> Iterator[Progress]:
-    """A bar that a terminal shows until the step ends. A log gets nothing."""
-    if not sys.stderr.isatty():
-        yield silent
-        return
+class Terminal(Reporter):
+    @contextmanager
+    def progress(self, label: str) -> Iterator[Progress]:
+        """A bar that a terminal shows until the step ends. A log gets nothing."""
+        if not sys.stderr.isatty():
+            yield silent
+            return
 
-    def draw(done: int, total: int) -> None:
-        bar = "#" * (BAR_WIDTH * done // max(total, 1))
-        click.echo(f"{ERASE_LINE}{label} [{bar:-<{BAR_WIDTH}}] {done}/{total}", nl=False, err=True)
+        def draw(done: int, total: int) -> None:
+            bar = "#" * (BAR_WIDTH * done // max(total, 1))
+            click.echo(
+                f"{ERASE_LINE}{label} [{bar:-<{BAR_WIDTH}}] {done}/{total}", nl=False, err=True
+            )
 
-    try:
-        yield draw
-    finally:
-        click.echo(ERASE_LINE, nl=False, err=True)
+        try:
+            yield draw
+        finally:
+            click.echo(ERASE_LINE, nl=False, err=True)
+
+    def warn(self, *messages: Diagnostic | str) -> None:
+        for message in messages:
+            click.echo(message, err=True)
 
 
 def counted(number: int, singular: str, plural: str | None = None) -> str:

@@ -42,6 +42,14 @@ class Kind(StrEnum):
     LINK = "link"
 
 
+class TargetRequest(NamedTuple):
+    """A `Target`, as far as the user has given it."""
+
+    arch: Arch | None = None
+    version: str | None = None
+    timestamp: str | None = None
+
+
 class Target(NamedTuple):
     """What a manifest is resolved for."""
 

@@ -1,13 +1,14 @@
-import os
+"""What this machine has, of the programs that we call."""
+
 import shutil
 import subprocess
 import sys
 from collections.abc import Callable
-
-import click
+from typing import NamedTuple
 
 from hccl_build import __version__
-from hccl_build.cli.options import workspace_options
+from hccl_build.compile.compiler import ask_for_tools, find_host_compiler
+from hccl_build.compile.toolkit import find_toolkit
 from hccl_build.diagnostics import UserError
 from hccl_build.project import builtin_root
 from hccl_build.workspace import Backend, Workspace
@@ -22,41 +23,36 @@ OPTIONAL_PROGRAMS = (
 )
 
 
-@click.command("doctor")
-@workspace_options
-def command(workspace: Workspace) -> None:
-    """Show the compilers, toolkit and optional programs that were found, and what to install.
+class Examination(NamedTuple):
+    facts: dict[str, list[str]]  # By subject.
+    can_build: bool  # With the workspace's backend.
 
-    The exit status is 1 if the chosen backend cannot build.
-    """
-    _show("hccl-build", f"{__version__}, on Python {sys.version.split()[0]}")
-    _show("built-in data", str(builtin_root()))
-    _show("jobs", str(workspace.jobs))
+
+def examine(workspace: Workspace) -> Examination:
     cache = workspace.cache_dir and f"{workspace.cache_dir}, at most {workspace.cache_mib} MiB"
-    _show("cache", cache or "off")
-    usable = {
-        Backend.CPU: _examine("cpu backend", _host_compiler),
-        Backend.CANN: _examine("cann backend", lambda: _toolkit(workspace)),
+    facts = {
+        "hccl-build": [f"{__version__}, on Python {sys.version.split()[0]}"],
+        "built-in data": [str(builtin_root())],
+        "jobs": [str(workspace.jobs)],
+        "cache": [cache or "off"],
     }
+    usable = {}
+    usable[Backend.CPU], facts["cpu backend"] = _attempt(_host_compiler)
+    usable[Backend.CANN], facts["cann backend"] = _attempt(lambda: _toolkit(workspace))
     for program, purpose, package in OPTIONAL_PROGRAMS:
         missing = f"not found; needed only for {purpose} (on Debian: apt-get install {package})"
-        _show(program, shutil.which(program) or missing)
-    if not usable[workspace.backend]:
-        raise click.exceptions.Exit(1)
+        facts[program] = [shutil.which(program) or missing]
+    return Examination(facts, usable[workspace.backend])
 
 
-def _examine(subject: str, describe: Callable[[], tuple[bool, list[str]]]) -> bool:
+def _attempt(describe: Callable[[], tuple[bool, list[str]]]) -> tuple[bool, list[str]]:
     try:
-        usable, facts = describe()
+        return describe()
     except UserError as error:
-        usable, facts = False, [f"{fault.message}\n{fault.help}" for fault in error.diagnostics]
-    _show(subject, *facts)
-    return usable
+        return False, [f"{fault.message}\n{fault.help}" for fault in error.diagnostics]
 
 
 def _host_compiler() -> tuple[bool, list[str]]:
-    from hccl_build.compile.compiler import ask_for_tools, find_host_compiler
-
     compiler = find_host_compiler()
     facts = [" ".join(compiler), ask_for_tools(compiler).version]
     trial = [*compiler, "-std=c++17", "-fsyntax-only", "-x", "c++", "-"]
@@ -66,8 +62,6 @@ def _host_compiler() -> tuple[bool, list[str]]:
 
 
 def _toolkit(workspace: Workspace) -> tuple[bool, list[str]]:
-    from hccl_build.compile.toolkit import find_toolkit
-
     toolkit = find_toolkit(workspace.cann_root)
     facts = [str(toolkit.compiler), str(toolkit.linker), toolkit.version]
     headers = toolkit.include_dirs[0]
@@ -77,10 +71,3 @@ def _toolkit(workspace: Workspace) -> tuple[bool, list[str]]:
     if toolkit.layout == "8.x":
         facts.append("objects with bound superkernel copies probably need 9.x")
     return True, facts
-
-
-def _show(subject: str, *facts: str) -> None:
-    text = click.format_filename(os.fsencode("\n".join(facts)))
-    for line in text.splitlines():
-        click.echo(f"{subject:14}{line}")
-        subject = ""

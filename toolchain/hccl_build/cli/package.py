@@ -1,27 +1,22 @@
-"""`hccl-build package`."""
+"""The commands that write packages and install them."""
 
+import os
 import textwrap
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from hccl_build.cli.manifest_options import (
-    TargetRequest,
-    manifest_file,
-    supply_options,
-    target_options,
-)
-from hccl_build.cli.options import output_folder, workspace_options
-from hccl_build.cli.package_request import PackageRequest
+from hccl_build.cli.manifest_options import supply_options, target_options
+from hccl_build.cli.options import existing_file, existing_folder, output_folder, workspace_options
 from hccl_build.cli.terminal import counted
 from hccl_build.delivery.formats import Format
-from hccl_build.delivery.supplies import Supplies
 from hccl_build.workspace import Workspace
 
 if TYPE_CHECKING:
     from hccl_build.delivery.package import Package
+    from hccl_build.pipeline.package import WrittenPackage
 
 SUMMARY_WIDTH = 100
 
@@ -33,12 +28,12 @@ def _formats(_: click.Context, __: click.Parameter, text: str) -> tuple[Format, 
         raise click.BadParameter(f"the supported formats are {', '.join(Format)}") from None
 
 
-@click.command()
-@click.argument("manifest", required=False, type=manifest_file)
+@click.command("package")
+@click.argument("manifest", required=False, type=existing_file)
 @click.option(
     "--format",
     "formats",
-    default=",".join(PackageRequest().formats),
+    default=f"{Format.TREE},{Format.RUN}",
     show_default=True,
     callback=_formats,
     metavar="LIST",
@@ -54,43 +49,48 @@ def _formats(_: click.Context, __: click.Parameter, text: str) -> tuple[Format, 
 @click.option("--soc", metavar="NAME", help="Of the kernels, only those that this chip loads.")
 @click.option("--allow-missing", is_flag=True, help="Leave out mandatory files that are missing.")
 @workspace_options
-def command(
-    *,
-    workspace: Workspace,
-    manifest: Path | None,
-    formats: tuple[Format, ...],
-    output: Path | None,
-    target: TargetRequest,
-    supplies: Supplies,
-    soc: str | None,
-    allow_missing: bool,
-) -> None:
+def package_command(workspace: Workspace, **options: Any) -> None:
     """Write the delivery tree and packages.
 
     MANIFEST is a product or a bare block. The default is hcomm-cpu, or hcomm with --backend cann.
     With --staged, nothing is built. SOURCE_DATE_EPOCH dates the files in a package.
     """
-    if soc and supplies.staged:
+    from hccl_build.cli.stages import run_stages
+    from hccl_build.pipeline.package import PackageRequest
+
+    request = PackageRequest(**options)
+    if request.soc and request.supplies.staged:
         raise click.UsageError("--soc chooses what is built, and --staged builds nothing")
-    request = PackageRequest(
-        manifest=manifest,
-        target=target,
-        supplies=supplies,
-        soc=soc,
-        allow_missing=allow_missing,
-        formats=formats,
-        output=output,
-    )
-    run_package(workspace, request=request)
+    print_package_summary(run_stages(workspace, request))
 
 
-def run_package(workspace: Workspace, *, request: PackageRequest | None = None) -> None:
-    from hccl_build.cli.package_steps import make_package
+@click.command("install", context_settings={"ignore_unknown_options": True})
+@click.argument("arguments", nargs=-1, required=True, type=click.UNPROCESSED)
+@click.option(
+    "--output", type=existing_folder, help="Use the tree that `package --output` wrote there."
+)
+@workspace_options
+def install_command(workspace: Workspace, arguments: tuple[str, ...], output: Path | None) -> None:
+    """Run the delivery tree's install.sh with ARGUMENTS.
 
-    package, paths = make_package(workspace, request or PackageRequest())
+    Give one of --run, --devel, --full, --docker, --upgrade, --uninstall and --verify, and options
+    such as --install-path=P and --dry-run; `hccl-build install -- --help` lists them all. The
+    default package is brought up to date first; one made from other inputs is installed as it is.
+    """
+    from hccl_build.cli.stages import run_stages
+    from hccl_build.pipeline.install import installer_path, needs_packaging
+    from hccl_build.pipeline.package import PackageRequest
+
+    if needs_packaging(workspace, arguments, output):
+        run_stages(workspace, PackageRequest())
+    os.execv("/bin/sh", ["sh", str(installer_path(workspace, output)), *arguments])
+
+
+def print_package_summary(written: "WrittenPackage") -> None:
+    package = written.package
     target, files = package.plan.target, counted(package.file_count, "file")
     click.echo(f"package: {package.name} {target.version} for {target.arch}, {files}")
-    for path in paths:
+    for path in written.paths:
         click.echo(f"  {click.format_filename(path)}")
     for note in _notes(package):
         click.echo(

@@ -2,11 +2,9 @@
 
 from collections.abc import Callable, Iterable
 
-import click
-
-from hccl_build.cli.terminal import counted
 from hccl_build.diagnostics import Diagnostic, Location, Severity, UserError
 from hccl_build.manifest.rules import unwaived
+from hccl_build.progress import Reporter
 
 
 def fails(diagnostics: Iterable[Diagnostic], *, strict: bool = False) -> bool:
@@ -29,15 +27,14 @@ def in_reading_order(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
     return sorted(distinct.values(), key=place)
 
 
-def stop_or_pass_over(
-    diagnostics: Iterable[Diagnostic], passable: Callable[[Diagnostic], bool]
+def stop_or_warn(
+    diagnostics: Iterable[Diagnostic], passable: Callable[[Diagnostic], bool], reporter: Reporter
 ) -> None:
-    """Prints errors and warnings, and raises unless every error is passable."""
+    """Raises unless every error is passable. Notes are left to `validate`."""
     shown = [each for each in in_reading_order(diagnostics) if each.severity is not Severity.NOTE]
     errors = [each for each in shown if each.severity is Severity.ERROR]
     if not all(map(passable, errors)):
         raise UserError(*shown)
-    for diagnostic in shown:
-        click.echo(diagnostic, err=True)
+    reporter.warn(*shown)
     if errors:
-        click.echo(f"Passed over {counted(len(errors), 'error')}.", err=True)
+        reporter.warn(f"Passed over {len(errors)} error{'s' * (len(errors) > 1)}.")

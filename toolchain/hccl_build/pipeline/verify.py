@@ -1,6 +1,5 @@
-"""The steps from kernels to reports, for `verify` and `all`."""
+"""From kernels to a verdict on them, and to its reports."""
 
-import json
 import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,23 +7,17 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import click
-
 from hccl_build.catalog.model import Kernel
-from hccl_build.cli.build_command import run_build
-from hccl_build.cli.options import DEFAULT_BUILD_DIR
-from hccl_build.cli.terminal import counted, progress_bar
 from hccl_build.files import write_if_changed
 from hccl_build.verify.cases import Scenario
 from hccl_build.verify.plans.builtin import builtin_tasks
 from hccl_build.verify.plans.case_file import tasks_from_file
-from hccl_build.workspace import Workspace
+from hccl_build.workspace import DEFAULT_BUILD_DIR, Workspace
 
 if TYPE_CHECKING:
     from hccl_build.verify.verification import Failure, Verification
 
 DEFAULT_TIMEOUT = 10.0
-FAILURES_SHOWN = 10
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -37,12 +30,14 @@ class VerifyRequest:
     timeout: float = DEFAULT_TIMEOUT
     junit: Path | None = None
     html: Path | None = None
-    as_json: bool = False
 
 
-def run_verify(workspace: Workspace, kernels: Sequence[Kernel], request: VerifyRequest) -> None:
-    """Exits with status 1 if anything is found."""
-    from hccl_build.verify.verification import run_tasks
+def verify(
+    workspace: Workspace, kernels: Sequence[Kernel], request: VerifyRequest
+) -> "Verification":
+    """The whole command: builds what the cases need, runs them and writes the reports."""
+    from hccl_build.pipeline.build import build
+    from hccl_build.verify.reports import junit, page
 
     # A run that stops early must not leave the last one's verdict for CI to publish.
     for report in filter(None, (request.junit, request.html)):
@@ -50,12 +45,20 @@ def run_verify(workspace: Workspace, kernels: Sequence[Kernel], request: VerifyR
             report.unlink()
     tasks = _tasks(workspace, kernels, request)
     used = {case.kernel.name for task in tasks for scenario in task for case in scenario.cases}
-    run_build(workspace, [kernel for kernel in kernels if kernel.name in used], with_runtime=True)
-    with progress_bar("verify") as progress:
-        result = run_tasks(workspace, tasks, request.timeout, progress)
-    _report(workspace, request, result)
-    if result.failures:
-        raise click.exceptions.Exit(1)
+    build(workspace, [kernel for kernel in kernels if kernel.name in used], with_runtime=True)
+    result = _run(workspace, tasks, request)
+    replay = partial(replay_command, workspace, request)
+    if request.junit:
+        write_if_changed(request.junit, junit.junit_xml(result, replay))
+    if request.html:
+        write_if_changed(request.html, page.html_page(result, replay, workspace.project))
+    return result
+
+
+def verify_built(workspace: Workspace, kernels: Sequence[Kernel]) -> "Verification":
+    """Runs the default checks on objects that are built, as is the model. It builds nothing."""
+    request = VerifyRequest()
+    return _run(workspace, _tasks(workspace, kernels, request), request)
 
 
 def _tasks(
@@ -66,28 +69,16 @@ def _tasks(
     return builtin_tasks(kernels, request.seed, full=request.full)
 
 
-def _report(workspace: Workspace, request: VerifyRequest, result: "Verification") -> None:
-    from hccl_build.verify.reports import junit, page, plain
+def _run(
+    workspace: Workspace, tasks: Sequence[Sequence[Scenario]], request: VerifyRequest
+) -> "Verification":
+    from hccl_build.verify.verification import run_tasks
 
-    replay = partial(_replay_command, workspace, request)
-    if request.as_json:
-        click.echo(json.dumps(plain.json_document(result, replay), indent=2))
-    else:
-        for failure in result.failures[:FAILURES_SHOWN]:
-            click.echo(plain.failure_text(failure, replay), err=True)
-        if (hidden := len(result.failures) - FAILURES_SHOWN) > 0:
-            click.echo(f"... and {hidden} more, which `verify --json` lists", err=True)
-        click.echo(
-            f"verify: {counted(result.entries_run, 'entry', 'entries')} run on the CPU model, "
-            f"{counted(result.cases, 'case')}, {counted(len(result.failures), 'failure')}"
-        )
-    if request.junit:
-        write_if_changed(request.junit, junit.junit_xml(result, replay))
-    if request.html:
-        write_if_changed(request.html, page.html_page(result, replay, workspace.project))
+    with workspace.reporter.progress("verify") as progress:
+        return run_tasks(workspace, tasks, request.timeout, progress)
 
 
-def _replay_command(workspace: Workspace, request: VerifyRequest, failure: "Failure") -> str:
+def replay_command(workspace: Workspace, request: VerifyRequest, failure: "Failure") -> str:
     options = {
         "--seed": request.seed,
         "--cases": request.cases,

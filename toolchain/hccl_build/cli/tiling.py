@@ -28,11 +28,11 @@ def _offset(_: click.Context, __: click.Parameter, text: str | None) -> int | No
 
 
 @click.group("tiling")
-def command() -> None:
+def tiling_command() -> None:
     """Read and write tiling blocks, such as those of fused (MC2) operators."""
 
 
-@command.command("show")
+@tiling_command.command("show")
 @click.argument("names", metavar="[STRUCT]...", nargs=-1)
 @release_option
 @project_option
@@ -45,7 +45,7 @@ def show(names: tuple[str, ...], release: str | None, project: Path | None) -> N
     click.echo("\n\n".join(map(describe, structs)))
 
 
-@command.command("encode")
+@tiling_command.command("encode")
 @click.argument("file", type=input_file)
 @click.option(
     "-o",
@@ -78,7 +78,7 @@ def encode(file: Path, output: Path, as_hex: bool, project: Path | None) -> None
         raise click.UsageError("bytes would garble the terminal; give --output FILE or --hex")
 
 
-@command.command("decode")
+@tiling_command.command("decode")
 @click.argument("name", metavar="STRUCT")
 @click.argument(
     "file", type=click.Path(exists=True, dir_okay=False, allow_dash=True, path_type=Path)

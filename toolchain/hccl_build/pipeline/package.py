@@ -1,38 +1,78 @@
-"""The steps from a manifest to written packages, for `package` and `install`."""
+"""From a manifest to written packages: `prepare` comes before the build, and `write` after it."""
 
 import os
 import re
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-import click
-
-from hccl_build.cli import package_kernels
-from hccl_build.cli.build_order import BuildOrder, fulfil, order_for
-from hccl_build.cli.manifests import check_payload, host_arch, read_plan, with_kernels
-from hccl_build.cli.package_request import PackageRequest
-from hccl_build.cli.reports import stop_or_pass_over
-from hccl_build.cli.terminal import progress_bar
+from hccl_build.delivery.formats import Format
 from hccl_build.delivery.input_checks import unprovided
+from hccl_build.delivery.inputs import Inputs
 from hccl_build.delivery.package import Package
 from hccl_build.delivery.payload import Payload, find_payload
 from hccl_build.delivery.publish import check_formats, publish
 from hccl_build.delivery.supplies import Supplies
 from hccl_build.delivery.writers.archive import DEFAULT_EPOCH, Archiver
-from hccl_build.diagnostics import Diagnostic, Severity, UserError, did_you_mean
+from hccl_build.diagnostics import Diagnostic, Severity, UsageError, UserError, did_you_mean
 from hccl_build.manifest.coverage import check_coverage
-from hccl_build.manifest.plan import Plan
+from hccl_build.manifest.plan import Plan, TargetRequest
 from hccl_build.manifest.rules import finding
 from hccl_build.manifest.vocabulary import is_directory_typo
+from hccl_build.pipeline import package_kernels
+from hccl_build.pipeline.findings import stop_or_warn
+from hccl_build.pipeline.manifests import (
+    BuildOrder,
+    check_payload,
+    host_arch,
+    order_for,
+    read_plan,
+    with_kernels,
+)
+from hccl_build.project import Project
 from hccl_build.workspace import Backend, Workspace
 
 ABSENCES = ("missing-file", "missing-library")
 MAX_EPOCH = 2**32 - 1  # rpm keeps a date in 32 bits.
 
 
-def make_package(workspace: Workspace, request: PackageRequest) -> tuple[Package, list[Path]]:
-    """Checks all that it can before it builds. Returns the package and the paths written."""
+@dataclass(frozen=True, slots=True, kw_only=True)
+class PackageRequest:
+    """The defaults are those of the command with no arguments."""
+
+    manifest: Path | None = None
+    target: TargetRequest = field(default_factory=TargetRequest)
+    supplies: Supplies = field(default_factory=Supplies)
+    soc: str | None = None
+    allow_missing: bool = False
+    formats: tuple[Format, ...] = (Format.TREE, Format.RUN)
+    output: Path | None = None
+
+    def inputs(self, project: Project) -> Inputs:
+        if self != PackageRequest(formats=self.formats, output=self.output):
+            return Inputs.CUSTOM
+        return Inputs.PROJECT if project.overlay else Inputs.BUILTIN
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class PreparedPackage:
+    """A package that lacks only the files of `order`."""
+
+    request: PackageRequest
+    listed: Plan  # The whole manifest, before --soc left anything out.
+    payload: Payload
+    order: BuildOrder
+    archiver: Archiver
+
+
+@dataclass(frozen=True, slots=True)
+class WrittenPackage:
+    package: Package
+    paths: list[Path]
+
+
+def prepare(workspace: Workspace, request: PackageRequest) -> PreparedPackage:
+    """Checks all that can be checked before anything is built."""
     archiver = Archiver(_source_date_epoch(), workspace.jobs)
     catalog, manifest = workspace.catalog, request.manifest or _default_manifest(workspace)
     listed = read_plan(workspace.project, manifest, request.target, request.supplies)
@@ -48,10 +88,17 @@ def make_package(workspace: Workspace, request: PackageRequest) -> tuple[Package
     payload = find_payload(plan, request.supplies, order.files)
 
     diagnostics += _check(workspace, request, payload, order)
-    stop_or_pass_over(diagnostics, is_directory_typo)
+    stop_or_warn(diagnostics, is_directory_typo, workspace.reporter)
     check_formats(request.formats, plan.target.version)
+    return PreparedPackage(
+        request=request, listed=listed, payload=payload, order=order, archiver=archiver
+    )
 
-    compiler = fulfil(workspace, order)
+
+def write(workspace: Workspace, prepared: PreparedPackage, compiler: str | None) -> WrittenPackage:
+    """`compiler` is the name and version of what built the order's files."""
+    request, payload, order = prepared.request, prepared.payload, prepared.order
+    catalog, plan = workspace.catalog, payload.plan
     cpu_objects = package_kernels.find_cpu_objects(payload)
     misfits = package_kernels.check_cpu_objects(cpu_objects, workspace.backend, plan.target.arch)
     if fault := next(misfits, None):
@@ -61,7 +108,7 @@ def make_package(workspace: Workspace, request: PackageRequest) -> tuple[Package
     package = Package(
         payload=payload,
         cpu_objects=ours and workspace.backend is Backend.CPU,
-        socs=package_kernels.served_socs(catalog, listed, payload),
+        socs=package_kernels.served_socs(catalog, prepared.listed, payload),
         limits=package_kernels.kernel_limits(catalog, payload, ours=ours),
         inputs=request.inputs(workspace.project),
         built=frozenset(order.files),
@@ -69,10 +116,12 @@ def make_package(workspace: Workspace, request: PackageRequest) -> tuple[Package
         backend=workspace.backend if ours else None,
         compiler=compiler,
     )
-    with progress_bar("package") as progress:
+    with workspace.reporter.progress("package") as progress:
         folder = request.output or workspace.backend_dir
-        paths = publish(package, workspace.project, folder, request.formats, archiver, progress)
-    return package, paths
+        paths = publish(
+            package, workspace.project, folder, request.formats, prepared.archiver, progress
+        )
+    return WrittenPackage(package, paths)
 
 
 def _displaced(plan: Plan, supplies: Supplies, order: BuildOrder) -> tuple[str, ...]:
@@ -111,7 +160,7 @@ def _check(
 def _source_date_epoch() -> int:
     text = os.environ.get("SOURCE_DATE_EPOCH", "").strip() or str(DEFAULT_EPOCH)
     if not re.fullmatch("[0-9]{1,10}", text) or int(text) > MAX_EPOCH:
-        raise click.UsageError(
+        raise UsageError(
             f'SOURCE_DATE_EPOCH is "{text}"; set it to the seconds since 1970, at most {MAX_EPOCH}'
         )
     return int(text)

@@ -3,25 +3,30 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 from hccl_build.catalog.model import Catalog
-from hccl_build.cli.manifest_options import TargetRequest
-from hccl_build.cli.manifests import check_payload, plan_for, with_kernels
-from hccl_build.cli.reports import fails, in_reading_order
 from hccl_build.delivery.supplies import Supplies
 from hccl_build.diagnostics import Diagnostic, UserError, did_you_mean
 from hccl_build.manifest.checks import check_plan
 from hccl_build.manifest.coverage import check_coverage
 from hccl_build.manifest.file_lints import shared_paths
 from hccl_build.manifest.load import Manifest, load_manifest, without_included
-from hccl_build.manifest.plan import Arch, Plan
+from hccl_build.manifest.plan import Arch, Plan, TargetRequest
 from hccl_build.manifest.rules import finding
+from hccl_build.pipeline.findings import fails, in_reading_order
+from hccl_build.pipeline.manifests import check_payload, order_for, plan_for, with_kernels
 from hccl_build.workspace import Workspace
 
 
-def inspect_manifests(
+class Validation(NamedTuple):
+    plans: list[Plan]
+    diagnostics: list[Diagnostic]
+
+
+def validate(
     workspace: Workspace, paths: Sequence[Path], target: TargetRequest, supplies: Supplies
-) -> tuple[list[Plan], list[Diagnostic]]:
+) -> Validation:
     """A plan for each of `paths`, or else of the project's products, and their faults."""
     project = workspace.project
     homes = project.search_path("packaging")
@@ -57,7 +62,7 @@ def inspect_manifests(
         found += _check_block_exists(plans, block)
     for plan in plans:
         found += check_coverage(plan, block, built, homes) if block else ()
-    return plans, in_reading_order(found)
+    return Validation(plans, in_reading_order(found))
 
 
 @contextmanager
@@ -71,7 +76,6 @@ def _collecting(found: list[Diagnostic]) -> Iterator[None]:
 def _check_with_inputs(
     workspace: Workspace, catalog: Catalog | None, plan: Plan, supplies: Supplies
 ) -> Iterator[Diagnostic]:
-    from hccl_build.cli.build_order import order_for
     from hccl_build.delivery.payload import find_payload
 
     provided: Mapping[str, Path] = {}

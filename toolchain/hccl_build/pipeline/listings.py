@@ -1,0 +1,42 @@
+"""What a manifest installs: as CANN's file list, and beside what another manifest installs."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from hccl_build.delivery.file_list import format_file_list, list_for_cann
+from hccl_build.delivery.listability import listed_provisions, unlistable
+from hccl_build.delivery.payload import find_payload
+from hccl_build.delivery.supplies import Supplies
+from hccl_build.diagnostics import Severity, UserError
+from hccl_build.manifest.changes import Change, find_changes, find_losses
+from hccl_build.manifest.plan import TargetRequest
+from hccl_build.pipeline.findings import stop_or_warn
+from hccl_build.pipeline.manifests import check_payload, read_plan, with_kernels
+from hccl_build.workspace import Workspace
+
+
+class Difference(NamedTuple):
+    changes: list[Change]
+    losses: list[Change]
+
+
+def file_list(
+    workspace: Workspace, manifest: Path, target: TargetRequest, supplies: Supplies
+) -> bytes:
+    plan = read_plan(workspace.project, manifest, target, supplies)
+    plan = with_kernels(plan, workspace.catalog, supplies)
+    payload = find_payload(plan, supplies, built={})
+    provisions = listed_provisions(payload)
+    obstacles = list(unlistable(provisions))
+    resolved = plan.complete and not obstacles
+    diagnostics = [*check_payload(payload, supplies), *obstacles]
+    stop_or_warn(diagnostics, lambda _: resolved, workspace.reporter)
+    return format_file_list(list_for_cann(plan, provisions))
+
+
+def compare(workspace: Workspace, old: Path, new: Path, target: TargetRequest) -> Difference:
+    before, after = (read_plan(workspace.project, path, target, Supplies()) for path in (old, new))
+    faults = [fault for plan in (before, after) if not plan.complete for fault in plan.diagnostics]
+    if faults:
+        raise UserError(*(fault for fault in faults if fault.severity is Severity.ERROR))
+    return Difference(list(find_changes(before, after)), list(find_losses(before, after)))

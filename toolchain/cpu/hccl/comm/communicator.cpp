@@ -73,7 +73,7 @@ HcclComm Communicator::Named(const std::string& name) {
 void Communicator::AwaitAllRanks() {
   member.AwaitAllRanks(settings.connectionSeconds);
   for (uint32_t peer = 0; peer < ranks; ++peer) {
-    if (topology_[peer].device < 0) topology_[peer].device = member.SeatOf(peer).device;
+    if (topology_[peer].device < 0) topology_[peer].device = member.SlotOf(peer).device;
   }
   CheckDevicesDiffer(topology_);
 }
@@ -134,7 +134,7 @@ void Communicator::Enqueue(Stream& stream, const char* function, std::function<v
 }
 
 void Communicator::TakeTurn(uint64_t turn, const char* function, FunctionRef<void> work) {
-  turnOver_.AwaitThat([&] { return turnsTaken_ == turn; });
+  turnOver_.WaitUntil([&] { return turnsTaken_ == turn; });
   std::optional<Error> failure = Failure();
   try {
     if (!failure) work();
@@ -145,7 +145,7 @@ void Communicator::TakeTurn(uint64_t turn, const char* function, FunctionRef<voi
     Report(Format("%s failed on rank %u: %s", function, rank, failure->what()));
   }
   ++turnsTaken_;
-  turnOver_.Ring();
+  turnOver_.Notify();
   if (failure) throw *failure;
 }
 

@@ -62,7 +62,7 @@ class Communicator : public std::enable_shared_from_this<Communicator> {
   std::vector<std::unique_ptr<Communicator>> abandonedParts_;
   uint64_t turnsGiven_ = 0;
   std::atomic<uint64_t> turnsTaken_{0};
-  Bell turnOver_;
+  EventCount turnOver_;
 };
 
 }  // namespace hccl_cpu

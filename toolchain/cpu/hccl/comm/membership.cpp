@@ -10,37 +10,38 @@ Membership::Membership(const std::string& key, uint32_t rank, uint32_t ranks, in
                        const Settings& settings)
     : rank(rank),
       ranks(ranks),
-      roster_(Format("%zu %zu ", sizeof(SegmentHeader), sizeof(Seat)) + key) {
+      rendezvous_(Format("%zu %zu ", sizeof(SegmentHeader), sizeof(RankSlot)) + key) {
   Join(device, settings);
-  roster_.LetOthersIn();
+  rendezvous_.LetOthersIn();
 }
 
 void Membership::Join(int32_t device, const Settings& settings) {
   const std::string terms = Format("%u ranks on %s with HCCL_BUFFSIZE %u", ranks,
                                    TheMachine().soc.name, settings.bufferMiB);
-  const std::optional<int> id = roster_.SegmentId();
+  const std::optional<int> id = rendezvous_.SegmentId();
   segment_.emplace(id.value_or(Segment::kNew), ranks, 2 * kMiB * settings.bufferMiB);
   SegmentHeader& header = segment_->Header();
   if (!id) {
     header.identity = RandomWord();
     header.terms.Set(terms);
-    roster_.SetSegmentId(segment_->Id());
+    rendezvous_.SetSegmentId(segment_->Id());
   }
   if (terms != header.terms.Get()) {
     Refuse(Format("rank %u asks for %s, but an earlier rank for %s", rank, terms.c_str(),
                   header.terms.Get()));
   }
-  if (OwnSeat().presence != Presence::kAwaited) {
+  if (OwnSlot().presence != Presence::kAwaited) {
     Refuse(
         Format("rank %u came twice; give each rank its own number, and jobs that use one rank "
                "table at once each its own HCCL_CPU_JOB",
                rank));
   }
-  roster_.Sign(rank);
-  OwnSeat().device = device;
-  OwnSeat().presence = Presence::kJoined;
-  if (header.joined + 1 == ranks) roster_.Close();  // Before any rank can return and meet again.
-  if (++header.joined == ranks) header.arrivals.Ring();
+  rendezvous_.Sign(rank);
+  OwnSlot().device = device;
+  OwnSlot().presence = Presence::kJoined;
+  if (header.joined + 1 == ranks)
+    rendezvous_.Close();  // Before any rank can return and meet again.
+  if (++header.joined == ranks) header.arrivals.Notify();
 }
 
 // Those who wait fail too, and learn why.
@@ -48,7 +49,7 @@ void Membership::Refuse(const std::string& why) {
   SegmentHeader& header = segment_->Header();
   if (!header.isRefused) header.refusal.Set(why);
   header.isRefused = true;
-  header.arrivals.Ring();
+  header.arrivals.Notify();
   throw Error(HCCL_E_PARA, why);
 }
 
@@ -57,12 +58,12 @@ void Membership::AwaitAllRanks(double seconds) const {
   const auto isSettled = [&] { return header.joined == ranks || header.isRefused; };
   const double end = Now() + seconds;
   double notice = Now() + kNoticeSeconds;
-  while (!header.arrivals.AwaitThat(isSettled, kCheckSeconds)) {
+  while (!header.arrivals.WaitUntil(isSettled, kCheckSeconds)) {
     std::string missing;
     for (uint32_t peer = 0; peer < ranks; ++peer) {
       // A peer that saw all come may have left in good order since.
       if (const auto fate = FateOf(peer); fate && !isSettled()) throw *fate;
-      if (SeatOf(peer).presence == Presence::kAwaited) missing += Format(" %u", peer);
+      if (SlotOf(peer).presence == Presence::kAwaited) missing += Format(" %u", peer);
     }
     if (missing.empty()) continue;
     if (Now() > notice) {
@@ -85,39 +86,39 @@ void Membership::SetParent(std::weak_ptr<const Membership> parent,
 }
 
 bool Membership::Fail(const Error& error) {
-  if (OwnSeat().failureCode != 0) return false;
-  OwnSeat().failure.Set(error.what());
-  OwnSeat().failureCode = error.AsHccl();
+  if (OwnSlot().failureCode != 0) return false;
+  OwnSlot().failure.Set(error.what());
+  OwnSlot().failureCode = error.AsHccl();
   return true;
 }
 
 std::optional<Error> Membership::FateOf(uint32_t member) const {
   const SegmentHeader& header = segment_->Header();
   if (header.isRefused) return Error(HCCL_E_PARA, header.refusal.Get());
-  const Seat& seat = SeatOf(member);
+  const RankSlot& slot = SlotOf(member);
   const char* end = EndOf(member);  // First, since a rank says that it failed before it goes.
-  if (const int code = seat.failureCode) return Error(code, seat.failure.Get());
+  if (const int code = slot.failureCode) return Error(code, slot.failure.Get());
   if (!end) return std::nullopt;
   return Error(HCCL_E_REMOTE, Format("rank %u %s", member, end));
 }
 
 const char* Membership::EndOf(uint32_t member) const {
   if (member == rank) return nullptr;
-  const std::atomic<Presence>& presence = SeatOf(member).presence;
+  const std::atomic<Presence>& presence = SlotOf(member).presence;
   if (presence == Presence::kAwaited) {
     const auto parent = parent_.lock();
     const bool isLost = parent && parent->EndOf(ranksInParent_[member]);
     return isLost && presence == Presence::kAwaited ? "is gone from the parent communicator"
                                                     : nullptr;
   }
-  const bool isAlive = roster_.IsAlive(member);
+  const bool isAlive = rendezvous_.IsAlive(member);
   if (presence == Presence::kLeft) return "has left the communicator";
   return isAlive ? nullptr : "has exited or died";
 }
 
 void Membership::AnnounceWrite(uint64_t address) {
   const uint32_t owner = segment_->OwnerOf(address);
-  if (owner < ranks && owner != rank) SeatOf(owner).bell.Ring();
+  if (owner < ranks && owner != rank) SlotOf(owner).wakeups.Notify();
 }
 
 }  // namespace hccl_cpu

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "hccl/base/error.h"
-#include "hccl/comm/roster.h"
+#include "hccl/comm/rendezvous.h"
 #include "hccl/comm/segment.h"
 #include "hccl/comm/settings.h"
 #include "unchecked/run.h"
@@ -25,7 +25,7 @@ class Membership final : public cpu_model::unchecked::Peers {
              const Settings& settings);
   ~Membership() { Leave(); }
 
-  void Leave() { OwnSeat().presence = Presence::kLeft; }
+  void Leave() { OwnSlot().presence = Presence::kLeft; }
   bool HaveAllCome() const { return segment_->Header().joined == ranks; }
 
   void AwaitAllRanks(double seconds) const;
@@ -33,8 +33,8 @@ class Membership final : public cpu_model::unchecked::Peers {
   void SetParent(std::weak_ptr<const Membership> parent, std::vector<uint32_t> ranksInParent);
 
   const Segment& Shared() const { return *segment_; }
-  Seat& SeatOf(uint32_t member) const { return segment_->SeatOf(member); }
-  Seat& OwnSeat() const { return SeatOf(rank); }
+  RankSlot& SlotOf(uint32_t member) const { return segment_->SlotOf(member); }
+  RankSlot& OwnSlot() const { return SlotOf(rank); }
 
   // A failure is for good, since the kernels' signals may be anywhere. Returns false if not first.
   bool Fail(const Error& error);
@@ -52,8 +52,8 @@ class Membership final : public cpu_model::unchecked::Peers {
   // In what way the member is gone; null if it is there or may yet come.
   const char* EndOf(uint32_t member) const;
 
-  std::optional<Segment> segment_;  // Outlives the roster, which vouches for it.
-  Roster roster_;
+  std::optional<Segment> segment_;  // Outlives the rendezvous, which vouches for it.
+  Rendezvous rendezvous_;
   std::weak_ptr<const Membership> parent_;
   std::vector<uint32_t> ranksInParent_;
 };

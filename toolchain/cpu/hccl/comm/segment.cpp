@@ -8,21 +8,21 @@
 namespace hccl_cpu {
 namespace {
 
-// A rank's part holds its seat, its channel ends, its flags and its buffer.
-constexpr uint64_t kSeatBytes = kMiB;
+// A rank's part holds its slot, its channel ends, its flags and its buffer.
+constexpr uint64_t kSlotBytes = kMiB;
 constexpr uint64_t kChannelFlagBytes = 4 * kMiB;
 constexpr uint64_t kChannelBufferBytes = 2 * kMiB;
 constexpr uint64_t kChannelEndBytes = kChannelFlagBytes + kChannelBufferBytes;
 constexpr uint64_t kFlagBytes = 8 * kMiB;  // Those of op mode, then those of graph mode.
 
-static_assert(sizeof(Seat) <= kSeatBytes && sizeof(SegmentHeader) <= kMiB);
+static_assert(sizeof(RankSlot) <= kSlotBytes && sizeof(SegmentHeader) <= kMiB);
 
 }  // namespace
 
 Segment::Segment(int id, uint32_t ranks, uint64_t bufferBytes)
     : ranks_(ranks),
       bufferBytes_(bufferBytes),
-      partBytes_(kSeatBytes + 2 * ranks * kChannelEndBytes + kFlagBytes + bufferBytes) {
+      partBytes_(kSlotBytes + 2 * ranks * kChannelEndBytes + kFlagBytes + bufferBytes) {
   const uint64_t bytes = kMiB + ranks * partBytes_;
   id_ = id == kNew ? shmget(IPC_PRIVATE, bytes, IPC_CREAT | SHM_NORESERVE | 0600) : id;
   void* start = id_ < 0 ? MAP_FAILED : shmat(id_, nullptr, 0);
@@ -50,7 +50,7 @@ Areas Segment::AreasOf(uint32_t rank) const {
 }
 
 Areas Segment::ChannelEnd(uint32_t rank, uint32_t peer, bool receives) const {
-  const uint8_t* flags = PartOf(rank) + kSeatBytes + (2 * peer + receives) * kChannelEndBytes;
+  const uint8_t* flags = PartOf(rank) + kSlotBytes + (2 * peer + receives) * kChannelEndBytes;
   return {Range::At(flags, kChannelFlagBytes),
           Range::At(flags + kChannelFlagBytes, kChannelBufferBytes)};
 }

@@ -7,7 +7,7 @@
 
 #include <atomic>
 
-#include "hccl/base/bell.h"
+#include "hccl/base/event_count.h"
 #include "hccl/comm/call_record.h"
 #include "model/memory.h"
 
@@ -43,14 +43,14 @@ struct alignas(64) Port {
 enum class Presence : uint32_t { kAwaited, kJoined, kLeft };
 
 // What its peers can see of a rank.
-struct Seat {
-  Bell bell;  // Rung after any write that the rank may be waiting for.
+struct RankSlot {
+  EventCount wakeups;  // Notified after any write that the rank may be waiting for.
   alignas(64) std::atomic<Presence> presence;
   int32_t device;
   std::atomic<int> failureCode;
   SharedText failure;
 
-  // While it has nothing to do: 1 more than its bell's rings, whom it waits for, and in what.
+  // While it has nothing to do: 1 more than its count of wakeups, whom it waits for, and in what.
   std::atomic<uint64_t> stalledAt;
   std::atomic<Ranks> awaited;
   SharedText stalledCall;
@@ -63,7 +63,7 @@ struct Seat {
 struct SegmentHeader {
   uint64_t identity;  // Random.
   SharedText terms;   // What all ranks must ask for, since the layout depends on it.
-  Bell arrivals;
+  EventCount arrivals;
   std::atomic<uint32_t> joined;
   std::atomic<bool> isRefused;
   SharedText refusal;
@@ -85,7 +85,7 @@ class Segment {
 
   int Id() const { return id_; }
   SegmentHeader& Header() const { return *reinterpret_cast<SegmentHeader*>(start_); }
-  Seat& SeatOf(uint32_t rank) const { return *reinterpret_cast<Seat*>(PartOf(rank)); }
+  RankSlot& SlotOf(uint32_t rank) const { return *reinterpret_cast<RankSlot*>(PartOf(rank)); }
   Areas AreasOf(uint32_t rank) const;
   Areas ChannelEnd(uint32_t rank, uint32_t peer, bool receives) const;
 

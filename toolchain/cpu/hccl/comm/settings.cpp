@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <atomic>
 
-#include "hccl/base/bell.h"
 #include "hccl/base/environment.h"
 #include "hccl/base/error.h"
+#include "hccl/base/event_count.h"
 
 namespace hccl_cpu {
 namespace {

@@ -6,12 +6,12 @@ namespace hccl_cpu {
 namespace {
 
 // A peer that is at work answers sooner than a sleeper wakes. Yielding gives it the core meanwhile.
-bool AwaitRing(Bell& bell, uint32_t rings) {
+bool AwaitNotification(EventCount& wakeups, uint32_t count) {
   constexpr double kYieldSeconds = 1e-3;
-  for (const double end = Now() + kYieldSeconds; bell.Rings() == rings && Now() < end;) {
+  for (const double end = Now() + kYieldSeconds; wakeups.Count() == count && Now() < end;) {
     sched_yield();
   }
-  return bell.AwaitRingAfter(rings, kCheckSeconds);
+  return wakeups.WaitAfter(count, kCheckSeconds);
 }
 
 std::string ListOf(Ranks ranks) {
@@ -22,10 +22,10 @@ std::string ListOf(Ranks ranks) {
   return (ranks & (ranks - 1) ? "ranks " : "rank ") + list;
 }
 
-// 0 unless the rank has had nothing to do since its bell last rang.
-uint64_t StallOf(const Seat& seat) {
-  const uint64_t stalledAt = seat.stalledAt;
-  return stalledAt == seat.bell.Rings() + uint64_t{1} ? stalledAt : 0;
+// 0 unless the rank has had nothing to do since it was last woken.
+uint64_t StallOf(const RankSlot& slot) {
+  const uint64_t stalledAt = slot.stalledAt;
+  return stalledAt == slot.wakeups.Count() + uint64_t{1} ? stalledAt : 0;
 }
 
 // Ranks are deadlocked if all are stalled and await only each other. Looking at each a second time
@@ -36,15 +36,15 @@ void CheckForDeadlock(const Membership& member) {
   std::string story;
   for (Ranks involved = Only(member.rank); involved != seen;) {
     const uint32_t rank = __builtin_ctzll(involved & ~seen);
-    const Seat& seat = member.SeatOf(rank);
-    if ((stalls[rank] = StallOf(seat)) == 0) return;
-    story += Format("; rank %u in %s awaits %s", rank, seat.stalledCall.Get(),
-                    ListOf(seat.awaited).c_str());
-    involved |= seat.awaited;
+    const RankSlot& slot = member.SlotOf(rank);
+    if ((stalls[rank] = StallOf(slot)) == 0) return;
+    story += Format("; rank %u in %s awaits %s", rank, slot.stalledCall.Get(),
+                    ListOf(slot.awaited).c_str());
+    involved |= slot.awaited;
     seen |= Only(rank);
   }
   for (uint32_t rank = 0; rank < member.ranks; ++rank) {
-    if (seen & Only(rank) && StallOf(member.SeatOf(rank)) != stalls[rank]) return;
+    if (seen & Only(rank) && StallOf(member.SlotOf(rank)) != stalls[rank]) return;
   }
   Throw(HCCL_E_INTERNAL, "the ranks' calls wait for each other%s", story.c_str());
 }
@@ -52,16 +52,16 @@ void CheckForDeadlock(const Membership& member) {
 // Shows the peers that this rank is stalled, for as long as it lives.
 class Stall {
  public:
-  Stall(Seat& seat, const SharedWork& work) : seat_(seat) { seat.stalledCall.Set(work.Text()); }
-  ~Stall() { seat_.stalledAt = 0; }
+  Stall(RankSlot& slot, const SharedWork& work) : slot_(slot) { slot.stalledCall.Set(work.Text()); }
+  ~Stall() { slot_.stalledAt = 0; }
 
-  void Show(uint32_t rings, Ranks awaited) {
-    seat_.awaited = awaited;
-    seat_.stalledAt = rings + uint64_t{1};
+  void Show(uint32_t count, Ranks awaited) {
+    slot_.awaited = awaited;
+    slot_.stalledAt = count + uint64_t{1};
   }
 
  private:
-  Seat& seat_;
+  RankSlot& slot_;
 };
 
 // A peer's last acts come before its end, so one that is still awaited afterwards is lost.
@@ -73,18 +73,18 @@ void CheckPeers(const SharedWork& work, const Membership& member) {
   }
 }
 
-// For when the bell has been silent for a while. Returns once the work moves.
+// For when nothing has woken the rank for a while. Returns once the work moves.
 Progress WatchStall(SharedWork& work, const Membership& member, double seconds) {
-  Bell& bell = member.OwnSeat().bell;
-  Stall stall(member.OwnSeat(), work);
+  EventCount& wakeups = member.OwnSlot().wakeups;
+  Stall stall(member.OwnSlot(), work);
   double notice = Now() + kNoticeSeconds;
   for (const double end = Now() + seconds - kCheckSeconds;;) {
-    const uint32_t rings = bell.Rings();
+    const uint32_t count = wakeups.Count();
     const Ranks awaited = work.Awaited();
     if (const Progress progress = work.Advance(); progress != Progress::kStuck) return progress;
     CheckPeers(work, member);
     if (awaited != 0) {
-      stall.Show(rings, awaited);
+      stall.Show(count, awaited);
       CheckForDeadlock(member);
     }
     if (awaited != 0 && Now() > notice) {
@@ -96,18 +96,18 @@ Progress WatchStall(SharedWork& work, const Membership& member, double seconds) 
       Throw(HCCL_E_TIMEOUT, "rank %u in %s waited %g s (HCCL_EXEC_TIMEOUT) for %s", member.rank,
             work.Text().c_str(), seconds, awaited ? ListOf(awaited).c_str() : "its kernel");
     }
-    bell.AwaitRingAfter(rings, kCheckSeconds);
+    wakeups.WaitAfter(count, kCheckSeconds);
   }
 }
 
 }  // namespace
 
 void Complete(SharedWork& work, const Membership& member, double seconds) {
-  Bell& bell = member.OwnSeat().bell;
+  EventCount& wakeups = member.OwnSlot().wakeups;
   for (Progress progress = Progress::kMoved; progress != Progress::kDone;) {
-    const uint32_t rings = bell.Rings();
+    const uint32_t count = wakeups.Count();
     progress = work.Advance();
-    if (progress == Progress::kStuck && !AwaitRing(bell, rings)) {
+    if (progress == Progress::kStuck && !AwaitNotification(wakeups, count)) {
       progress = WatchStall(work, member, seconds);
     }
   }

@@ -9,7 +9,7 @@ enum class Progress { kDone, kMoved, kStuck };
 
 class SharedWork {
  public:
-  // Never blocks. After kStuck, nothing changes until the rank's bell rings.
+  // Never blocks. After kStuck, nothing changes until the rank is woken.
   virtual Progress Advance() = 0;
   // The peers that have yet to do something for it.
   virtual Ranks Awaited() const = 0;

@@ -62,8 +62,8 @@ class Channel {
 
  private:
   Port& PortAt(uint32_t rank, uint32_t peer, bool receives) const {
-    Seat& seat = communicator_.member.SeatOf(rank);
-    return (receives ? seat.receives : seat.sends)[peer];
+    RankSlot& slot = communicator_.member.SlotOf(rank);
+    return (receives ? slot.receives : slot.sends)[peer];
   }
 
   bool IsDone() const { return next_ == transfers_.size(); }
@@ -78,7 +78,7 @@ class Channel {
 
   void Post() {
     own_.Post(Record());
-    communicator_.member.SeatOf(peer_).bell.Ring();
+    communicator_.member.SlotOf(peer_).wakeups.Notify();
   }
 
   std::vector<cpu_model::Launch> Launches() const {

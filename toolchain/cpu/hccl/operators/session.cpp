@@ -5,10 +5,10 @@ namespace hccl_cpu {
 Session::Session(Communicator& communicator, const CallRecord& call)
     : communicator(communicator), number_(PortOf(communicator.rank).posted + 1) {
   PortOf(communicator.rank).Post(call);
-  // The last to come rings for all, so that nobody is woken once for each peer.
+  // The last to come wakes all, so that nobody is woken once for each peer.
   if (Awaited() == 0) {
     for (uint32_t rank = 0; rank < communicator.ranks; ++rank) {
-      communicator.member.SeatOf(rank).bell.Ring();
+      communicator.member.SlotOf(rank).wakeups.Notify();
     }
   }
   Complete(*this, communicator.member, communicator.settings.executionSeconds);

@@ -23,7 +23,7 @@ class Session final : private SharedWork {
   Ranks Awaited() const override;
   std::string Text() const override { return CallOf(communicator.rank).Text(); }
 
-  Port& PortOf(uint32_t rank) const { return communicator.member.SeatOf(rank).collectives; }
+  Port& PortOf(uint32_t rank) const { return communicator.member.SlotOf(rank).collectives; }
   const CallRecord& CallOf(uint32_t rank) const { return PortOf(rank).Call(number_); }
   void CheckAgreement() const;
 

@@ -10,7 +10,7 @@ void Event::Record(Stream& stream) {
   stream.Enqueue([mark = latest_, &stream](bool) {
     mark->failure = stream.Failure();
     mark->time = Now();
-    mark->reached.Ring();
+    mark->reached.Notify();
   });
 }
 

@@ -25,13 +25,13 @@ class Event {
  private:
   struct Mark {
     std::optional<Error> Await() {
-      reached.AwaitThat([&] { return time > 0; });
+      reached.WaitUntil([&] { return time > 0; });
       return failure;
     }
 
     std::atomic<double> time{0};  // When the stream reached it.
     std::optional<Error> failure;
-    Bell reached;
+    EventCount reached;
   };
 
   std::shared_ptr<Mark> Latest();

@@ -11,7 +11,7 @@ Stream::Stream(int32_t device) : device(device), thread_([this] { Serve(); }) {}
 
 Stream::~Stream() {
   isClosing_ = true;
-  work_.Ring();
+  work_.Notify();
   thread_.join();
 }
 
@@ -36,12 +36,12 @@ void Stream::Enqueue(Task task) {
     tasks_.push_back(std::move(task));
     ++queued_;
   }
-  work_.Ring();
+  work_.Notify();
 }
 
 bool Stream::Drain(double seconds) {
   const uint64_t queued = queued_;
-  return progress_.AwaitThat([&] { return finished_ >= queued; }, seconds);
+  return progress_.WaitUntil([&] { return finished_ >= queued; }, seconds);
 }
 
 std::optional<Error> Stream::Failure() {
@@ -56,11 +56,11 @@ std::optional<Error> Stream::TakeFailure() {
 
 void Stream::Serve() {
   for (;;) {
-    work_.AwaitThat([&] { return finished_ < queued_ || isClosing_; });
+    work_.WaitUntil([&] { return finished_ < queued_ || isClosing_; });
     if (finished_ == queued_) return;
     RunFirstTask();
     ++finished_;
-    progress_.Ring();
+    progress_.Notify();
   }
 }
 

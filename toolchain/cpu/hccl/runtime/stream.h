@@ -7,8 +7,8 @@
 #include <optional>
 #include <thread>
 
-#include "hccl/base/bell.h"
 #include "hccl/base/error.h"
+#include "hccl/base/event_count.h"
 
 namespace hccl_cpu {
 
@@ -45,8 +45,8 @@ class Stream {
   std::atomic<uint64_t> queued_{0};
   std::atomic<uint64_t> finished_{0};
   std::atomic<bool> isClosing_{false};
-  Bell work_;
-  Bell progress_;
+  EventCount work_;
+  EventCount progress_;
   std::thread thread_;
 };
 

@@ -1,4 +1,4 @@
-#include "hccl/comm/roster.h"
+#include "hccl/comm/rendezvous.h"
 
 #include <fcntl.h>
 #include <glob.h>
@@ -16,7 +16,7 @@ namespace hccl_cpu {
 namespace {
 
 // Its number changes with the layout of the segment, so that unlike libraries never meet.
-std::string RosterPrefix() { return Format("/dev/shm/hccl-cpu-1-%u-", geteuid()); }
+std::string FilePrefix() { return Format("/dev/shm/hccl-cpu-1-%u-", geteuid()); }
 
 // Byte 0 is the door, which one rank holds at a time, and byte 1 + r is rank r's.
 constexpr off_t kDoor = 0, kFirstRank = 1, kToTheEnd = 0;
@@ -86,9 +86,9 @@ class OpenFiles {
 };
 
 // Ranks that were all killed while they waited for the rest could not remove theirs.
-void RemoveDesertedRosters() {
+void RemoveDesertedFiles() {
   glob_t found{};
-  glob((RosterPrefix() + "*").c_str(), GLOB_NOSORT, nullptr, &found);
+  glob((FilePrefix() + "*").c_str(), GLOB_NOSORT, nullptr, &found);
   for (size_t i = 0; i < found.gl_pathc; ++i) {
     const int file = OpenFiles::Open(found.gl_pathv[i], 0);
     if (file < 0) continue;
@@ -117,8 +117,9 @@ int OpenPrivately(const std::string& path) {
 
 }  // namespace
 
-Roster::Roster(const std::string& key) : path_(RosterPrefix() + Format("%016lx", Fnv1a(key))) {
-  RemoveDesertedRosters();
+Rendezvous::Rendezvous(const std::string& key)
+    : path_(FilePrefix() + Format("%016lx", Fnv1a(key))) {
+  RemoveDesertedFiles();
   for (;;) {
     file_ = OpenPrivately(path_);
     const bool isLocked = SetLock(file_, LockOn(kDoor, 1));
@@ -128,12 +129,12 @@ Roster::Roster(const std::string& key) : path_(RosterPrefix() + Format("%016lx",
   }
 }
 
-Roster::~Roster() {
+Rendezvous::~Rendezvous() {
   if (HasName(file_) && SetLock(file_, LockOn(kDoor, 1))) RemoveIfDeserted(file_, path_.c_str());
   OpenFiles::Close(file_);
 }
 
-std::optional<int> Roster::SegmentId() const {
+std::optional<int> Rendezvous::SegmentId() const {
   int id = 0;
   if (!IsLockedByOthers(file_, LockOn(kFirstRank, kToTheEnd))) return std::nullopt;
   if (pread(file_, &id, sizeof(id), 0) != sizeof(id)) {
@@ -142,23 +143,23 @@ std::optional<int> Roster::SegmentId() const {
   return id;
 }
 
-void Roster::SetSegmentId(int id) {
+void Rendezvous::SetSegmentId(int id) {
   if (pwrite(file_, &id, sizeof(id), 0) != sizeof(id)) {
     ThrowSystemError(HCCL_E_SYSCALL, "cannot write " + path_);
   }
 }
 
-void Roster::Sign(uint32_t rank) {
+void Rendezvous::Sign(uint32_t rank) {
   if (!SetLock(file_, LockOn(kFirstRank + rank, 1), F_OFD_SETLK)) {
     ThrowSystemError(HCCL_E_SYSCALL, "cannot lock " + path_);
   }
 }
 
-void Roster::Close() { unlink(path_.c_str()); }
+void Rendezvous::Close() { unlink(path_.c_str()); }
 
-void Roster::LetOthersIn() { SetLock(file_, LockOn(kDoor, 1, F_UNLCK)); }
+void Rendezvous::LetOthersIn() { SetLock(file_, LockOn(kDoor, 1, F_UNLCK)); }
 
-bool Roster::IsAlive(uint32_t rank) const {
+bool Rendezvous::IsAlive(uint32_t rank) const {
   return IsLockedByOthers(file_, LockOn(kFirstRank + rank, 1));
 }
 

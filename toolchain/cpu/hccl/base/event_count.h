@@ -14,18 +14,18 @@ constexpr double kForever = 1e12;
 double Now();
 
 // Zeros are a valid one, so it can live in shared memory.
-class Bell {
+class EventCount {
  public:
-  // To be read before looking at what is awaited, so that no ring in between is lost.
-  uint32_t Rings() const { return rings_; }
-  void Ring();
+  // To be read before looking at what is awaited, so that no notification in between is lost.
+  uint32_t Count() const { return count_; }
+  void Notify();
 
   // Each returns false if the time ran out.
-  bool AwaitRingAfter(uint32_t rings, double seconds);
-  bool AwaitThat(FunctionRef<bool> holds, double seconds = kForever);
+  bool WaitAfter(uint32_t count, double seconds);
+  bool WaitUntil(FunctionRef<bool> holds, double seconds = kForever);
 
  private:
-  std::atomic<uint32_t> rings_{};
+  std::atomic<uint32_t> count_{};
   std::atomic<uint32_t> sleepers_{};
 };
 

@@ -11,12 +11,12 @@
 
 namespace hccl_cpu {
 
-class Roster {
+class Rendezvous {
  public:
-  // Opens the roster that `key` stands for, and keeps all others out until `LetOthersIn`.
-  explicit Roster(const std::string& key);
-  ~Roster();
-  Roster(const Roster&) = delete;
+  // Opens the rendezvous that `key` stands for, and keeps all others out until `LetOthersIn`.
+  explicit Rendezvous(const std::string& key);
+  ~Rendezvous();
+  Rendezvous(const Rendezvous&) = delete;
 
   // None if no living rank has signed.
   std::optional<int> SegmentId() const;

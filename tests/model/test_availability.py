@@ -41,8 +41,8 @@ CALLS = {
     calls("Select", "local, bits, local, local, SELMODE::VSEL_CMPMASK_SPR, 32"): (
         f"f16 f32 | + | + | + bf16 {INTEGERS}"
     ),
-    calls("SetAtomicAdd<T>", ""): f"f32 | + f16 i16 | {ATOMIC} | +",
-    calls("SetAtomicMax<T> SetAtomicMin<T>", ""): f" | | {ATOMIC} | +",
+    calls("SetAtomicAdd<T>", ""): f"{ALL} | + | + | {ATOMIC}",
+    calls("SetAtomicMax<T> SetAtomicMin<T>", ""): f"{ALL} | + | + | {ATOMIC}",
     (CLEAN.format(""),): f" | {ALL} | + | +",
     (CLEAN.format(", DcciDst::CACHELINE_UB"),): f" | | {ALL} | +",
     (

@@ -128,6 +128,14 @@ uint64_t Aligned(const AscendC::GlobalTensor<T>& tensor, Site site) {
   return tensor.Operand();
 }
 
+// Before the 950, the vendor checks the type only when the call runs.
+template <Operation kOperation, typename T, bool kIsAvailable>
+void SetAtomicAs(Site site) {
+  static_assert(kIsAvailable || !kSinceC310, "this architecture has no atomic copy of this type");
+  if (!kIsAvailable) Refuse("unsupported", "this architecture has no such atomic copy", site);
+  SetAtomic(kOperation, kTypeOf<T>, site);
+}
+
 }  // namespace cpu_model
 
 namespace AscendC {
@@ -192,20 +200,17 @@ void SetPadValue(T value) {
 
 template <typename T>
 void SetAtomicAdd(Site site = Site::Here()) {
-  static_assert(cpu_model::kHasAtomicAdd<T>, "this architecture has no atomic add for this type");
-  cpu_model::SetAtomic(cpu_model::Operation::kAdd, cpu_model::kTypeOf<T>, site);
+  cpu_model::SetAtomicAs<cpu_model::Operation::kAdd, T, cpu_model::kHasAtomicAdd<T>>(site);
 }
 
 template <typename T>
 void SetAtomicMax(Site site = Site::Here()) {
-  static_assert(cpu_model::kHasAtomicMax<T>, "this architecture has no atomic max for this type");
-  cpu_model::SetAtomic(cpu_model::Operation::kMax, cpu_model::kTypeOf<T>, site);
+  cpu_model::SetAtomicAs<cpu_model::Operation::kMax, T, cpu_model::kHasAtomicMax<T>>(site);
 }
 
 template <typename T>
 void SetAtomicMin(Site site = Site::Here()) {
-  static_assert(cpu_model::kHasAtomicMax<T>, "this architecture has no atomic min for this type");
-  cpu_model::SetAtomic(cpu_model::Operation::kMin, cpu_model::kTypeOf<T>, site);
+  cpu_model::SetAtomicAs<cpu_model::Operation::kMin, T, cpu_model::kHasAtomicMax<T>>(site);
 }
 
 inline void SetAtomicNone() { cpu_model::ClearAtomic(); }

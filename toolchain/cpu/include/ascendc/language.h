@@ -1,6 +1,8 @@
 // The keywords, types and built-in functions that the device compiler provides.
 #pragma once
 
+#include <stddef.h>
+
 #include "cpu_model/instructions.h"
 
 #define __aicore__
@@ -57,7 +59,8 @@ enum class fp8_e8m0_t : uint8_t {};
 
 #define ASCEND_IS_AIV constexpr(true)
 #define ASCEND_IS_AIC constexpr(false)
-#define KERNEL_TASK_TYPE_DEFAULT(type) static_assert(true)
+#define ASCEND_IS_NOT_AIV ASCEND_IS_AIC
+#define ASCEND_IS_NOT_AIC ASCEND_IS_AIV
 
 #if __CCE_AICORE__ == 220
 // Nothing fuses kernels here, so a binding is only checked for naming what is declared.
@@ -91,24 +94,8 @@ inline void InitSocState() {
 }
 #endif
 
-constexpr uint32_t ONE_BLK_SIZE = 32;
-constexpr uint32_t ONE_REPEAT_BYTE_SIZE = 256;
-constexpr uint32_t ONE_REPEAT_HALF_SIZE = 128;
-constexpr uint32_t ONE_REPEAT_FLOAT_SIZE = 64;
-constexpr int32_t DEFAULT_BLK_NUM = 8;
-constexpr int32_t DEFAULT_BLK_STRIDE = 1;
-constexpr uint8_t DEFAULT_REPEAT_STRIDE = 8;
-constexpr int32_t MAX_REPEAT_TIMES = 255;
-
-constexpr int16_t GetDataBlockSizeInBytes() { return ONE_BLK_SIZE; }
-
-#if __CCE_AICORE__ >= 220
-inline float ToFloat(bfloat16_t value) { return value; }
-inline bfloat16_t ToBfloat16(float value) { return value; }
-#endif
-
-constexpr uint32_t DivCeil(uint32_t a, uint32_t b) { return (a + b - 1) / b; }
-constexpr uint32_t Ceil(uint32_t a, uint32_t b) { return DivCeil(a, b); }
-constexpr uint32_t AlignUp(uint32_t a, uint32_t b) { return DivCeil(a, b) * b; }
+constexpr int32_t MIX = 0, AIC = 1, AIV = 2;
 
 }  // namespace AscendC
+
+constexpr int32_t g_coreType = AscendC::AIV;

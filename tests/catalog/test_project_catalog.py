@@ -5,6 +5,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from hccl_build.catalog.load import load_catalog
+from hccl_build.catalog.select import find_soc, select_kernels
 from hccl_build.diagnostics import UserError
 
 FAMILY = """\
@@ -68,7 +69,7 @@ def test_a_family_expands_however_it_was_saved_or_typed(workshop, content):
         ("operator =", "zzz =", "bad-key", "the keys are symbol, layout"),
         (', why = "unused"', "", "bad-key", "and a why"),
         ('op = "mul", dtype = "int32", ', "", "bad-key", "the values to leave out"),
-        pytest.param("axes.op", "axes" + ".op" * 2000, "bad-key", "`axes", id="deep key"),
+        pytest.param("axes.op", "axes" + ".op" * 20, "bad-key", "`axes", id="deep key"),
         ('socs = ["910B1"]', "", "bad-key", "needs SoCs"),
         ('["910B1"]', '["910B1", "950"]', "bad-key", "one architecture"),
         ("elementwise_3word", "mesh", "bad-key", "no host launches add"),
@@ -79,6 +80,12 @@ def test_a_family_expands_however_it_was_saved_or_typed(workshop, content):
         ("[family.mine]", "[family.memset]", "duplicate-name", "dynamic.toml"),
         ("[family.mine]", "format = 2\n[family.mine]", "unknown-format", "newer hccl-build"),
         ('"add", "mul"]', '"add" "mul"]', "malformed-toml", "line 6"),
+        ("template", "source", "missing-file", 'no file "elementwise.cpp.j2"'),
+        ("omit", 'source = "a.cpp"\nomit', "bad-key", "not both"),
+        ("omit", 'include_dirs = ["nowhere"]\nomit', "missing-file", 'no folder "nowhere"'),
+        ("omit", 'defines = { "A B" = 1 }\nomit', "bad-key", "`defines`"),
+        ("omit", 'defines = { A = "1\\n#include <x>" }\nomit', "bad-key", "`defines"),
+        (', operator = "{op}"', "", "bad-key", "only one of layout and operator"),
     ],
 )
 def test_a_mistake_is_named_with_its_file_and_a_remedy(workshop, old, new, code, words):
@@ -86,6 +93,60 @@ def test_a_mistake_is_named_with_its_file_and_a_remedy(workshop, old, new, code,
 
     assert (fault.code, fault.location.file.name) == (code, "mine.toml")
     assert words in str(fault)
+    assert fault.location.line
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize(
+    ("old", "new", "line"),
+    [
+        ("[family.mine]", "format = 2\n[family.mine]", 2),
+        ("[family.mine]", "[famly.mine]", 2),
+        ("template", "templat", 4),
+        ("910B1", "910B9", 5),
+        ('"add", "mul"]', '"add" "mul"]', 6),
+        ('"float16"]', '\n  # "flot16"\n  "flot16",\n]', 9),
+        ("operator =", "operatr =", 9),
+        ("entries = [", 'entries = [\n{ symbol = "a" },\n{ symbol = 1.5 },\n', 11),
+    ],
+)
+def test_a_mistake_is_named_with_its_line(workshop, old, new, line, newline):
+    (fault,) = faults(workshop, FAMILY.replace(old, new).replace("\n", newline).encode())
+
+    assert fault.location.line == line
+
+
+def test_a_family_of_sources_needs_only_symbols(workshop):
+    source = workshop.write("src/relu_int8.cpp", "")
+    workshop.write(
+        "kernels/mine.toml",
+        """
+        [family.mine]
+        name = "relu_{dtype}"
+        source = "src/{name}.cpp"
+        include_dirs = ["src"]
+        defines = { T = "{ctype}", TILE = 64 }
+        auto_sync = true
+        block = "Mine"
+        socs = "910B1"
+        axes.dtype = ["int8"]
+        entries = [{ symbol = "relu" }]
+        """,
+    )
+
+    (kernel,) = select_kernels(load_catalog(workshop.workspace.project), block="mine")
+
+    assert (kernel.source, kernel.include_dirs) == (source, (source.parent,))
+    assert (kernel.defines, kernel.auto_sync) == ((("T", "int8_t"), ("TILE", "64")), True)
+    assert not kernel.entries[0].layout
+
+
+def test_a_chip_of_the_project_replaces_the_built_in_one_of_that_name(workshop):
+    workshop.write("kernels/mine.toml", 'soc.Ascend910_9363 = { variant_of = "A3", cores = 7 }')
+
+    soc = find_soc(load_catalog(workshop.workspace.project), "910_9363")
+
+    assert (soc.cores, soc.generation.name) == (7, "910_93")
 
 
 @pytest.mark.parametrize("encoding", ["utf-16", "gbk"])
@@ -109,8 +170,10 @@ def test_mistakes_in_several_families_are_reported_together(workshop):
         "#" * (1 << 20),
         "x = " + "[" * 5000 + "]" * 5000,
         "".join(f"axes.a{n} = {[str(item) for item in range(100)]}\n" for n in range(9)),
+        "a." * 200_000 + "a = 1",
+        "'a' . \"b\" . " * 20_000 + "a = 1",
     ],
-    ids=["size", "nesting", "matrix"],
+    ids=["size", "nesting", "matrix", "bare key", "quoted key"],
 )
 def test_a_catalog_past_a_limit_is_refused(workshop, addition):
     assert [fault.code for fault in faults(workshop, FAMILY + addition)] == ["too-large"]
@@ -119,7 +182,7 @@ def test_a_catalog_past_a_limit_is_refused(workshop, addition):
 def test_a_file_of_the_same_name_replaces_the_built_in_one(workshop):
     workshop.write("kernels/dynamic.toml", "")
 
-    assert len(load_catalog(workshop.workspace.project).kernels) == 151 - 55 - 3
+    assert len(select_kernels(load_catalog(workshop.workspace.project))) == 151 - 55 - 3
 
 
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=150)

@@ -2,6 +2,9 @@ import json
 
 import pytest
 
+from hccl_build.catalog.load import load_catalog
+from hccl_build.catalog.select import find_soc
+from hccl_build.project import Project
 from support import hccl_build
 
 
@@ -53,3 +56,24 @@ def test_910b_without_a_digit_is_explained():
     assert chosen.stdout.startswith("MemSet_dynamic_AtomicAddrClean_1_ascend910.o")
     for result in (chosen, unknown):
         assert "Ascend910B is the 910 (dav-c100), not one of 910B1" in result.stderr
+
+
+# From the platform files of CANN's runtime.
+@pytest.mark.parametrize(
+    ("name", "parent", "cores"),
+    [
+        ("ascend310p1", "310P3", 10),
+        ("Ascend910ProB", "910", 30),
+        ("ASCEND910PREMIUMA", "910", 32),
+        ("ascend910_9363", "910_93", 40),
+        ("Ascend950PR_9599", "950", 72),
+        ("ascend950dt_95a2", "950", 72),
+        ("Ascend950DT_950y", "950", 16),
+        ("Ascend950PR_957c", "950", 56),
+        ("ascend350_354f", "950", 28),
+    ],
+)
+def test_a_soc_version_has_its_own_cores_and_its_parents_generation(name, parent, cores):
+    soc = find_soc(load_catalog(Project()), name)
+
+    assert (soc.generation.name, soc.cores) == (parent, cores)

@@ -79,7 +79,9 @@ class Expander:
             is_dtype = axis == "dtype"
             items = [dtype.name for dtype in self._dtypes.several(items)] if is_dtype else [items]
         if not items:
-            raise TableError("bad-key", f"axes.{axis} is empty", "give it a value")
+            raise TableError(
+                "bad-key", f"axes.{axis} is empty", "give it a value", at=("axes", axis)
+            )
         tables = [item if isinstance(item, dict) else {axis: item} for item in items]
         return [
             {

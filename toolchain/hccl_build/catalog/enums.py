@@ -8,7 +8,7 @@ from msgspec.structs import asdict
 
 from hccl_build.catalog.schema import FORMAT, Identifier
 from hccl_build.project import Project
-from hccl_build.toml_tables import Faults, Table, TableError, convert, read_toml
+from hccl_build.toml_tables import Faults, Table, TableError, convert
 
 ENUMS_FILE = "enums/hccl.toml"
 
@@ -62,9 +62,9 @@ def load_enums(project: Project) -> dict[str, Enum]:
     file = project.files("kernels", ENUMS_FILE)[ENUMS_FILE]
     faults = Faults()
     with faults.within(file):
-        enums: dict[str, Enum] = asdict(convert(read_toml(file, FORMAT), _EnumsFile))
+        enums: dict[str, Enum] = asdict(convert(faults.read_toml(file, FORMAT), _EnumsFile))
         for kind, enum in enums.items():
-            with faults.within(file, kind):
+            with faults.within(file, (kind,)):
                 _check_distinct(enum.checker_type, enum.checker_numbers())
                 _check_distinct(enum.hccl_type, enum.hccl_numbers())
     faults.raise_any()

@@ -15,7 +15,6 @@ from hccl_build.catalog.names import Names
 from hccl_build.catalog.recipes import Recipes
 from hccl_build.catalog.tables import Declared
 from hccl_build.catalog.vocabulary import NO_LAYOUT, NO_OPERATOR, vocabulary
-from hccl_build.diagnostics import Location
 from hccl_build.toml_tables import TableError
 
 OBJECT_NAME = re.compile(r"[A-Za-z0-9_][A-Za-z0-9_.-]{0,199}")
@@ -79,7 +78,7 @@ class Families:
             entries=tuple(entries),
             limits=tuple(table.limits),
             recipe=self._recipes.choose(table.recipe and point.fill(table.recipe), entries),
-            origin=Location(family.file),
+            origin=family.location,
         )
 
     def _entries(self, table: schema.EntryTable, start: Point) -> Iterator[Entry]:
@@ -100,7 +99,7 @@ class Families:
         path = self._root / name
         if not (os.path.isfile if kind == "file" else os.path.isdir)(path):
             remedy = f"give its path from {self._root}, with / between folders"
-            raise TableError("missing-file", f'there is no {kind} "{name}"', remedy)
+            raise TableError("missing-file", f'there is no {kind} "{name}"', remedy, value=name)
         return path.resolve()
 
     def _socs(self, point: Point) -> tuple[Soc, ...]:

@@ -120,9 +120,7 @@ def _soc(declared: Declared[SocTable], architectures: Names[Architecture], socs:
 
 
 def _generation(architecture: Architecture, device_type: int) -> Generation | None:
-    for generation in vocabulary().generations.values():
-        if device_type == generation.device_type or (
-            not device_type and architecture.npu_arch == generation.npu_arch
-        ):
-            return generation
-    return None
+    known = vocabulary().generations.values()
+    if device_type:
+        return next((each for each in known if each.device_type == device_type), None)
+    return next((each for each in known if each.npu_arch == architecture.npu_arch), None)

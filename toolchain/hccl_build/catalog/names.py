@@ -45,11 +45,12 @@ class Names(Generic[T]):
 
     def one(self, name: str) -> T:
         if why := self._ambiguous.get(self._key(name)):
-            raise TableError("ambiguous-name", why, f"name the {self._kind} that you mean in full")
+            remedy = f"name the {self._kind} that you mean in full"
+            raise TableError("ambiguous-name", why, remedy, value=name)
         if self._key(name) not in self._things:
             choices = f"use one of {', '.join([*self._spellings, *self._sets])}"
             remedy = did_you_mean(name, self._spellings, otherwise=choices)
-            raise TableError("unknown-name", f'unknown {self._kind} "{name}"', remedy)
+            raise TableError("unknown-name", f'unknown {self._kind} "{name}"', remedy, value=name)
         return self._things[self._key(name)]
 
     def several(self, names: str | Sequence[str]) -> tuple[T, ...]:

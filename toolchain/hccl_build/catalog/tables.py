@@ -1,14 +1,16 @@
 """Merges the catalog's files into tables that remember where they came from."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, TypeVar
 
 from hccl_build.catalog.names import fold, fold_soc
 from hccl_build.catalog.schema import FORMAT, Settings
-from hccl_build.diagnostics import did_you_mean
+from hccl_build.diagnostics import Location, did_you_mean
 from hccl_build.project import Project
-from hccl_build.toml_tables import Faults, TableError, convert, read_toml
+from hccl_build.toml_lines import KeyPath
+from hccl_build.toml_tables import Faults, TableError, convert
 
 # A project may replace these one by one, and not only file by file.
 REPLACEABLE = ("architecture", "soc", "flag_set", "recipe")
@@ -19,15 +21,20 @@ _ALL_TEXT = ("family", "soc_set")
 T = TypeVar("T")
 
 
-class Declared(NamedTuple, Generic[T]):
-    file: Path
+@dataclass(frozen=True, slots=True)
+class Declared(Generic[T]):
+    location: Location
     section: str
     name: str
     table: T
 
     @property
-    def place(self) -> tuple[Path, str]:
-        return self.file, f"{self.section}.{self.name}"
+    def file(self) -> Path:
+        return self.location.file
+
+    @property
+    def place(self) -> tuple[Path, KeyPath]:
+        return self.file, (self.section, self.name)
 
 
 class Tables:
@@ -39,7 +46,7 @@ class Tables:
         documents = {}
         for file in sorted(files, key=project.is_own):
             with faults.within(file):
-                documents[file] = self._take_settings(read_toml(file, FORMAT))
+                documents[file] = self._take_settings(faults.read_toml(file, FORMAT))
         for file, document in documents.items():
             if not self.settings.builtin_families and not project.is_own(file):
                 document.pop("family", None)
@@ -55,7 +62,7 @@ class Tables:
         for raw in self._declared.values():
             if raw.section == section:
                 with self._faults.within(*raw.place):
-                    yield Declared(raw.file, section, raw.name, convert(raw.table, shape))
+                    yield Declared(raw.location, section, raw.name, convert(raw.table, shape))
 
     def _take_settings(self, document: dict[str, Any]) -> dict[str, Any]:
         settings = {key: document.pop(key) for key in Settings.__struct_fields__ if key in document}
@@ -69,14 +76,18 @@ class Tables:
             if section not in SECTIONS:
                 known = (*Settings.__struct_fields__, *SECTIONS)
                 remedy = did_you_mean(section, known, otherwise=f"use {', '.join(known)}")
-                raise TableError("bad-key", f'unknown section "{section}"', remedy)
+                raise TableError("bad-key", f'unknown section "{section}"', remedy, at=(section,))
             if not isinstance(tables, dict):
                 raise TableError(
-                    "bad-key", f'"{section}" is not a table', f"write [{section}.NAME]"
+                    "bad-key",
+                    f'"{section}" is not a table',
+                    f"write [{section}.NAME]",
+                    at=(section,),
                 )
             for name, table in tables.items():
-                is_text = section in _ALL_TEXT
-                self._declare(Declared(file, section, name, _quoted(table) if is_text else table))
+                location = self._faults.locate(file, (section, name))
+                content = _quoted(table) if section in _ALL_TEXT else table
+                self._declare(Declared(location, section, name, content))
 
     def _set(self, key: str, value: object) -> None:
         if (first := self._settings.setdefault(key, value)) != value:
@@ -84,6 +95,7 @@ class Tables:
                 "duplicate-name",
                 f"{key} is {value!r} here, but {first!r} in another file",
                 f"give {key} once, in kernels/catalog.toml",
+                at=(key,),
             )
 
     def _declare(self, declared: Declared[Any]) -> None:
@@ -96,7 +108,7 @@ class Tables:
             if first is not declared:
                 raise TableError(
                     "duplicate-name",
-                    f"already declared in {first.file}",
+                    f"already declared in {first.location}",
                     f"rename it, or name your file {first.file.name} to replace that one",
                 )
 

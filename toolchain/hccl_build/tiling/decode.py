@@ -24,7 +24,7 @@ def decode(
         if isinstance(field.type, Struct):
             values[field.name] = decode(field.type, own, faults, file, f"{path}{field.name}.")
             continue
-        with faults.within(file, path + field.name):
+        with faults.within(file, label=path + field.name):
             if field.is_text:
                 text = own.partition(b"\0")[0]
                 values[field.name] = _text(text)

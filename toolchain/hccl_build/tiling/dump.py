@@ -10,7 +10,7 @@ from hccl_build.catalog.names import Names
 from hccl_build.tiling.decode import decode
 from hccl_build.tiling.encode import encode
 from hccl_build.tiling.model import Module, Struct
-from hccl_build.toml_tables import Faults, Table, TableError, convert, read_toml
+from hccl_build.toml_tables import Faults, Table, TableError, convert
 
 FORMAT = 1
 
@@ -34,9 +34,9 @@ class Dumps:
     def to_bytes(self, file: Path) -> bytes:
         faults = Faults()
         with faults.within(file):
-            document = convert(read_toml(file, FORMAT), _Document)
+            document = convert(faults.read_toml(file, FORMAT), _Document)
             struct = self.find(document.struct, document.release)
-            blob = encode(struct, document.fields, faults, file)
+            blob = encode(struct, document.fields, faults, file, ("fields",))
         faults.raise_any()
         return blob
 

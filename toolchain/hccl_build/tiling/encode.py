@@ -8,22 +8,23 @@ from hccl_build.catalog.names import Names
 from hccl_build.diagnostics import did_you_mean
 from hccl_build.tiling.checks import check_integer, check_text
 from hccl_build.tiling.model import Field, Scalar, Struct
+from hccl_build.toml_lines import KeyPath
 from hccl_build.toml_tables import Faults, TableError
 
 
 def encode(
-    struct: Struct, values: Mapping[str, object], faults: Faults, file: Path, path: str = ""
+    struct: Struct, values: Mapping[str, object], faults: Faults, file: Path, path: KeyPath
 ) -> bytes:
-    """A field that is left out has its default, or zeros. Mistakes go to `faults`."""
+    """A field that is left out has its default, or zeros. The values stand at `path` in `file`."""
     blob = bytearray(struct.size)
     fields = {field.name: field for field in struct.fields}
     for name in values:
-        with faults.within(file, path + name):
+        with faults.within(file, (*path, name), _label(path, name)):
             if name not in fields:
                 remedy = did_you_mean(name, fields, otherwise=f"use {', '.join(fields)}")
                 raise TableError("unknown-name", f"{struct.name} has no such field", remedy)
     for name, field in fields.items():
-        with faults.within(file, path + name):
+        with faults.within(file, (*path, name), _label(path, name)):
             if isinstance(field.type, Scalar):
                 given = values.get(name, field.default)
                 blob[field.offset : field.end] = (
@@ -33,9 +34,13 @@ def encode(
                 if not isinstance(table := values[name], dict):
                     raise _wrong_type(f"a table of the fields of {field.type.name}")
                 blob[field.offset : field.end] = encode(
-                    field.type, table, faults, file, f"{path}{name}."
+                    field.type, table, faults, file, (*path, name)
                 )
     return bytes(blob)
+
+
+def _label(path: KeyPath, field: str) -> str:
+    return ".".join(map(str, (*path[1:], field)))
 
 
 def encode_field(field: Field, value: object) -> bytes:

@@ -10,7 +10,7 @@ from hccl_build.tiling.encode import encode_field
 from hccl_build.tiling.identifiers import check_identifier
 from hccl_build.tiling.model import SCALARS, Field, Module, Scalar, Struct, lay_out
 from hccl_build.tiling.schema import FORMAT, FieldTable, StructTable, TilingFile
-from hccl_build.toml_tables import Faults, TableError, convert, read_toml
+from hccl_build.toml_tables import Faults, TableError, convert
 
 BUILTIN_MODULE = "hccl"
 MAX_STRUCT_BYTES = 64 << 10
@@ -50,7 +50,7 @@ class _Reader:
         if not file.stem.isascii() or not file.stem.replace("_", "").replace("-", "").isalnum():
             remedy = "rename it, with only letters, digits, - and _"
             raise TableError("bad-name", "the file's name cannot name a header", remedy)
-        document = convert(read_toml(file, FORMAT), TilingFile)
+        document = convert(self._faults.read_toml(file, FORMAT), TilingFile)
         if file.stem == BUILTIN_MODULE and (lacking := _NEEDED - document.struct.keys()):
             message = f"it replaces HCCL's own file, but lacks {' and '.join(sorted(lacking))}"
             raise TableError(
@@ -60,7 +60,7 @@ class _Reader:
         structs = []
         for name, table in document.struct.items():
             self._faulty.add(fold(name))
-            with self._faults.within(file, f"struct.{name}"):
+            with self._faults.within(file, ("struct", name)):
                 if struct := self._struct(file, name, convert(table, StructTable), choices):
                     self._types.add(name, struct)
                     self._faulty.remove(fold(name))
@@ -82,7 +82,8 @@ class _Reader:
 
         fields: dict[str, Field] = {}
         for number, raw in enumerate(table.fields, 1):
-            with self._faults.within(file, f"struct.{name}, field {raw.get('name', number)}"):
+            label = f"struct.{name}, field {raw.get('name', number)}"
+            with self._faults.within(file, ("struct", name, "fields", number - 1), label):
                 declared = convert(raw, FieldTable)
                 if declared.name in fields or declared.name in self._struct_names:
                     message = "a struct or another field has this name"

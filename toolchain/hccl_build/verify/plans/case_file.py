@@ -8,7 +8,7 @@ from hccl_build.catalog.enums import Enum, load_enums
 from hccl_build.catalog.model import Catalog, Dtype, Kernel, Soc
 from hccl_build.catalog.names import Names, fold_soc
 from hccl_build.catalog.vocabulary import Operator, vocabulary
-from hccl_build.toml_tables import Faults, TableError, convert, read_toml
+from hccl_build.toml_tables import Faults, TableError, convert
 from hccl_build.verify.cases import MIB, Case, Placement, Reduction, Scenario, Values
 from hccl_build.verify.plans import case_schema, host_habits
 from hccl_build.verify.plans.case_counts import ranks_and_servers, read_counts
@@ -29,9 +29,9 @@ def tasks_from_file(
     reader = _Reader(workspace.catalog, load_enums(workspace.project), seed)
     scenarios: list[Scenario] = []
     with faults.within(file):
-        tables = convert(read_toml(file, case_schema.FORMAT), CaseFile).case
+        tables = convert(faults.read_toml(file, case_schema.FORMAT), CaseFile).case
         for number, table in enumerate(tables, 1):
-            with faults.within(file, f"case {number}"):
+            with faults.within(file, ("case", number - 1), f"case {number}"):
                 scenarios += reader.scenarios(convert(table, CaseTable), number)
     faults.raise_any()
 

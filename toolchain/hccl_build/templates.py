@@ -5,17 +5,17 @@ from collections.abc import Callable
 from pathlib import Path
 
 import jinja2
-from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from hccl_build.diagnostics import Diagnostic, Location, UserError, did_you_mean
 from hccl_build.project import Project
+from hccl_build.sandbox import LimitError, Sandbox
 
 
 class Templates:
     def __init__(self, project: Project) -> None:
         self._project = project
         self._folders = project.search_path("templates")
-        self._environment = ImmutableSandboxedEnvironment(
+        self._environment = Sandbox(
             loader=_Loader(self._folders, encoding="utf-8-sig"),
             undefined=jinja2.StrictUndefined,
             trim_blocks=True,
@@ -25,6 +25,7 @@ class Templates:
         self._environment.filters.update(pascal=_pascal, one_line=_one_line)
 
     def render(self, name: str, named_at: Location | None = None, /, **context: object) -> str:
+        self._environment.steps = 0
         try:
             return self._environment.get_template(name).render(context)
         except UserError:
@@ -37,12 +38,19 @@ class Templates:
                 message=f'there is no template "{error.name}"',
                 help=did_you_mean(str(error.name), known, otherwise="add it to templates/"),
             )
+        except LimitError as error:
+            fault = Diagnostic(
+                code="too-large",
+                location=self._innermost_line(error) or named_at,
+                message=f"the template {name} does too much: {error}",
+                help="look for a loop or a macro that runs away",
+            )
         except Exception as error:  # A template is a program, and can raise whatever Python can.
             fault = Diagnostic(
                 code="template-error",
                 location=self._innermost_line(error) or named_at,
                 message=str(error) or type(error).__name__,
-                help="mend the template",
+                help="fix the template",
             )
         raise UserError(fault)
 

@@ -4,7 +4,8 @@ import re
 import tomllib
 from collections import Counter
 from collections.abc import Iterator
-from typing import NamedTuple, TypeAlias
+from dataclasses import dataclass
+from typing import TypeAlias
 
 KeyPath: TypeAlias = tuple[str | int, ...]
 """Keys and array indexes, from the top of a document."""
@@ -20,7 +21,8 @@ _TOKEN = re.compile(
 )
 
 
-class _Token(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class _Token:
     text: str
     line: int
 
@@ -113,4 +115,6 @@ def _tokens(document: str) -> Iterator[_Token]:
 
 
 def _unquoted(token: str) -> str:
-    return str(tomllib.loads(f"text = {token}")["text"]) if token[0] in "\"'" else token
+    if "\\" in token:
+        return str(tomllib.loads(f"text = {token}")["text"])
+    return token[1:-1] if token[0] in "\"'" else token

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 from functools import cache
 from itertools import product
 from math import prod
-from typing import NamedTuple
 
 from hccl_build.catalog import schema
 from hccl_build.catalog.model import Dtype
@@ -16,7 +16,8 @@ from hccl_build.toml_tables import TableError
 PLACEHOLDER = re.compile(r"\{\s*(\w*)\s*\}")
 
 
-class Point(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Point:
     """The variables at one point. `dtype` brings `ctype` with it, and `socs` may be a list."""
 
     variables: Mapping[str, schema.Names]

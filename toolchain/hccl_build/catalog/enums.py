@@ -4,9 +4,12 @@ from collections.abc import Mapping
 from typing import Annotated, TypeAlias
 
 from msgspec import Meta
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
+from hccl_build.catalog.hardware import read_hardware
+from hccl_build.catalog.names import fold
 from hccl_build.catalog.schema import FORMAT, Identifier
+from hccl_build.catalog.tables import Tables
 from hccl_build.project import Project
 from hccl_build.toml_tables import Faults, Table, TableError, convert
 
@@ -61,14 +64,30 @@ class _EnumsFile(Table, frozen=True):
 def load_enums(project: Project) -> dict[str, Enum]:
     file = project.files("kernels", ENUMS_FILE)[ENUMS_FILE]
     faults = Faults()
+    hardware = read_hardware(Tables(project, faults), faults)
     with faults.within(file):
         enums: dict[str, Enum] = asdict(convert(faults.read_toml(file, FORMAT), _EnumsFile))
+        codes = {dtype.name: dtype.code for dtype in hardware.all_dtypes}
+        device_types = {soc.name: soc.device_type for soc in hardware.all_socs}
+        enums["dtype"] = _numbered(enums["dtype"], codes)
+        enums["device_type"] = _numbered(enums["device_type"], device_types)
         for kind, enum in enums.items():
             with faults.within(file, (kind,)):
                 _check_distinct(enum.checker_type, enum.checker_numbers())
                 _check_distinct(enum.hccl_type, enum.hccl_numbers())
     faults.raise_any()
     return enums
+
+
+def _numbered(enum: Enum, numbers: Mapping[str, int]) -> Enum:
+    """Gives a member that has no number of HCCL's that of the thing which it selects."""
+    by_folded = {fold(name): number for name, number in numbers.items()}
+    members = {
+        name: replace(member, hccl=by_folded.get(fold(member.catalog[0])))
+        for name, member in enum.members.items()
+        if member.hccl is None and member.catalog
+    }
+    return replace(enum, members=enum.members | members)
 
 
 def _check_distinct(type_name: str, numbers: Mapping[str, int]) -> None:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from hccl_build.catalog.model import Architecture, Dtype, Soc
 from hccl_build.catalog.names import Names, fold_soc
@@ -12,7 +12,8 @@ from hccl_build.catalog.vocabulary import Generation, vocabulary
 from hccl_build.toml_tables import Faults, TableError
 
 
-class Hardware(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Hardware:
     dtypes: Names[Dtype]
     socs: Names[Soc]
     all_dtypes: tuple[Dtype, ...]

@@ -11,12 +11,10 @@ from hccl_build.toml_tables import Faults, TableError
 
 
 def load_catalog(project: Project) -> Catalog:
-    files = project.files("kernels", "*.[tT][oO][mM][lL]")
     faults = Faults()
-    tables = Tables(files.values(), project, faults)
-    faults.raise_any()
+    tables = Tables(project, faults)
     settings = tables.settings
-    with faults.within(files["catalog.toml"]):
+    with faults.within(tables.files["catalog.toml"]):
         if not settings.block:
             raise TableError("bad-key", "no manifest block is named", 'add block = "NAME"')
     hardware = read_hardware(tables, faults)
@@ -32,6 +30,7 @@ def load_catalog(project: Project) -> Catalog:
     return Catalog(
         block=settings.block,
         products={backend: name.strip() for backend, name in settings.product.items()},
+        package=settings.package,
         dtypes=hardware.all_dtypes,
         socs=hardware.all_socs,
         kernels=tuple(kernels[name] for name in sorted(kernels)),

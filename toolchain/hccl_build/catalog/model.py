@@ -1,10 +1,10 @@
 """The expanded catalog."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from msgspec import Struct
-
+from hccl_build.catalog.schema import PackageTable
 from hccl_build.catalog.vocabulary import Generation, Layout, Operator
 from hccl_build.diagnostics import Location
 
@@ -12,7 +12,8 @@ BOUND_COPIES = (1, 2, 3, 4)
 """A fusable entry also exists as `<symbol>_1` and so on, each compiled apart."""
 
 
-class Dtype(Struct, frozen=True, kw_only=True):
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Dtype:
     name: str
     ctype: str
     code: int
@@ -24,24 +25,23 @@ class Dtype(Struct, frozen=True, kw_only=True):
         return not self.name.startswith(("int", "uint"))
 
 
-class Architecture(Struct, frozen=True, kw_only=True):
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Architecture:
     name: str
     cce_aicore: int
     npu_arch: int
     buffer_bytes: int
     usable_bytes: int
-    emulated: Mapping[str, str]
+    emulated: Mapping[str, str] = field(hash=False)
     cann_flags: tuple[str, ...]
-
-    def __hash__(self) -> int:
-        return hash(self.name)  # The default would hash `emulated`.
 
     def arithmetic(self, dtype: Dtype) -> str:
         """The class in `kernels/base/arithmetic.h` that computes with `dtype` here."""
         return self.emulated.get(dtype.name, "Native")
 
 
-class Soc(Struct, frozen=True, kw_only=True):
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Soc:
     name: str
     aliases: tuple[str, ...]
     architecture: Architecture
@@ -55,7 +55,8 @@ class Soc(Struct, frozen=True, kw_only=True):
         return self.name in (other.name, other.variant_of) or other.name == self.variant_of
 
 
-class Entry(Struct, frozen=True, kw_only=True):
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Entry:
     symbol: str
     layout: Layout  # Empty, like the operator, unless a host of HCCL launches the entry.
     operator: Operator
@@ -73,7 +74,8 @@ class Entry(Struct, frozen=True, kw_only=True):
         return tuple(f"{self.symbol}_{copy}" for copy in BOUND_COPIES if self.fusable)
 
 
-class Recipe(Struct, frozen=True, kw_only=True):
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Recipe:
     """The flags of the device's compiler and linker."""
 
     name: str
@@ -83,7 +85,8 @@ class Recipe(Struct, frozen=True, kw_only=True):
     link: tuple[str, ...] | None
 
 
-class Kernel(Struct, frozen=True, kw_only=True):
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Kernel:
     """One object file."""
 
     name: str
@@ -117,9 +120,11 @@ class Kernel(Struct, frozen=True, kw_only=True):
         return any(entry.fusable for entry in self.entries)
 
 
-class Catalog(Struct, frozen=True, kw_only=True):
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Catalog:
     block: str  # The one that commands work on by default.
     products: Mapping[str, str]  # The default product of a backend.
+    package: PackageTable
     dtypes: tuple[Dtype, ...]
     socs: tuple[Soc, ...]
     kernels: tuple[Kernel, ...]  # Of every block.

@@ -20,12 +20,23 @@ Flags: TypeAlias = list[Annotated[str, Meta(pattern=r"^[^\x00-\x1f]+\Z")]]
 """Each item is one argument, and no shell splits or expands it."""
 
 
+class PackageTable(Table, frozen=True):
+    """What a project's packages say of themselves, unless an option says otherwise."""
+
+    version: OneLine = ""
+    prefix: OneLine = ""
+    maintainer: OneLine = ""
+    license: OneLine = ""
+    url: OneLine = ""
+
+
 class Settings(Table, frozen=True):
     """The keys outside any table."""
 
     block: str = ""
     builtin_families: bool = True
     product: dict[Literal["cpu", "cann"], str] = {}
+    package: PackageTable = PackageTable()
 
 
 class ArchitectureTable(Table, frozen=True):

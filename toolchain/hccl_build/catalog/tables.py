@@ -1,6 +1,6 @@
 """Merges the catalog's files into tables that remember where they came from."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Generic, TypeVar
@@ -38,13 +38,14 @@ class Declared(Generic[T]):
 
 
 class Tables:
-    def __init__(self, files: Iterable[Path], project: Project, faults: Faults) -> None:
+    def __init__(self, project: Project, faults: Faults) -> None:
         self._project = project
         self._settings: dict[str, Any] = {}
         self._faults = faults
         self._declared: dict[tuple[str, str], Declared[Any]] = {}
+        self.files = project.files("kernels", "*.[tT][oO][mM][lL]")
         documents = {}
-        for file in sorted(files, key=project.is_own):
+        for file in sorted(self.files.values(), key=project.is_own):
             with faults.within(file):
                 documents[file] = self._take_settings(faults.read_toml(file, FORMAT))
         for file, document in documents.items():
@@ -52,10 +53,11 @@ class Tables:
                 document.pop("family", None)
             with faults.within(file):
                 self._merge(file, document)
+        faults.raise_any()
 
     @property
     def settings(self) -> Settings:
-        return Settings(**self._settings)
+        return convert(self._settings, Settings)
 
     def section(self, section: str, shape: type[T]) -> Iterator[Declared[T]]:
         """The well-formed tables of a section. The others become faults."""
@@ -85,9 +87,12 @@ class Tables:
                     at=(section,),
                 )
             for name, table in tables.items():
-                location = self._faults.locate(file, (section, name))
                 content = _quoted(table) if section in _ALL_TEXT else table
-                self._declare(Declared(location, section, name, content))
+                self._declare(Declared(self._locate(file, section, name), section, name, content))
+
+    def _locate(self, file: Path, *path: str) -> Location:
+        """Finding lines takes as long as parsing, which is too long to spend on built-in files."""
+        return self._faults.locate(file, path) if self._project.is_own(file) else Location(file)
 
     def _set(self, key: str, value: object) -> None:
         if (first := self._settings.setdefault(key, value)) != value:

@@ -2,10 +2,9 @@
 
 import tomllib
 from collections.abc import Mapping
+from dataclasses import dataclass
 from functools import cache
 from typing import Self
-
-from msgspec import Struct
 
 from hccl_build.project import builtin_root
 
@@ -45,7 +44,8 @@ NO_OPERATOR = Operator("", has_dtype=False)
 NO_LAYOUT = Layout("", is_collective=False)
 
 
-class Generation(Struct, frozen=True, kw_only=True):
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Generation:
     name: str
     device_type: int
     npu_arch: int
@@ -53,7 +53,8 @@ class Generation(Struct, frozen=True, kw_only=True):
     usual_soc: str
 
 
-class Vocabulary(Struct, frozen=True, kw_only=True):
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Vocabulary:
     operators: Mapping[str, Operator]
     layouts: Mapping[str, Layout]
     generations: Mapping[str, Generation]

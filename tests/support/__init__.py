@@ -21,6 +21,8 @@ def skip_outside_ci(reason):
 
 def shared(relative):
     """A path in the reference material beside the checkout."""
+    if not SHARED.exists():
+        pytest.skip("needs the reference material in ../shared")
     if not (SHARED / relative).exists():
         skip_outside_ci(f"needs ../shared/{relative}")
     return SHARED / relative

@@ -15,6 +15,7 @@ trap 'echo "error: the package is damaged: $package/installer is not whole" >&2;
 . "$package/installer/main.sh"
 . "$package/installer/package.sh"
 . "$package/installer/prefix.sh"
+. "$package/installer/suitability.sh"
 . "$package/installer/transaction.sh"
 . "$package/installer/verify.sh"
 trap - EXIT

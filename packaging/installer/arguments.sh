@@ -17,6 +17,7 @@ Options:
   --install-path=P    work in P/cann (default: ~/Ascend; for root, /usr/local/Ascend)
   --docker-root=R     treat the directory R as the root filesystem
   --install-for-all   let all users read the files (always so for root)
+  --allow-missing     go ahead even if installed files that this package left out would go
   --dry-run           list what would change, and change nothing
   --quiet             print only warnings, errors and what was asked for
 
@@ -24,7 +25,7 @@ About the package, with or without an action:
   --help, --version   print this text, or the version, and stop
   --info, --list      print its description, or its entries, and stop
   --check             compare its content with its SHA-256
-  --pre-check         check that it is for this machine's architecture
+  --pre-check         check that it is for this machine's architecture and NPUs
   --extract=D         unpack a .run file into the new or empty directory D
   --noexec            do not carry out the action
   --tar ARG...        run tar on the archive in a .run file, as in --tar -tvf, and stop
@@ -43,11 +44,13 @@ damaged() { fail "the package is damaged: $1" "get a fresh copy of it" 2; }
 
 warn() { printf 'warning: %s\n' "$1" >&2; }
 
+warn_each() { while IFS= read -r line; do warn "$line"; done; }
+
 say() { [ "$quiet" = yes ] || printf '%s\n' "$1"; }
 
 parse_arguments() {
     action='' query='' prefix='' rootfs='' extract='' chip=''
-    for_all=no dry_run=no quiet=no check=no pre_check=no noexec=no
+    for_all=no allow_missing=no dry_run=no quiet=no check=no pre_check=no noexec=no
     while [ $# -gt 0 ]; do
         case $1 in
         *[[:cntrl:]]*) fail "an argument holds a control character" "look for a tab or a CR" ;;
@@ -61,6 +64,7 @@ parse_arguments() {
             fail "${1%=} needs a directory" "write ${1%=}=DIRECTORY"
             ;;
         --install-for-all) for_all=yes ;;
+        --allow-missing) allow_missing=yes ;;
         --dry-run) dry_run=yes ;;
         --quiet) quiet=yes ;;
         --check) check=yes ;;
@@ -69,10 +73,10 @@ parse_arguments() {
         --version | --info | --list) query=${1#--} ;;
         --help | -h) usage && exit ;;
         --tar) shift && run_tar "$@" ;;
-        --pylocal) warn "$1 does nothing here: wheels are installed as files, not through pip" ;;
+        --pylocal) warn "$1 does nothing here: wheels always go to python/site-packages" ;;
         --setenv) warn "$1 does nothing here: source set_env.sh in the installed prefix" ;;
         --feature=*) warn "$1 does nothing here: all features are installed" ;;
-        --check-path=*) warn "$1 does nothing here: dependencies are not checked" ;;
+        --check-path=*) warn "$1 does nothing here: dependencies are looked for in the prefix" ;;
         --chip=*) chip=$1 ;;
         *) fail "unknown argument $1" "--help lists the actions and options" ;;
         esac

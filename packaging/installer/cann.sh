@@ -34,15 +34,24 @@ read_file_list() {
     ' "$1/script/filelist.csv")
     {
         lines "$rows" | over_lists '$2 != "tree"'
-        # The list does not name what is inside these.
+        # The list does not name what is inside these, so a file there may be the user's. Of the
+        # install that is taken over, only its installer and what this package has too are CANN's.
         lines "$rows" | over_lists '$2 == "tree" { print $1, $5 }' |
             while IFS=$TAB read -r path block; do
                 [ -e "$path" ] || continue
                 find "./$path" -name '*[[:cntrl:]]*' -prune -o -exec stat -c "%n$TAB%A" {} + |
                     over_lists '{ print substr($1, 3), $2 ~ /^d/ ? "d" : "f", "-", "-", block }' \
                         block="$block"
-            done
+            done | if [ "$1" = "$records" ]; then known_entries; else cat; fi
     } | sort -u
+}
+
+# Of the rows on standard input, those that are in this package or in its script folder.
+known_entries() {
+    { section new "${entries-}" && echo list=found && cat; } | over_lists '
+        list == "new" { listed[$1] }
+        list == "found" && ($1 in listed || index($1, scripts) == 1)
+    ' scripts="$records/script/"
 }
 
 # CANN's packages all list these links, in one block. A package of ours that holds one of them
@@ -80,10 +89,14 @@ new_database() {
 # The script that removes all packages, with or without this one. Nothing, if none is left.
 new_uninstall_all() {
     script=$uninstall_all call="uninstall_package \"$records/script\""
+    case $script in '' | *uninstall_package*) ;; *)
+        fail "$root/$UNINSTALL_ALL is from no package" "move it away" ;;
+    esac
     [ -n "$script" ] || [ "$action" = uninstall ] || script=$(carried installer/cann_uninstall.in)
     script=$(lines "$script" | awk -v call="$call" -v action="$action" '
         ($0 == call || /^exit /) && action != "uninstall" && !listed++ { print call }
         $0 != call
+        END { if (!listed && action != "uninstall") print call }
     ')
     case $script in *"${NEWLINE}uninstall_package "*) lines "$script" ;; esac
 }

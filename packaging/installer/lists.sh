@@ -20,6 +20,11 @@ setting() {
     esac
 }
 
+# values KEY LIST: of a key that may be repeated.
+values() { case $2 in *"$1="*) lines "$2" | sed -n "s/^$1=//p" ;; esac; }
+
+spaced() { lines "$1" | paste -s -d ' ' -; }
+
 paths() { lines "$1" | cut -s -f 1; }
 
 # tagged TAG LINES: those that start with the tag and a tab, without them.

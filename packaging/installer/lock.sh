@@ -35,7 +35,7 @@ lock() {
             if take_lock; then break; fi
             rm -f "$ticket"
         elif [ $((refusals += 1)) -ge 3 ]; then # Once is normal: a rival tidied up just then.
-            fail "cannot write in $root: $cause" "mend that, or choose another --install-path"
+            fail "cannot write in $root: $cause" "fix that, or choose another --install-path"
         fi
         [ $((tries += 1)) -lt $LOCK_TRIES ] ||
             fail "another installer holds the lock on $root" "try again when it has finished"

@@ -11,7 +11,8 @@ main() {
     parse_arguments "$@"
     read_package
     answer_query
-    case $action:$pre_check in uninstall:no | verify:no | :no) ;; *) check_architecture ;; esac
+    locate_rootfs
+    case $action:$pre_check in uninstall:no | verify:no | :no) ;; *) check_architecture; check_chips ;; esac
     case $action:$check in uninstall:no | verify:no | :no) ;; *) (check_payload) ;; esac
     [ "$check" = no ] || say "The package is intact."
     [ -z "$extract" ] || extract_archive
@@ -41,6 +42,8 @@ open_prefix() {
 
     owner=$(setting name "$old") origin=$(setting origin "$old")
     case $action in upgrade | uninstall | verify) [ -n "$old" ] || not_installed ;; esac
+    # CANN's installer records only the folder's name, such as "runtime" for npu-runtime.
+    [ "$origin:$(setting cpu_objects "$info")" != cann:no ] || owner=$name
     if [ "$origin" = other ]; then
         fail "$owner came into $root with an image or a package manager" "change it in that way"
     elif [ "${owner:-$name}" != "$name" ]; then

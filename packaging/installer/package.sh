@@ -12,6 +12,7 @@ read_package() {
     name=$(setting name "$info") version=$(setting version "$info") arch=$(setting arch "$info")
     records=share/info/$(setting share_info_name "$info")
     planner=$(carried installer/plan.awk) || damaged "installer/plan.awk is missing"
+    set_env=$(carried installer/set_env.in) || damaged "installer/set_env.in is missing"
     if [ -z "$home" ]; then
         entries=$(carried entries.tsv) || damaged "entries.tsv is missing"
         is_sound "$entries" || damaged "entries.tsv is cut short or not in format $FORMAT"
@@ -21,7 +22,7 @@ read_package() {
         esac
     fi
     if [ -n "$chip" ]; then
-        socs=$(lines "$info" | sed -n 's/^soc=//p' | paste -s -d ' ' -)
+        socs=$(spaced "$(values soc "$info")")
         warn "$chip does nothing here: the kernels for all chips are installed${socs:+ ($socs)}"
     fi
 }
@@ -35,13 +36,6 @@ answer_query() {
     *) return 0 ;;
     esac
     exit
-}
-
-check_architecture() {
-    machine=$(uname -m)
-    [ "$machine" = "$arch" ] ||
-        fail "this package is for $arch, and this machine is $machine" "get the one for $machine"
-    [ "$pre_check" = no ] || say "The package suits this machine ($arch)."
 }
 
 run_tar() {
@@ -58,6 +52,6 @@ extract_archive() {
         fail "$extract is not an empty directory" "give --extract a new one"
     fi
     archive | (mkdir -p -- "$extract" && cd -- "$extract" && tar -xomf -) ||
-        fail "cannot unpack into $extract" "mend the cause above, and empty it"
+        fail "cannot unpack into $extract" "fix the cause above, and empty it"
     say "Unpacked $name $version into $extract"
 }

@@ -13,7 +13,7 @@ resolve() {
             reached=${reached%/*}
         elif [ -L "$rootfs$reached/$part" ]; then
             links=$((links + 1))
-            [ $links -le $MAX_LINKS ] || fail "the links in $1 form a loop" "mend them"
+            [ $links -le $MAX_LINKS ] || fail "the links in $1 form a loop" "fix them"
             rest=$(readlink "$rootfs$reached/$part")/$rest
             [ "${rest#/}" = "$rest" ] || reached=
         elif [ "${part:-.}" != . ]; then
@@ -23,13 +23,15 @@ resolve() {
     printf '%s\n' "$reached"
 }
 
+locate_rootfs() {
+    [ -n "$rootfs" ] || return 0
+    [ -d "$rootfs" ] || fail "$rootfs is not a directory" "give an existing --docker-root"
+    rootfs=$(readlink -f -- "$rootfs") && rootfs=${rootfs%/}
+}
+
 # Sets $home to P/cann as programs will see it, $root to its real path, $base to the nearest of
 # that and its parents that exists, and $missing to how many levels lie between the two.
 locate_root() {
-    if [ -n "$rootfs" ]; then
-        [ -d "$rootfs" ] || fail "$rootfs is not a directory" "give an existing --docker-root"
-        rootfs=$(readlink -f -- "$rootfs") && rootfs=${rootfs%/}
-    fi
     if [ -z "$home" ] || [ -n "$prefix$rootfs" ]; then
         [ "$uid" != 0 ] || prefix=${prefix:-/usr/local/Ascend}
         [ -n "$prefix" ] || prefix=$(expand_home \~/Ascend)

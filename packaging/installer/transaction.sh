@@ -64,7 +64,7 @@ switch_to() {
 }
 
 # flush [LIST...]: against a power cut. A first install has nothing to lose, and waits only for the
-# lists, without which no later command could mend it.
+# lists, without which no later command could repair it.
 flush() { if [ -n "$leaving" ]; then sync -f .; elif [ $# -gt 0 ]; then sync "$@"; fi; }
 
 # commit JOURNAL: $WORK/new must be complete.
@@ -151,9 +151,9 @@ finish() {
     wait # Or the unpacking would go on filling what is cleared.
     case $stage in planning | changing | committed) (set -e && recover) ;; esac
     if [ "$stage" != locking ] && [ -e "$JOURNAL" ]; then
-        (fail "$root is half changed" "mend the cause above; the next command then restores it")
+        (fail "$root is half changed" "fix the cause above; the next command then restores it")
     elif [ "$stage" = changing ]; then
-        (fail "--$action did not finish, and $root is as it was" "mend the cause, then repeat it")
+        (fail "--$action did not finish, and $root is as it was" "fix the cause, then repeat it")
     fi
     unlock
     case $1 in 0 | 15) exit "$1" ;; *) exit 1 ;; esac

@@ -207,9 +207,15 @@ def test_canns_install_of_the_same_product_is_upgraded(hcomm, user, folder, tool
     path = busybox_path(folder / "bin") if tools == "busybox" else None
     user.must(hcomm, "--devel", "--install-path=fresh")
     install_as_cann_does(user, "hcomm", "devel")
+    before = snapshot(user.home / "p/cann")
 
-    user.must("sh", hcomm, "--upgrade", AT_P, path=path)
+    result = user.run("sh", hcomm, "--upgrade", AT_P, path=path)
 
+    assert result.stderr.startswith("warning: took over CANN's own install of hcomm;")
+    saved = (user.home / "p/cann/saved.1").rename(folder / "saved")
+    assert {path: entry for path, entry in before.items() if entry[0] == "f"} == {
+        path: entry for path, entry in snapshot(saved).items() if entry[0] == "f"
+    }
     ours, fresh = (listing(user.home / name / "cann") for name in ("p", "fresh"))
     assert ours.keys() == fresh.keys()
     assert installed(user.home / "p") == installed(user.home / "fresh")
@@ -229,6 +235,7 @@ def test_canns_list_cannot_lead_out_of_the_prefix(hcomm, user):
 
     assert user.run(hcomm, "--uninstall", AT_P).returncode == 0
 
+    shutil.rmtree(user.home / "p/cann/saved.1")
     left = {"mine", "outside", "outside/mine", "p", "p/mine", "p/cann", "p/cann/link"}
     assert listing(user.home).keys() == left
 

@@ -40,6 +40,7 @@ def test_links_in_a_root_filesystem_do_not_lead_out_of_it(demo, user, target):
         "mkdir -p p/cann; ln -s ~/outside p/cann/.hccl-installer",
         "mkdir -p p/cann; ln -s ~/outside/new p/ascend.lock",
         "mkdir -p p/cann; ln -s ~/outside/new p/cann/cann_uninstall.sh",
+        "mkdir -p p/cann; echo mine >p/cann/cann_uninstall.sh",
     ],
 )
 def test_something_in_the_way_stops_the_install_before_any_change(demo, user, obstacle):

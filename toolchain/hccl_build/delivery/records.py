@@ -18,6 +18,7 @@ INSTALLED_SCRIPTS = {
     UNINSTALLER: EXECUTE,
     f"{INSTALLER_PARTS}/*.awk": READ,
     f"{INSTALLER_PARTS}/*.sh": READ,
+    f"{INSTALLER_PARTS}/set_env.in": READ,
 }
 
 

@@ -24,7 +24,7 @@ def test_the_new_project_is_built_verified_and_packaged(starter):
     result = starter.run("all")
 
     assert (result.returncode, result.stderr) == (0, "")
-    assert "verify: 4 entries run" in result.stdout
+    assert "verify: 4 entries " in result.stdout
     (package,) = starter.build_dir.glob("cpu/dist/*example*.run")
     subprocess.run([package, "--run", f"--install-path={starter.folder}/to"], check=True)
     assert len(list(starter.folder.glob("to/cann/example/*.o"))) == 4
@@ -35,7 +35,7 @@ def test_it_builds_for_the_device_too(starter):
     result = starter.run("all", "--backend=cann", "--cann-root", make_toolkit(starter.folder / "c"))
 
     assert result.returncode == 0, result.stderr
-    assert "device objects are not run" in result.stdout
+    assert "the sources of its objects passed" in result.stdout
     assert list(starter.build_dir.glob("cann/dist/*example*.run"))
 
 

@@ -25,7 +25,8 @@ def device(workshop):
 def packaged(tmp_path_factory):
     workshop = Workshop(tmp_path_factory.mktemp("device"))
     toolkit = make_toolkit(workshop.folder / "cann")
-    result = workshop.run("package", "--backend=cann", "--cann-root", toolkit, "--allow-missing")
+    options = ["--backend=cann", "--cann-root", toolkit, "--allow-missing", "--no-verify"]
+    result = workshop.run("package", *options)
     assert result.returncode == 0, result.stderr
     return workshop, toolkit, result.stdout
 

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from hashlib import sha256
 from pathlib import Path
 from typing import TypeVar
@@ -36,3 +37,10 @@ def remembered(path: Path, shape: type[T]) -> Iterator[T]:
 def fingerprint(*values: object) -> bytes:
     """A digest of plain data, dataclasses and paths."""
     return sha256(_ENCODER.encode(values)).digest()
+
+
+@cache
+def own_code() -> bytes:
+    """A digest of this whole package, for results that a change to any of it may outdate."""
+    modules = sorted(Path(__file__).parent.rglob("*.py"))
+    return fingerprint([module.read_bytes() for module in modules])

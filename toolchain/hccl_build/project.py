@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-FOLDERS = ("kernels", "templates", "packaging")
+FOLDERS = ("kernels", "templates", "packaging", "checks")
 
 
 @cache
@@ -26,6 +26,11 @@ class Project:
         roots = [self.overlay.resolve()] if self.overlay else []
         return [root / folder for root in [*roots, builtin_root()] if (root / folder).is_dir()]
 
+    @property
+    def input_folders(self) -> list[Path]:
+        """Those in which every file counts, so that no output may go there."""
+        return [folder for name in FOLDERS for folder in self.search_path(name)]
+
     def is_own(self, file: Path) -> bool:
         """Whether a file that `files` gave is the user's."""
         return not any(file.is_relative_to(builtin_root() / folder) for folder in FOLDERS)
@@ -37,7 +42,9 @@ class Project:
             for root in reversed(self.search_path(folder))
             for path in (_below(root) if pattern == "**/*" else root.glob(pattern))
             # Editors and macOS leave hidden companions such as `._socs.toml`.
-            if path.is_file() and not path.name.startswith(".")
+            if path.is_file()
+            and not path.name.startswith(".")
+            and path.parent.name != "__pycache__"
         }
         return dict(sorted(found.items()))
 

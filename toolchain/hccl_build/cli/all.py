@@ -2,28 +2,21 @@
 
 import click
 
-from hccl_build.cli.manifests import print_validation
-from hccl_build.cli.options import workspace_options
+from hccl_build.cli.options import verify_option, workspace_options
 from hccl_build.cli.package import print_package_summary
-from hccl_build.delivery.supplies import Supplies
-from hccl_build.manifest.plan import TargetRequest
-from hccl_build.workspace import Backend, Workspace
+from hccl_build.workspace import Workspace
 
 
 @click.command("all")
+@verify_option
 @workspace_options
-def all_command(workspace: Workspace) -> None:
+def all_command(workspace: Workspace, verify: bool) -> None:
     """Validate, generate, build, verify and package.
 
-    On the CPU backend, nothing is packaged unless every kernel has been run and found right.
-    Device objects are not run.
+    Nothing is packaged unless every kernel passes on the CPU model. With --backend cann, the model
+    runs CPU objects of the same sources.
     """
     from hccl_build.cli.stages import run_stages
     from hccl_build.pipeline.package import PackageRequest
-    from hccl_build.pipeline.validate import validate
 
-    print_validation(validate(workspace, (), TargetRequest(), Supplies()))
-    written = run_stages(workspace, PackageRequest(), whole_catalog=True)
-    if workspace.backend is not Backend.CPU:
-        click.echo("verify: device objects are not run; `hccl-build verify` runs their sources")
-    print_package_summary(written)
+    print_package_summary(run_stages(workspace, PackageRequest(verify=verify), everything=True))

@@ -72,7 +72,7 @@ def validate_command(
 
 def print_validation(validation: "Validation", *, strict: bool = False) -> None:
     """Exits with status 1 if it failed."""
-    plans, diagnostics = validation
+    plans, diagnostics = validation.plans, validation.diagnostics
     for diagnostic in diagnostics:
         click.echo(diagnostic, err=True)
     counts = Counter(diagnostic.severity for diagnostic in diagnostics)

@@ -50,7 +50,14 @@ project_option = click.option(
     "--project",
     type=existing_folder,
     callback=_checked_project,
-    help="A folder whose kernels/, templates/ and packaging/ lie over the built-in ones.",
+    help="A folder whose kernels/, templates/, packaging/ and checks/ lie over the built-in ones.",
+)
+verify_option = click.option(
+    "--no-verify",
+    "verify",
+    flag_value=False,
+    default=True,
+    help="Package the kernels without running them. The package says so.",
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON and nothing else.")
 
@@ -185,7 +192,7 @@ def _completer(
 
 
 def _check_outputs_are_no_inputs(workspace: Workspace) -> None:
-    inputs = [folder for name in FOLDERS for folder in workspace.project.search_path(name)]
+    inputs = workspace.project.input_folders
     for output in filter(None, (workspace.build_dir, workspace.cache_dir)):
         if folder := next(filter(output.resolve().is_relative_to, inputs), None):
             raise click.UsageError(

@@ -9,7 +9,13 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from hccl_build.cli.manifest_options import supply_options, target_options
-from hccl_build.cli.options import existing_file, existing_folder, output_folder, workspace_options
+from hccl_build.cli.options import (
+    existing_file,
+    existing_folder,
+    output_folder,
+    verify_option,
+    workspace_options,
+)
 from hccl_build.cli.terminal import counted
 from hccl_build.delivery.formats import Format
 from hccl_build.workspace import Workspace
@@ -19,6 +25,11 @@ if TYPE_CHECKING:
     from hccl_build.pipeline.package import WrittenPackage
 
 SUMMARY_WIDTH = 100
+VERIFICATION_NOTES = {
+    "objects": "Verified: its objects passed on the CPU model.",
+    "sources": "Verified: the sources of its objects passed on the CPU model.",
+    "no": "NOT verified, because --no-verify was given.",
+}
 
 
 def _formats(_: click.Context, __: click.Parameter, text: str) -> tuple[Format, ...]:
@@ -48,12 +59,14 @@ def _formats(_: click.Context, __: click.Parameter, text: str) -> tuple[Format, 
 @supply_options
 @click.option("--soc", metavar="NAME", help="Of the kernels, only those that this chip loads.")
 @click.option("--allow-missing", is_flag=True, help="Leave out mandatory files that are missing.")
+@verify_option
 @workspace_options
 def package_command(workspace: Workspace, **options: Any) -> None:
     """Write the delivery tree and packages.
 
     MANIFEST is a product or a bare block. The default is hcomm-cpu, or hcomm with --backend cann.
-    With --staged, nothing is built. SOURCE_DATE_EPOCH dates the files in a package.
+    Kernels are built and verified first. With --staged, nothing is built. SOURCE_DATE_EPOCH dates
+    the files in a package.
     """
     from hccl_build.cli.stages import run_stages
     from hccl_build.pipeline.package import PackageRequest
@@ -69,8 +82,11 @@ def package_command(workspace: Workspace, **options: Any) -> None:
 @click.option(
     "--output", type=existing_folder, help="Use the tree that `package --output` wrote there."
 )
+@verify_option
 @workspace_options
-def install_command(workspace: Workspace, arguments: tuple[str, ...], output: Path | None) -> None:
+def install_command(
+    workspace: Workspace, arguments: tuple[str, ...], output: Path | None, verify: bool
+) -> None:
     """Run the delivery tree's install.sh with ARGUMENTS.
 
     Give one of --run, --devel, --full, --docker, --upgrade, --uninstall and --verify, and options
@@ -82,7 +98,7 @@ def install_command(workspace: Workspace, arguments: tuple[str, ...], output: Pa
     from hccl_build.pipeline.package import PackageRequest
 
     if needs_packaging(workspace, arguments, output):
-        run_stages(workspace, PackageRequest())
+        run_stages(workspace, PackageRequest(verify=verify))
     os.execv("/bin/sh", ["sh", str(installer_path(workspace, output)), *arguments])
 
 
@@ -108,6 +124,8 @@ def print_package_summary(written: "WrittenPackage") -> None:
 def _notes(package: "Package") -> Iterator[str]:
     if package.cpu_objects:
         yield "Its kernels are CPU objects: they do not run on an NPU."
+    if package.build:
+        yield VERIFICATION_NOTES[package.build.verified]
     if package.socs:
         yield f"SoCs: {', '.join(package.socs)}"
     for limit in package.limits:

@@ -7,6 +7,7 @@ import click
 
 from hccl_build.cli.options import project_option
 from hccl_build.diagnostics import Diagnostic, UserError
+from hccl_build.outputs import OutputFile, check_outputs
 from hccl_build.project import Project
 
 if TYPE_CHECKING:
@@ -66,11 +67,12 @@ def encode(file: Path, output: Path, as_hex: bool, project: Path | None) -> None
       opType = "ALLREDUCE"
       algConfig = "AllReduce=level0:fullmesh"
     """
-    if output.exists() and output.samefile(file):
-        raise click.UsageError("the block would overwrite FILE; give another --output")
-    blob = _dumps(project).to_bytes(file)
+    dumps = _dumps(project)
+    blob = dumps.to_bytes(file)
     content = f"{blob.hex()}\n".encode() if as_hex else blob
     if str(output) != "-":
+        block = OutputFile("--output", output, "a tiling block", dumps.resembles_block)
+        check_outputs([block], [file, *Project(project).input_folders])
         output.write_bytes(content)
     elif as_hex or not sys.stdout.isatty():
         click.echo(content, nl=False)

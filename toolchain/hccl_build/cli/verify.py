@@ -54,8 +54,6 @@ def verify_command(
         raise click.UsageError("only CPU objects can be run here; use --backend cpu")
     if request.full and request.cases:
         raise click.UsageError("--full adds to the built-in cases, which --cases replaces")
-    if request.junit and request.junit == request.html:
-        raise click.UsageError("--junit and --html name the same file")
     if math.isnan(request.timeout):
         raise click.BadParameter("nan is not a time", param_hint="--timeout")
     result = verify(workspace, kernels, request)

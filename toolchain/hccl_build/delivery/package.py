@@ -1,6 +1,8 @@
 """Everything that goes into one package, whatever its format."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from enum import StrEnum
 
 from hccl_build.delivery.inputs import Inputs
 from hccl_build.delivery.payload import Payload
@@ -14,6 +16,24 @@ INSTALLER_PARTS = "installer"
 UNINSTALLER = "uninstall.sh"
 
 
+class Verified(StrEnum):
+    """What ran on the CPU model, and passed."""
+
+    OBJECTS = "objects"  # The very files that ship.
+    SOURCES = "sources"  # CPU objects of the same sources.
+    NO = "no"  # Nothing: --no-verify was given.
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class BuildRecord:
+    """How the package's objects came to be. The mappings give SHA-256 digests by name."""
+
+    compiler: str
+    sources: Mapping[str, str]  # As the compiler saw them, whatever has been saved since.
+    objects: Mapping[str, str]
+    verified: Verified
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Package:
     payload: Payload
@@ -24,7 +44,7 @@ class Package:
     built: frozenset[str] = frozenset()  # The names of the files that the build provided.
     displaced: tuple[str, ...] = ()  # Those of them that were supplied too.
     backend: str | None = None  # None if nothing is known of where its code was compiled.
-    compiler: str | None = None
+    build: BuildRecord | None = None  # None if nothing was built.
 
     @property
     def plan(self) -> Plan:

@@ -2,26 +2,20 @@
 
 import hashlib
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from hccl_build import __version__
 from hccl_build.delivery.disk_names import from_disk
-from hccl_build.delivery.package import Package
+from hccl_build.delivery.package import BuildRecord, Package, Verified
 from hccl_build.manifest.plan import Kind
-from hccl_build.project import Project
 
 PROVENANCE_FILE = "provenance.json"
 FORMAT = 1
-SOURCE_FOLDERS = ("kernels", "templates")
 
 
-def format_provenance(package: Package, project: Project) -> bytes:
-    sources = [
-        (from_disk(f"{folder}/{name}"), path)
-        for folder in (SOURCE_FOLDERS if package.built else ())
-        for name, path in project.files(folder, "**/*").items()
-    ]
+def format_provenance(package: Package) -> bytes:
+    build = package.build
     supplied = [
         (node.path, node.source)
         for node in package.payload.nodes
@@ -31,12 +25,28 @@ def format_provenance(package: Package, project: Project) -> bytes:
         "format": FORMAT,
         "tool": f"hccl-build {__version__}",
         "backend": package.backend,
-        "compiler": package.compiler,
+        "compiler": build and build.compiler,
         "manifests": _digests((from_disk(path.name), path) for path in package.plan.documents),
-        "sources": _digests(sources),
+        "sources": _listed(build.sources) if build else [],
         "supplied": _digests(supplied),
+        "verification": build and _verification(build),
     }
     return json.dumps(record, indent=2).encode() + b"\n"
+
+
+def _verification(build: BuildRecord) -> dict[str, object]:
+    if build.verified is Verified.NO:
+        return {"status": "skipped"}
+    return {
+        "status": "passed",
+        "method": "the default checks of `hccl-build verify`, on the CPU model",
+        "ran": build.verified,
+        "objects": _listed(build.objects),
+    }
+
+
+def _listed(digests: Mapping[str, str]) -> list[dict[str, str]]:
+    return [{"name": from_disk(name), "sha256": digest} for name, digest in digests.items()]
 
 
 def _digests(files: Iterable[tuple[str, Path]]) -> list[dict[str, str]]:

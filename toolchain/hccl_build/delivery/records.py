@@ -34,7 +34,7 @@ def list_records(package: Package, project: Project) -> Iterator[Record]:
     rows = list_for_cann(package.plan, shipped)
     yield Record(INFO_FILE, READ, render(project, INFO_FILE, package=package))
     yield Record("version.info", READ, render(project, "version.info", target=package.plan.target))
-    yield Record(PROVENANCE_FILE, READ, format_provenance(package, project))
+    yield Record(PROVENANCE_FILE, READ, format_provenance(package))
     yield Record("RECORD", int(rows[-1].permission, 8), format_record(rows))
     yield Record("script/filelist.csv", READ, format_file_list(rows))
     for pattern, mode in INSTALLED_SCRIPTS.items():

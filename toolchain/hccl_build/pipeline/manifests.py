@@ -2,14 +2,16 @@
 
 import os
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from hccl_build import __version__
 from hccl_build.catalog.model import Catalog, Kernel
 from hccl_build.delivery.supplies import Supplies
-from hccl_build.diagnostics import Diagnostic, UserError
+from hccl_build.diagnostics import Diagnostic, Location, UserError
 from hccl_build.manifest.checks import check_plan
+from hccl_build.manifest.coverage import check_coverage
 from hccl_build.manifest.load import Manifest, load_manifest
 from hccl_build.manifest.plan import Arch, Plan, Target, TargetRequest
 from hccl_build.manifest.resolve import resolve
@@ -21,10 +23,11 @@ if TYPE_CHECKING:
     from hccl_build.delivery.payload import Payload
 
 
-class BuildOrder(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class BuildOrder:
     kernels: tuple[Kernel, ...] = ()
     # By the name that a <file> gives. They win over supplied files, and need not exist yet.
-    files: Mapping[str, Path] = {}
+    files: Mapping[str, Path] = field(default_factory=dict)
     with_library: bool = False
 
 
@@ -43,8 +46,22 @@ def with_kernels(plan: Plan, catalog: Catalog, supplies: Supplies) -> Plan:
         return plan
     from hccl_build.delivery.payload import with_built_matches
 
-    names = [kernel.object_name for kernel in catalog.kernels]
-    return with_built_matches(plan, supplies, catalog.block, names)
+    for block, objects in _objects_by_block(catalog).items():
+        plan = with_built_matches(plan, supplies, block, objects)
+    return plan
+
+
+def check_blocks(plan: Plan, catalog: Catalog, project: Project) -> Iterator[Diagnostic]:
+    """Holds each block of the plan that the catalog fills to the objects that it builds for it."""
+    for block, objects in _objects_by_block(catalog).items():
+        yield from check_coverage(plan, block, objects, project.search_path("packaging"))
+
+
+def _objects_by_block(catalog: Catalog) -> dict[str, dict[str, Location]]:
+    blocks: dict[str, dict[str, Location]] = {catalog.block: {}}
+    for kernel in catalog.kernels:
+        blocks.setdefault(kernel.block, {})[kernel.object_name] = kernel.origin
+    return blocks
 
 
 def order_for(workspace: Workspace, catalog: Catalog, plan: Plan) -> BuildOrder:

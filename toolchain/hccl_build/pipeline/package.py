@@ -9,13 +9,12 @@ from pathlib import Path
 from hccl_build.delivery.formats import Format
 from hccl_build.delivery.input_checks import unprovided
 from hccl_build.delivery.inputs import Inputs
-from hccl_build.delivery.package import Package
+from hccl_build.delivery.package import BuildRecord, Package
 from hccl_build.delivery.payload import Payload, find_payload
 from hccl_build.delivery.publish import check_formats, publish
 from hccl_build.delivery.supplies import Supplies
 from hccl_build.delivery.writers.archive import DEFAULT_EPOCH, Archiver
 from hccl_build.diagnostics import Diagnostic, Severity, UsageError, UserError, did_you_mean
-from hccl_build.manifest.coverage import check_coverage
 from hccl_build.manifest.plan import Plan, TargetRequest
 from hccl_build.manifest.rules import finding
 from hccl_build.manifest.vocabulary import is_directory_typo
@@ -23,6 +22,7 @@ from hccl_build.pipeline import package_kernels
 from hccl_build.pipeline.findings import stop_or_warn
 from hccl_build.pipeline.manifests import (
     BuildOrder,
+    check_blocks,
     check_payload,
     host_arch,
     order_for,
@@ -47,9 +47,10 @@ class PackageRequest:
     allow_missing: bool = False
     formats: tuple[Format, ...] = (Format.TREE, Format.RUN)
     output: Path | None = None
+    verify: bool = True
 
     def inputs(self, project: Project) -> Inputs:
-        if self != PackageRequest(formats=self.formats, output=self.output):
+        if self != PackageRequest(formats=self.formats, output=self.output, verify=self.verify):
             return Inputs.CUSTOM
         return Inputs.PROJECT if project.overlay else Inputs.BUILTIN
 
@@ -79,9 +80,7 @@ def prepare(workspace: Workspace, request: PackageRequest) -> PreparedPackage:
     building = request.supplies.staged is None
     diagnostics: list[Diagnostic] = []
     if building:
-        origins = {kernel.object_name: kernel.origin for kernel in catalog.kernels}
-        homes = workspace.project.search_path("packaging")
-        diagnostics += check_coverage(listed, catalog.block, origins, homes)
+        diagnostics += check_blocks(listed, catalog, workspace.project)
         listed = with_kernels(listed, catalog, request.supplies)
     plan = package_kernels.for_soc(listed, catalog, request.soc)
     order = order_for(workspace, catalog, plan) if building else BuildOrder()
@@ -95,8 +94,9 @@ def prepare(workspace: Workspace, request: PackageRequest) -> PreparedPackage:
     )
 
 
-def write(workspace: Workspace, prepared: PreparedPackage, compiler: str | None) -> WrittenPackage:
-    """`compiler` is the name and version of what built the order's files."""
+def write(
+    workspace: Workspace, prepared: PreparedPackage, build: BuildRecord | None
+) -> WrittenPackage:
     request, payload, order = prepared.request, prepared.payload, prepared.order
     catalog, plan = workspace.catalog, payload.plan
     cpu_objects = package_kernels.find_cpu_objects(payload)
@@ -114,7 +114,7 @@ def write(workspace: Workspace, prepared: PreparedPackage, compiler: str | None)
         built=frozenset(order.files),
         displaced=_displaced(plan, request.supplies, order),
         backend=workspace.backend if ours else None,
-        compiler=compiler,
+        build=build,
     )
     with workspace.reporter.progress("package") as progress:
         folder = request.output or workspace.backend_dir

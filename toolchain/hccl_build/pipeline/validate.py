@@ -2,24 +2,30 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
 
 from hccl_build.catalog.model import Catalog
 from hccl_build.delivery.supplies import Supplies
 from hccl_build.diagnostics import Diagnostic, UserError, did_you_mean
 from hccl_build.manifest.checks import check_plan
-from hccl_build.manifest.coverage import check_coverage
 from hccl_build.manifest.file_lints import shared_paths
 from hccl_build.manifest.load import Manifest, load_manifest, without_included
 from hccl_build.manifest.plan import Arch, Plan, TargetRequest
 from hccl_build.manifest.rules import finding
 from hccl_build.pipeline.findings import fails, in_reading_order
-from hccl_build.pipeline.manifests import check_payload, order_for, plan_for, with_kernels
+from hccl_build.pipeline.manifests import (
+    check_blocks,
+    check_payload,
+    order_for,
+    plan_for,
+    with_kernels,
+)
 from hccl_build.workspace import Workspace
 
 
-class Validation(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Validation:
     plans: list[Plan]
     diagnostics: list[Diagnostic]
 
@@ -36,11 +42,9 @@ def validate(
         with _collecting(found):
             manifests.append(load_manifest(path, homes))
 
-    catalog, block, built = None, None, {}
+    catalog = None
     with _collecting(found):
         catalog = workspace.catalog
-        block = catalog.block
-        built = {kernel.object_name: kernel.origin for kernel in catalog.kernels}
 
     plans: list[Plan] = []
     for manifest in without_included(manifests):
@@ -58,10 +62,11 @@ def validate(
                 found += _check_variants(variants)
 
     found += shared_paths(plans)
-    if block and built and not paths and not fails(in_reading_order(found)):
-        found += _check_block_exists(plans, block)
-    for plan in plans:
-        found += check_coverage(plan, block, built, homes) if block else ()
+    if catalog:
+        if catalog.kernels and not paths and not fails(in_reading_order(found)):
+            found += _check_block_exists(plans, catalog.block)
+        for plan in plans:
+            found += check_blocks(plan, catalog, project)
     return Validation(plans, in_reading_order(found))
 
 

@@ -1,7 +1,8 @@
 """From kernels to a verdict on them, and to its reports."""
 
+import re
 import shlex
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -9,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from hccl_build.catalog.model import Kernel
 from hccl_build.files import write_if_changed
+from hccl_build.outputs import OutputFile, check_outputs
 from hccl_build.verify.cases import Scenario
 from hccl_build.verify.plans.builtin import builtin_tasks
 from hccl_build.verify.plans.case_file import tasks_from_file
@@ -18,6 +20,9 @@ if TYPE_CHECKING:
     from hccl_build.verify.verification import Failure, Verification
 
 DEFAULT_TIMEOUT = 10.0
+
+_JUNIT = re.compile(rb'<testsuites name="hccl-build verify"')
+_PAGE = re.compile(rb"<title>hccl-build verify")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -39,6 +44,11 @@ def verify(
     from hccl_build.pipeline.build import build
     from hccl_build.verify.reports import junit, page
 
+    reports = [
+        OutputFile("--junit", request.junit, "a JUnit report of ours", _JUNIT.search),
+        OutputFile("--html", request.html, "an HTML report of ours", _PAGE.search),
+    ]
+    check_outputs(reports, [request.cases, *workspace.project.input_folders])
     # A run that stops early must not leave the last one's verdict for CI to publish.
     for report in filter(None, (request.junit, request.html)):
         if report.is_file() and not report.is_symlink():
@@ -55,10 +65,20 @@ def verify(
     return result
 
 
-def verify_built(workspace: Workspace, kernels: Sequence[Kernel]) -> "Verification":
-    """Runs the default checks on objects that are built, as is the model. It builds nothing."""
+def verify_built(
+    workspace: Workspace, kernels: Sequence[Kernel], passed: Collection[str] = ()
+) -> "Verification":
+    """Runs the default checks on objects that are built, as is the model. It builds nothing.
+
+    The kernels named in `passed` are run only together with others.
+    """
     request = VerifyRequest()
-    return _run(workspace, _tasks(workspace, kernels, request), request)
+
+    def is_needed(task: Sequence[Scenario]) -> bool:
+        names = {case.kernel.name for scenario in task for case in scenario.cases}
+        return len(names) > 1 or names.isdisjoint(passed)
+
+    return _run(workspace, list(filter(is_needed, _tasks(workspace, kernels, request))), request)
 
 
 def _tasks(

@@ -1,5 +1,6 @@
 """The two forms of a block in a file: its bytes, and a TOML document of its values."""
 
+import re
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -30,6 +31,15 @@ class Dumps:
     def find(self, name: str, release: str | None = None) -> Struct:
         struct = self._names.one(name)
         return struct if release is None else struct.in_release(self._release(release))
+
+    def resembles_block(self, content: bytes) -> bool:
+        """Whether `encode` may have written it. A block has no signature, only its size."""
+        if re.fullmatch(rb"([0-9a-f]{2})+\n", content):
+            content = bytes.fromhex(content.decode())
+        elif b"\0" not in content:
+            return False  # Text.
+        layouts = [s.in_release(name) for s in self.structs for name in s.releases]
+        return any(struct.size == len(content) for struct in [*self.structs, *layouts])
 
     def to_bytes(self, file: Path) -> bytes:
         faults = Faults()

@@ -27,9 +27,8 @@ def run(tmp_path):
 
     def run(leaves, *options):
         write(tmp_path / "Demo.xml", block(files(*leaves)))
-        return invoke(
-            "package", "Demo.xml", "--output", "out", *options, cwd=tmp_path, env={"CXX": "g++"}
-        )
+        command = ["package", "Demo.xml", "--output=out", "--no-verify", *options]
+        return invoke(*command, cwd=tmp_path, env={"CXX": "g++"})
 
     return run
 

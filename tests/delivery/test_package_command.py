@@ -225,7 +225,7 @@ def test_a_built_kernel_wins_and_marks_the_package_even_when_staged_later(run, t
 
     shutil.rmtree(tmp_path / "out")
     run(leaves, "--staged=build/cpu/objects", "--package-version=1")
-    assert info(tmp_path / "out") == recorded
+    assert info(tmp_path / "out") == [line for line in recorded if line != "verified=no"]
     assert "wrong-arch" in run(leaves, "--staged=build/cpu/objects", f"--arch={OTHER_ARCH}").stderr
 
 

@@ -41,6 +41,11 @@ def read(tmp_path_factory):
     [
         ({}, 3, ["aiv_all_reduce_half"]),
         ({"mode": '"OFFLOAD"'}, 3, ["aiv_all_reduce_half", "sk_allreduce_float16"]),
+        (
+            {"operator": '"Mul"', "device_type": '"310P3"', "topology": None},
+            1,
+            ["dynamic_mul_float16_v51__kernel0"],
+        ),
         ({"device_type": '"950"'}, 3, ["aiv_allreduce_half", "aiv_allreduce_mesh1d_twoshot_half"]),
         (
             {"device_type": '"910_93"', "topology": "{pods = 2, servers = 3, devices = 4}"},
@@ -73,7 +78,10 @@ def test_the_checkers_names_and_ours_mean_the_same_however_they_are_saved(read):
         ({"topology": "[[[0, 0]]]"}, "lists a device twice"),
         ({"topology": "[[[0], [0]]]"}, "2 ranks in 2 servers"),
         ({"count": None}, "takes one count"),
-        ({"count": str(1 << 40)}, "1 GiB"),
+        ({"count": str(1 << 50)}, "MiB of memory"),
+        ({"operator": '"ADD"', "device_type": '"910"'}, "runs on one device"),
+        ({"operator": '"ADD"', "topology": None, "count": str(1 << 31)}, "at most 2147483647"),
+        ({"topology": None}, "needs a topology"),
         ({"topology": "{servers = 48, devices = 16}"}, "at most 256 ranks"),
         ({"device_type": '"Ascend310P3"'}, "on some of 910B1"),
         (
@@ -95,6 +103,27 @@ def test_each_wrong_case_is_named(read, changes, words):
     assert "case 1: " in first
     assert "case 3: " in third
     assert words in first
+
+
+@pytest.mark.parametrize(
+    ("key", "value"),
+    [
+        ("operator", '"hccl_cmd_gather"'),
+        ("dtype", '"DATA_TYPE_FP17"'),
+        ("topology", "[[[0, 0]]]"),
+        ("count", str(1 << 50)),
+        ("root", "3"),
+        ("counts", "[1, 2, 3]"),
+    ],
+)
+def test_a_mistake_is_placed_on_the_line_of_its_key(read, key, value):
+    text = text_of() + text_of(**{key: value})
+
+    with pytest.raises(UserError) as raised:
+        read(text)
+
+    (diagnostic,) = raised.value.diagnostics
+    assert text.splitlines()[diagnostic.location.line - 1] == f"{key} = {value}"
 
 
 VALUES = ["0", "-1", "2", "1e3", "true", '""', '"SEND"', "[]", "[[]]", "[[[]]]", "[0, 0, 0]", "{}"]
@@ -128,7 +157,6 @@ def test_uneven_and_zero_counts_run(lab):
     ("key", "name"),
     [
         ("device_type", "DEV_TYPE_NOSOC"),
-        ("device_type", "310P1"),
         ("dtype", "INT128"),
         ("operator", "GATHER"),
         ("reduction", "REDUCE_PROD"),

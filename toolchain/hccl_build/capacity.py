@@ -10,15 +10,20 @@ BYTES_PER_JOB = 512 << 20
 
 def usable_jobs(root: Path = Path("/")) -> int:
     """The least that the CPU affinity, the memory and any control group above us allow."""
-    memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
-    limits = [len(os.sched_getaffinity(0)), memory // BYTES_PER_JOB]
+    limits = [len(os.sched_getaffinity(0)), usable_memory(root) // BYTES_PER_JOB]
     for group in _control_groups(root):
         match _numbers(group, "cpu.max", "cpu.cfs_quota_us", "cpu.cfs_period_us"):
             case [quota, period]:
                 limits.append(math.ceil(quota / period))
-        ceilings = _numbers(group, "memory.max", "memory.limit_in_bytes")
-        limits += (ceiling // BYTES_PER_JOB for ceiling in ceilings)
     return max(1, min(limits))
+
+
+def usable_memory(root: Path = Path("/")) -> int:
+    """In bytes: the machine's, or less if a control group above us says so."""
+    limits = [os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")]
+    for group in _control_groups(root):
+        limits += _numbers(group, "memory.max", "memory.limit_in_bytes")
+    return min(limits)
 
 
 def _control_groups(root: Path) -> Iterator[Path]:

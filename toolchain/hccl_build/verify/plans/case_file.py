@@ -1,24 +1,26 @@
 """Turns a user's file of cases into scenarios, for every entry that could get each call."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Generic, TypeVar
 
+from hccl_build.capacity import usable_memory
 from hccl_build.catalog.enums import Enum, load_enums
 from hccl_build.catalog.model import Catalog, Dtype, Kernel, Soc
-from hccl_build.catalog.names import Names, fold_soc
+from hccl_build.catalog.names import Names, fold, fold_soc
 from hccl_build.catalog.vocabulary import Operator, vocabulary
 from hccl_build.toml_tables import Faults, TableError, convert
 from hccl_build.verify.cases import MIB, Case, Placement, Reduction, Scenario, Values
-from hccl_build.verify.plans import case_schema, host_habits
-from hccl_build.verify.plans.case_counts import ranks_and_servers, read_counts
-from hccl_build.verify.plans.case_names import CaseNames
-from hccl_build.verify.plans.case_schema import CaseFile, CaseTable
+from hccl_build.verify.plans import case_table, host_habits
+from hccl_build.verify.plans.case_table import CaseFile, CaseTable, ranks_and_servers, read_counts
 from hccl_build.verify.plans.planner import Planner, subjects
 from hccl_build.workspace import Workspace
 
-MAX_CASE_BYTES = 1 << 30  # Of the inputs of all ranks and repeats.
+MAX_TILED_COUNT = (1 << 31) - 1  # The tiling data of an element-wise kernel holds it as an int32.
 MAX_RANKS = 256  # Each block takes four of the 65,530 mappings that Linux gives a process.
+
+T = TypeVar("T")
 
 
 def tasks_from_file(
@@ -29,7 +31,7 @@ def tasks_from_file(
     reader = _Reader(workspace.catalog, load_enums(workspace.project), seed)
     scenarios: list[Scenario] = []
     with faults.within(file):
-        tables = convert(faults.read_toml(file, case_schema.FORMAT), CaseFile).case
+        tables = convert(faults.read_toml(file, case_table.FORMAT), CaseFile).case
         for number, table in enumerate(tables, 1):
             with faults.within(file, ("case", number - 1), f"case {number}"):
                 scenarios += reader.scenarios(convert(table, CaseTable), number)
@@ -45,6 +47,22 @@ def tasks_from_file(
     return tasks
 
 
+def memory_needed(scenario: Scenario) -> int:
+    """Roughly, in bytes. All cases are queued before any runs, so they add up."""
+    ranks = scenario.ranks
+    total = 0
+    for case in scenario.cases:
+        size = case.count * (case.dtype.bytes if case.dtype else 1)
+        has_shares = case.entry.operator.base in ("all_gather", "all_to_all", "reduce_scatter")
+        if case.counts:
+            size = size * sum(map(sum, case.counts)) // max(case.count, 1)
+        else:
+            size *= ranks**2 if has_shares else ranks
+        copies = 8 if case.values is Values.INEXACT else 3
+        total += copies * size + 200 * ranks**2  # Each launch lists the memory of all ranks.
+    return total
+
+
 class _Reader:
     def __init__(self, catalog: Catalog, enums: Mapping[str, Enum], seed: int) -> None:
         self._seed = seed
@@ -52,13 +70,17 @@ class _Reader:
         dtypes = {dtype.name: dtype for case in self._subjects for dtype in case.entry.dtypes}
         socs = {soc.name: soc for soc in catalog.socs}
         reductions = {reduction.name: reduction for reduction in Reduction}
-        self._dtypes = CaseNames("dtype", enums["dtype"], dtypes, accepts_own=True)
-        self._socs = CaseNames(
-            "device type", enums["device_type"], socs, accepts_own=True, key=fold_soc
+        self._dtypes = _CaseNames("dtype", enums["dtype"], dtypes, own=dtypes)
+        self._socs = _CaseNames("device type", enums["device_type"], socs, own=socs, key=fold_soc)
+        operators, layouts = vocabulary().operators, vocabulary().layouts.values()
+        self._elementwise = dict.fromkeys(
+            name for layout in layouts if layout.base == "elementwise" for name in layout.operators
         )
-        self._operators = CaseNames("operator", enums["operator"], vocabulary().operators)
-        self._reductions = CaseNames("reduction", enums["reduction"], reductions)
-        self._modes = Names("mode", case_schema.IS_GRAPH_MODE.items())
+        self._operators = _CaseNames(
+            "operator", enums["operator"], operators, own=self._elementwise
+        )
+        self._reductions = _CaseNames("reduction", enums["reduction"], reductions)
+        self._modes = Names("mode", case_table.IS_GRAPH_MODE.items())
 
     def scenarios(self, table: CaseTable, number: int) -> list[Scenario]:
         operators = self._operators.every(table.operator)
@@ -68,7 +90,12 @@ class _Reader:
         graph_mode = self._modes.one(table.mode)
         ranks, servers = ranks_and_servers(table)
         if ranks > MAX_RANKS:
-            raise TableError("too-large", f"the model runs at most {MAX_RANKS} ranks", "use fewer")
+            message = f"the model runs at most {MAX_RANKS} ranks"
+            raise TableError("too-large", message, "use fewer", at=("topology",))
+        if operators[0] in self._elementwise:
+            _require_one_device(table, ranks)
+        elif table.topology is None:
+            raise TableError("bad-key", "a collective needs a topology", "add topology")
         suited = [
             subject
             for subject in self._subjects
@@ -85,10 +112,6 @@ class _Reader:
                 self._what_there_is(operators),
             )
         count, counts = read_counts(table, operators[0], ranks)
-        if count * dtype.bytes * ranks**2 * table.repeat > MAX_CASE_BYTES:
-            raise TableError(
-                "too-large", "bytes x ranks x ranks x repeat passes 1 GiB", "lower one of them"
-            )
 
         scenarios = []
         for subject in suited:
@@ -110,6 +133,7 @@ class _Reader:
                 cases.append(replace(case, values=Values.INEXACT))
             scenario = planner.scenario(ranks, cases, soc)
             scenarios.append(replace(scenario, buffer_bytes=table.buffer_size * MIB))
+        _require_memory(scenarios[0], "counts" if table.counts else "count")
         return scenarios
 
     def _what_there_is(self, operators: Sequence[Operator]) -> str:
@@ -124,6 +148,26 @@ class _Reader:
         )
 
 
+def _require_one_device(table: CaseTable, ranks: int) -> None:
+    if ranks > 1:
+        message = "an element-wise operator runs on one device"
+        raise TableError("bad-key", message, "leave out the topology", at=("topology",))
+    if (table.count or 0) > MAX_TILED_COUNT:
+        message = f"its tiling data holds a count of at most {MAX_TILED_COUNT}"
+        raise TableError("too-large", message, "lower the count", at=("count",))
+
+
+def _require_memory(scenario: Scenario, key: str) -> None:
+    needed, usable = memory_needed(scenario), usable_memory()
+    if needed > usable:
+        raise TableError(
+            "too-large",
+            f"it needs about {needed >> 20:,} MiB of memory, and this machine has {usable >> 20:,}",
+            "lower the count, the ranks or repeat",
+            at=(key,),
+        )
+
+
 def _suits(subject: Case, operators: Sequence[Operator], dtype: Dtype, soc: Soc) -> bool:
     entry = subject.entry
     return (
@@ -135,3 +179,45 @@ def _is_launched(subject: Case, table: CaseTable, graph_mode: bool) -> bool:
     entry = subject.entry
     has_mode = host_habits.has_graph_mode(entry) if graph_mode else not entry.layout.is_superkernel
     return has_mode and (table.deterministic or not entry.deterministic)
+
+
+class _CaseNames(Generic[T]):
+    """The names that a case may use for things of one kind."""
+
+    def __init__(
+        self,
+        kind: str,
+        enum: Enum,
+        things: Mapping[str, T],
+        *,
+        own: Iterable[str] = (),
+        key: Callable[[str], str] = fold,
+    ) -> None:
+        """The things in `own` also answer to their names in the catalog."""
+        by_folded = {fold(name): thing for name, thing in things.items()}
+        selected: dict[str, tuple[T, ...]] = {name.upper(): (things[name],) for name in own}
+        for name, member in enum.members.items():
+            if found := [by_folded[own] for own in map(fold, member.catalog) if own in by_folded]:
+                selected[enum.short(name)] = tuple(found)
+        self._kind = kind
+        self._enum = enum
+        self._usable = list(selected)
+        self._names = Names(kind, selected.items(), key)
+
+    def every(self, name: str) -> tuple[T, ...]:
+        short = self._enum.short(name)
+        if short not in self._usable and short in map(self._enum.short, self._enum.members):
+            raise TableError(
+                "no-entry",
+                f'no kernel has the {self._kind} "{name.strip()}"',
+                f"use one of {', '.join(self._usable)}",
+                value=name,
+            )
+        try:
+            return self._names.one(short)
+        except TableError as error:
+            error.value = name
+            raise
+
+    def one(self, name: str) -> T:
+        return self.every(name)[0]

@@ -1,7 +1,8 @@
 - id: hccl-build-validate
   name: Validate CANN package manifests
-  description: Name your products in `args`, so that a changed block is checked as part of them.
-  entry: hccl-build validate
+  description: Checks the products named in `args`, or else every manifest that git tracks.
+  entry: hccl-build validate --tracked
   language: python
-  files: ^(scripts/package/.+/|packaging/)[^/]+\.xml$
-  require_serial: true
+  # A commit that only deletes a block has no changed file, but it breaks a product.
+  always_run: true
+  pass_filenames: false

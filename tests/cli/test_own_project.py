@@ -95,6 +95,19 @@ def test_doctor_says_what_to_install(workshop):
         assert remedy in result.stdout
 
 
+def test_a_second_block_is_worked_on_only_when_named(starter):
+    family = (starter.project / FAMILY).read_text().replace("example_add", "other")
+    family = family.replace('"other.cpp.j2"', '"example_add.cpp.j2"\nblock = "Other"')
+    starter.write("kernels/other.toml", family)
+
+    def families(*options):
+        return {kernel["family"] for kernel in starter.json("list", *options)}
+
+    assert (families(), families("--block=other")) == ({"example_add"}, {"other"})
+    assert starter.json("verify", "*32_950", "--block=Other")["entries_run"] == 1
+    assert "error[unknown-block]" in starter.run("build", "--block=Othre").stderr
+
+
 @pytest.mark.parametrize(
     ("typed", "offered"),
     [

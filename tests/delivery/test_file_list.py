@@ -59,7 +59,8 @@ def test_a_real_products_list_is_the_incumbents(name, tmp_path):
     [records] = tmp_path.glob("delivery/payload/share/info/*")
     assert (records / "script/filelist.csv").read_bytes() == expected
     for result in (listed, packaged):
-        assert ("Passed over 2 errors." in result.stderr) == (name == "hccl")
+        assert "error[" not in result.stderr
+        assert ("warning[unknown-attribute]" in result.stderr) == (name == "hccl")
 
 
 @pytest.mark.parametrize("bare", [False, True])
@@ -180,5 +181,5 @@ def test_only_run_and_all_are_in_docker(rows):
 def test_the_list_stops_only_for_a_row_that_cannot_be_written(leaf, stops, tmp_path):
     result = invoke("filelist", write(tmp_path / "m.xml", block(files(leaf))))
 
-    assert "m.xml:2: error[" in result.stderr
+    assert f"m.xml:2: {'error' if result.exit_code else 'warning'}[" in result.stderr
     assert (result.exit_code, len(result.stdout.splitlines())) == ((1, 0) if stops else (0, 3))

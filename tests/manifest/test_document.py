@@ -76,3 +76,10 @@ def test_inherited_links_count_towards_the_entry_limit(tmp_path):
     text = block(files(*['value="a"'] * 200), attributes=attributes)
 
     assert refusal(write(tmp_path / "b.xml", text)) == ["manifest-too-large"]
+
+
+@pytest.mark.parametrize("depth", [500, 60], ids=["too deep", "too many folders"])
+def test_deep_paths_are_refused_without_being_checked(depth, tmp_path):
+    leaves = (f'value="f" install_path="d{n}{"/a" * depth}"' for n in range(2000))
+
+    assert refusal(write(tmp_path / "b.xml", block(files(*leaves)))) == ["manifest-too-large"]

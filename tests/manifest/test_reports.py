@@ -64,7 +64,7 @@ def test_github_annotations_take_one_line_each(report):
 
 
 def test_text_ends_with_a_tally(tmp_path):
-    result = invoke("validate", write(tmp_path / "b.xml", block(BODY)))
+    result = invoke("validate", write(tmp_path / "b.xml", block(BODY)), "--verbose")
 
     assert result.stderr.endswith("validate: failed with 1 error, 1 warning, 1 note\n")
 

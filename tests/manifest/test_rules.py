@@ -35,7 +35,8 @@ class Example(NamedTuple):
         (folder / "in").mkdir(parents=True)
         for name, content in {"m.xml": self.manifest, **self.others}.items():
             write(folder / name, content() if callable(content) else content)
-        return invoke(self.command, "m.xml", *self.arguments, cwd=folder)
+        verbose = ["--verbose"] if self.command == "validate" else []
+        return invoke(self.command, "m.xml", *self.arguments, *verbose, cwd=folder)
 
 
 def body(*groups):

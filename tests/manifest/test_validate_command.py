@@ -1,10 +1,11 @@
 import json
 import re
+import subprocess
 from pathlib import Path
 
 import pytest
 
-from support import CHECKOUT, hccl_build, shared
+from support import CHECKOUT, hccl_build, program, shared
 from support.manifests import (
     PRODUCTS,
     block,
@@ -132,15 +133,41 @@ def test_only_strict_fails_on_a_warning(options, status, tmp_path):
     assert f"{path}:2: warning[conflicting-mode]: " in result.stderr
 
 
-def test_a_note_fails_nothing(tmp_path):
+def test_a_note_fails_nothing_and_is_shown_on_request(tmp_path):
     path = write(tmp_path / "b.xml", block(files('value="a" release_type="debug"')))
 
-    result = invoke("validate", path, "--strict")
+    quiet, verbose = (invoke("validate", path, option) for option in ("--strict", "--verbose"))
 
-    assert (result.exit_code, result.stdout) == (
-        0,
-        "validate: no errors in demo (1 file); 1 note\n",
-    )
+    assert (quiet.exit_code, quiet.stderr) == (0, "")
+    assert verbose.stdout == "validate: no errors in demo (1 file); 1 note\n"
+    assert "note[debug-file]" in verbose.stderr
+
+
+def test_a_clean_real_manifest_takes_a_few_lines():
+    assert len(invoke("validate", real_product("hcomm")).output.splitlines()) < 10
+
+
+@pytest.mark.parametrize("command", ["validate", "filelist", "package"])
+def test_warnings_of_one_code_are_grouped_or_ignored(command, tmp_path):
+    write(tmp_path / "b.xml", block(files(*(f'value="{n}.h" optional="true"' for n in range(5)))))
+
+    grouped = invoke(command, "b.xml", cwd=tmp_path)
+    ignored = invoke(command, "b.xml", "--ignore", "odd-mode, Executable-Data", cwd=tmp_path)
+
+    assert grouped.stderr.count("warning[executable-data]") == 1
+    assert "(and 4 more like it)" in grouped.stderr
+    assert (ignored.exit_code, ignored.stderr) == (0, "")
+
+
+def test_different_faults_that_fail_the_command_are_all_shown(tmp_path):
+    path = write(tmp_path / "b.xml", block(files('value="a.h"', 'value="b.h"')))
+
+    assert invoke("validate", path, "--strict").stderr.count("warning[executable-data]") == 2
+
+
+@pytest.mark.parametrize("code", ["unsafe-path", "no-such-code"])
+def test_only_what_can_be_waived_can_be_ignored(code):
+    assert invoke("validate", "--ignore", code).exit_code == 2
 
 
 def test_malformed_xml_is_a_finding_in_json_too(tmp_path):
@@ -156,10 +183,20 @@ def test_a_block_that_cannot_be_opened_is_a_finding(tmp_path):
     assert codes(path) == ["missing-block"]
 
 
-def test_a_misplaced_setting_is_told_where_it_belongs(tmp_path):
-    [fault] = findings(write(tmp_path / "p.xml", configured("", "<copy_all>true</copy_all>")))
+@pytest.mark.parametrize(
+    ("inside", "outside", "remedy"),
+    [
+        ("", "<copy_all>true</copy_all>", "move it into <package_info>"),
+        ("<copy_al>true</copy_al>", "", 'did you mean "copy_all"?'),
+    ],
+)
+def test_a_stray_setting_is_a_warning(inside, outside, remedy, tmp_path):
+    path = write(tmp_path / "p.xml", configured(inside, outside))
 
-    assert (fault["code"], fault["help"]) == ("unknown-element", "move it into <package_info>")
+    [fault] = findings(path)
+
+    assert (fault["severity"], fault["help"]) == ("warning", remedy)
+    assert invoke("package", path, cwd=tmp_path).exit_code == 0
 
 
 def test_lines_are_right_in_a_long_file(tmp_path):
@@ -171,9 +208,27 @@ def test_lines_are_right_in_a_long_file(tmp_path):
 
 
 def test_a_block_given_with_its_product_inherits_from_it(tmp_path):
-    """This is what the pre-commit hook runs when a block has changed."""
     changed = write(tmp_path / "Demo.xml", block(files('value="a"'), attributes=""))
     reference = '<block name="Demo" install_mod="440" install_type="run"/>'
 
     assert codes(changed) == ["missing-attribute"] * 2
     assert codes(write(tmp_path / "p.xml", product(reference)), changed) == []
+
+
+def test_the_pre_commit_hook_sees_blocks_in_any_folder_and_deleted_ones(tmp_path):
+    hook = dict(re.findall(r"(\w+): (.*)", (CHECKOUT / ".pre-commit-hooks.yaml").read_text()))
+    assert (hook["always_run"], hook["pass_filenames"]) == ("true", "false")
+    write(tmp_path / "release/p.xml", product('<block name="../far/away/Demo"/>'))
+    write(tmp_path / "pom.xml", "<project/>")
+    changed = write(tmp_path / "far/away/Demo.xml", block(files('value="a"')))
+    for arguments in (["init", "-q"], ["add", "."]):
+        subprocess.run([program("git"), *arguments], cwd=tmp_path, check=True)
+
+    def run_hook():
+        return invoke(*hook["entry"].split()[1:], cwd=tmp_path)
+
+    assert run_hook().stdout == "validate: no errors in demo (1 file)\n"
+    write(changed, block(files('value="a" install_mod="9"')))
+    assert "error[bad-mode]" in run_hook().stderr
+    changed.unlink()
+    assert "error[missing-block]" in run_hook().stderr

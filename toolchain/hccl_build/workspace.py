@@ -35,6 +35,7 @@ class Workspace:
     cache_mib: int = DEFAULT_CACHE_MIB
     launcher: tuple[str, ...] = ()
     cann_root: Path | None = None
+    ignored_codes: frozenset[str] = frozenset()  # Of findings about manifests.
     reporter: Reporter = field(default_factory=Reporter, compare=False)
     # `dataclasses.replace` hands the list on, so that the copy does not wait for the original.
     _locks: list[int] = field(default_factory=list, compare=False, repr=False)

@@ -2,13 +2,14 @@
 
 import click
 
-from hccl_build.cli.options import verify_option, workspace_options
+from hccl_build.cli.options import ignore_option, verify_option, workspace_options
 from hccl_build.cli.package import print_package_summary
 from hccl_build.workspace import Workspace
 
 
 @click.command("all")
 @verify_option
+@ignore_option
 @workspace_options
 def all_command(workspace: Workspace, verify: bool) -> None:
     """Validate, generate, build, verify and package.

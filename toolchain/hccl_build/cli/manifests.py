@@ -1,16 +1,20 @@
 """The commands that read manifests and build nothing."""
 
 from collections import Counter
+from collections.abc import Callable
+from functools import wraps
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from hccl_build.cli.manifest_options import staged_option, supply_options, target_options
 from hccl_build.cli.options import (
     COMPILER_OPTIONS,
+    Callback,
     existing_file,
     hiding,
+    ignore_option,
     json_option,
     workspace_options,
 )
@@ -18,24 +22,47 @@ from hccl_build.cli.terminal import counted
 from hccl_build.delivery.supplies import Supplies
 from hccl_build.diagnostics import Severity
 from hccl_build.manifest.plan import TargetRequest
-from hccl_build.pipeline.findings import fails
+from hccl_build.pipeline.findings import condensed, fails
 from hccl_build.workspace import Workspace
 
 if TYPE_CHECKING:
     from hccl_build.pipeline.validate import Validation
 
 
+def _format_options(*others: str) -> Callable[[Callback], Callback]:
+    """Adds --format and its short form --json. The command gets `form`."""
+
+    def decorate(callback: Callback) -> Callback:
+        @click.option(
+            "--format",
+            "form",
+            type=click.Choice(["text", "json", *others], case_sensitive=False),
+            help="How the result is printed.  [default: text]",
+        )
+        @json_option
+        @wraps(callback)
+        def with_form(form: str | None, as_json: bool, **given: Any) -> None:
+            if as_json and form not in (None, "json"):
+                raise click.UsageError(f"--json cannot be combined with --format {form}")
+            callback(form="json" if as_json else form or "text", **given)
+
+        return with_form
+
+    return decorate
+
+
 @hiding("build_dir", *COMPILER_OPTIONS)
 @click.command("validate")
 @click.argument("manifests", metavar="[MANIFEST]...", nargs=-1, type=existing_file)
 @click.option("--strict", is_flag=True, help="Fail on warnings too.")
+@click.option("-v", "--verbose", is_flag=True, help="Show notes, and every finding of a group.")
+@ignore_option
 @click.option(
-    "--format",
-    "form",
-    type=click.Choice(["text", "json", "sarif", "github"], case_sensitive=False),
-    help="How findings are printed.  [default: text]",
+    "--tracked",
+    is_flag=True,
+    help="Without a MANIFEST, check those that git tracks below this folder.",
 )
-@json_option
+@_format_options("sarif", "github")
 @target_options(default_arch="both; with inputs, this machine's")
 @supply_options
 @workspace_options
@@ -44,8 +71,9 @@ def validate_command(
     workspace: Workspace,
     manifests: tuple[Path, ...],
     strict: bool,
-    form: str | None,
-    as_json: bool,
+    verbose: bool,
+    tracked: bool,
+    form: str,
     target: TargetRequest,
     supplies: Supplies,
 ) -> None:
@@ -53,14 +81,13 @@ def validate_command(
 
     MANIFEST is a product or a bare block. Without one, all that are in packaging/ are checked.
     """
-    from hccl_build.pipeline.validate import validate
+    from hccl_build.pipeline.validate import tracked_manifests, validate
 
-    if as_json and form not in (None, "json"):
-        raise click.UsageError(f"--json cannot be combined with --format {form}")
-    form = "json" if as_json else form or "text"
+    if tracked and not manifests and not (manifests := tuple(tracked_manifests())):
+        raise click.UsageError("git tracks no manifest below this folder")
     validation = validate(workspace, manifests, target, supplies)
     if form == "text":
-        print_validation(validation, strict=strict)
+        print_validation(validation, strict=strict, verbose=verbose)
         return
 
     from hccl_build.cli.findings import FORMATTERS
@@ -70,13 +97,18 @@ def validate_command(
         click.get_current_context().exit(1)
 
 
-def print_validation(validation: "Validation", *, strict: bool = False) -> None:
+def print_validation(
+    validation: "Validation", *, strict: bool = False, verbose: bool = False
+) -> None:
     """Exits with status 1 if it failed."""
     plans, diagnostics = validation.plans, validation.diagnostics
-    for diagnostic in diagnostics:
+    shown = diagnostics if verbose else condensed(diagnostics, strict=strict)
+    for diagnostic in shown:
         click.echo(diagnostic, err=True)
     counts = Counter(diagnostic.severity for diagnostic in diagnostics)
     tally = ", ".join(counted(counts[kind], kind) for kind in Severity if counts[kind])
+    if len(shown) < len(diagnostics):
+        tally += " (`validate --verbose` shows all)"
     if fails(diagnostics, strict=strict):
         click.echo(f"validate: failed with {tally}", err=True)
         click.get_current_context().exit(1)
@@ -89,6 +121,7 @@ def print_validation(validation: "Validation", *, strict: bool = False) -> None:
 @click.argument("manifest", type=existing_file)
 @target_options()
 @staged_option
+@ignore_option
 @workspace_options
 def filelist_command(
     workspace: Workspace, manifest: Path, target: TargetRequest, staged: Path | None
@@ -106,19 +139,22 @@ def filelist_command(
 @click.command("diff")
 @click.argument("old", type=existing_file)
 @click.argument("new", type=existing_file)
-@click.option("--fail-on-loss", is_flag=True, help="Fail if users would lose a header or library.")
+@click.option(
+    "--fail-on-loss",
+    is_flag=True,
+    help="Fail if users would lose a header, library or device object.",
+)
+@_format_options("markdown")
 @target_options()
 @workspace_options
 def diff_command(
-    workspace: Workspace, old: Path, new: Path, fail_on_loss: bool, target: TargetRequest
+    workspace: Workspace, old: Path, new: Path, fail_on_loss: bool, form: str, target: TargetRequest
 ) -> None:
     """Show what changes for users from the manifest OLD to NEW."""
+    from hccl_build.cli.differences import FORMATTERS
     from hccl_build.pipeline.listings import compare
 
-    changes, losses = compare(workspace, old, new, target)
-    for path, what, detail in [*changes, *losses]:
-        click.echo(f"{what:<8} {path} {detail}".encode())
-    lost = counted(len(losses), "header or library", "headers or libraries")
-    click.echo(f"diff: {counted(len(changes), 'change')}, {lost} lost")
-    if losses and fail_on_loss:
+    difference = compare(workspace, old, new, target)
+    click.echo(FORMATTERS[form](difference).encode())
+    if difference.losses and fail_on_loss:
         click.get_current_context().exit(1)

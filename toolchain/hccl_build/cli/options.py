@@ -15,6 +15,8 @@ from hccl_build.catalog.model import Catalog
 from hccl_build.catalog.select import select_kernels, soc_warnings
 from hccl_build.cli.terminal import Terminal
 from hccl_build.diagnostics import UserError
+from hccl_build.manifest.values import BadValueError
+from hccl_build.manifest.waivers import waivable_code
 from hccl_build.project import FOLDERS, Project
 from hccl_build.workspace import DEFAULT_BUILD_DIR, DEFAULT_CACHE_MIB, Backend, Workspace
 
@@ -46,6 +48,22 @@ def _checked_project(_: click.Context, __: click.Parameter, folder: Path | None)
     return folder
 
 
+def _waivable_codes(_: click.Context, __: click.Parameter, texts: Iterable[str]) -> frozenset[str]:
+    codes = frozenset(code.strip().lower() for text in texts for code in text.split(","))
+    try:
+        return frozenset(map(waivable_code, codes))
+    except BadValueError as error:
+        raise click.BadParameter(f"{error}; {error.help}") from None
+
+
+ignore_option = click.option(
+    "--ignore",
+    "ignored_codes",
+    multiple=True,
+    callback=_waivable_codes,
+    metavar="CODE",
+    help="Leave out a manifest's findings of this code, as a waiver would. May be repeated.",
+)
 project_option = click.option(
     "--project",
     type=existing_folder,
@@ -126,6 +144,7 @@ def workspace_options(callback: Callback) -> Callback:
             launcher=given.pop("launcher"),
             cache_dir=None if given.pop("no_cache") else cache_dir,
             cache_mib=given.pop("cache_size"),
+            ignored_codes=given.pop("ignored_codes", frozenset()),
             reporter=Terminal(),
         )
         _check_outputs_are_no_inputs(workspace)
@@ -150,14 +169,24 @@ def kernel_options(callback: Callback) -> Callback:
         help="Only the objects that this chip loads.",
         shell_complete=_completer(lambda catalog: (soc.name for soc in catalog.socs)),
     )
+    @click.option(
+        "--block",
+        metavar="NAME",
+        help="The manifest block whose objects are meant.  [default: the catalog's own]",
+        shell_complete=_completer(lambda catalog: sorted({k.block for k in catalog.kernels})),
+    )
     @workspace_options
     @wraps(callback)
     def with_kernels(
-        workspace: Workspace, patterns: tuple[str, ...], soc: str | None, **others: Any
+        workspace: Workspace,
+        patterns: tuple[str, ...],
+        soc: str | None,
+        block: str | None,
+        **others: Any,
     ) -> None:
         for warning in soc_warnings(workspace.catalog, soc) if soc else ():
             click.echo(warning, err=True)
-        kernels = select_kernels(workspace.catalog, patterns, soc)
+        kernels = select_kernels(workspace.catalog, patterns, soc, block)
         callback(workspace=workspace, kernels=kernels, **others)
 
     return with_kernels

@@ -12,6 +12,7 @@ from hccl_build.cli.manifest_options import supply_options, target_options
 from hccl_build.cli.options import (
     existing_file,
     existing_folder,
+    ignore_option,
     output_folder,
     verify_option,
     workspace_options,
@@ -60,6 +61,7 @@ def _formats(_: click.Context, __: click.Parameter, text: str) -> tuple[Format, 
 @click.option("--soc", metavar="NAME", help="Of the kernels, only those that this chip loads.")
 @click.option("--allow-missing", is_flag=True, help="Leave out mandatory files that are missing.")
 @verify_option
+@ignore_option
 @workspace_options
 def package_command(workspace: Workspace, **options: Any) -> None:
     """Write the delivery tree and packages.

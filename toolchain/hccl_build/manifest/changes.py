@@ -2,8 +2,8 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
 
 from hccl_build.manifest.file_lints import HEADER_SUFFIXES, SHARED_LIBRARY
 from hccl_build.manifest.plan import (
@@ -20,13 +20,16 @@ from hccl_build.manifest.plan import (
 INTERFACE_FOLDER = re.compile(r"(^|/)(include|inc|pkg_inc|lib|lib64|devlib)(/[^.]*)?$")
 
 
-class Change(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Change:
     path: str
-    what: str
-    detail: str = ""
+    what: str  # "added", "removed", "moved", "lost", or one of `PROPERTIES`.
+    old: str | None
+    new: str | None
 
 
-class _Installed(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class _Installed:
     kind: Kind
     entry: Entry  # Of a link, its target.
     install_types: frozenset[InstallType]
@@ -48,25 +51,26 @@ PROPERTIES: Mapping[str, Callable[[_Installed], str]] = {
 def find_changes(old_plan: Plan, new_plan: Plan) -> list[Change]:
     old, new = _installed(old_plan), _installed(new_plan)
     moves = _moves(old, new)
-    changes = [Change(path, "moved", f"-> {moves[path]}") for path in moves]
+    changes = [Change(path, "moved", path, moves[path]) for path in moves]
     for path, before in old.items():
         if after := new.get(moves.get(path, path)):
             changes += _differences(moves.get(path, path), before, after)
         else:
-            changes.append(Change(path, "removed", _describe(before)))
+            changes.append(Change(path, "removed", _describe(before), None))
     added = new.keys() - old.keys() - set(moves.values())
-    changes += [Change(path, "added", _describe(new[path])) for path in added]
-    return sorted(changes)
+    changes += [Change(path, "added", None, _describe(new[path])) for path in added]
+    return sorted(changes, key=lambda change: (change.path, change.what))
 
 
 def find_losses(old_plan: Plan, new_plan: Plan) -> Iterator[Change]:
-    """Paths of headers and libraries that an install of some type no longer has."""
+    """Paths of headers, libraries and device objects that an install of some type no longer has."""
     new = _installed(new_plan)
+    wildcards = [file for file in new_plan.files if file.wildcard]
     for path, before in sorted(_installed(old_plan).items()):
         if before.kind is not Kind.DIRECTORY and _is_interface(before.entry.path):
-            after = new.get(_followed(path, new))
+            after = new.get(_followed(path, new)) or _wildcard_for(path, wildcards)
             if lost := before.install_types - (after.install_types if after else frozenset()):
-                yield Change(path, "lost", f"({spell_types(lost)})")
+                yield Change(path, "lost", spell_types(lost), None)
 
 
 def _installed(plan: Plan) -> dict[str, _Installed]:
@@ -77,8 +81,8 @@ def _installed(plan: Plan) -> dict[str, _Installed]:
             for path, what in [(entry.path, kind), *((link, Kind.LINK) for link in entry.links)]:
                 first = found.setdefault(path, _Installed(what, entry, entry.install_types))
                 if first.kind is what:
-                    found[path] = first._replace(
-                        install_types=first.install_types | entry.install_types
+                    found[path] = replace(
+                        first, install_types=first.install_types | entry.install_types
                     )
     return found
 
@@ -102,7 +106,7 @@ def _differences(path: str, before: _Installed, after: _Installed) -> Iterator[C
     for what, read in PROPERTIES.items():
         old, new = read(before), read(after)
         if old and new and old != new:
-            yield Change(path, what, f"{old} -> {new}")
+            yield Change(path, what, old, new)
 
 
 def _followed(path: str, installed: Mapping[str, _Installed]) -> str:
@@ -113,14 +117,20 @@ def _followed(path: str, installed: Mapping[str, _Installed]) -> str:
     return path
 
 
+def _wildcard_for(path: str, wildcards: Iterable[PlannedFile]) -> _Installed | None:
+    folder, _, name = path.rpartition("/")
+    file = next((w for w in wildcards if w.folder == folder and w.matching([name])), None)
+    return _Installed(Kind.FILE, file, file.install_types) if file else None
+
+
 def _is_interface(path: str) -> bool:
-    return path.endswith((*HEADER_SUFFIXES, ".a")) or any(
+    return path.endswith((*HEADER_SUFFIXES, ".a", ".o")) or any(
         pattern.search(path) for pattern in (SHARED_LIBRARY, INTERFACE_FOLDER)
     )
 
 
 def _describe(each: _Installed) -> str:
-    return f"(link to {each.entry.path})" if each.kind is Kind.LINK else f"({each.kind})"
+    return f"link to {each.entry.path}" if each.kind is Kind.LINK else each.kind
 
 
 def _mode(entry: Entry) -> str:

@@ -14,6 +14,7 @@ from hccl_build.manifest.waivers import is_waiver, waived_code
 
 MAX_BYTES = 16 * 2**20
 MAX_ENTRIES = 100_000
+MAX_DEPTH = 64  # Of an installed path.
 MAX_ELEMENTS = 3 * MAX_ENTRIES  # Room for every entry to have a group of its own.
 
 LAST_EXACT_LINE = 65_534  # Beyond it, libxml2 gives the line where the text after a tag ends.
@@ -119,7 +120,7 @@ def _parse(content: bytes, path: Path) -> etree._Element:
         root = etree.fromstring(content, parser)
     except etree.XMLSyntaxError as error:
         place, message = Location(path, error.lineno or 1), " ".join(error.msg.split())
-        remedy = "mend the XML, and save it as UTF-8 or in the encoding that it declares"
+        remedy = "fix the XML, and save it as UTF-8 or in the encoding that it declares"
         raise UserError(finding("malformed-xml", place, message, remedy)) from None
     if root.getroottree().docinfo.internalDTD is not None:
         place = Location(path, _line_of(root))

@@ -3,15 +3,24 @@
 import posixpath
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import Any
 
-from hccl_build.diagnostics import Location
+from hccl_build.diagnostics import Location, UserError
 from hccl_build.manifest import values
 from hccl_build.manifest.attributes import Attributes, inherit
-from hccl_build.manifest.document import MAX_ENTRIES, Element, too_large
+from hccl_build.manifest.document import MAX_DEPTH, MAX_ENTRIES, Element, too_large
 from hccl_build.manifest.load import IncludedBlock, Manifest
 from hccl_build.manifest.macros import macros_of
-from hccl_build.manifest.plan import CopyType, Entry, GeneratedFile, Plan, PlannedFile, Target
+from hccl_build.manifest.plan import (
+    CopyType,
+    Entry,
+    GeneratedFile,
+    Plan,
+    PlannedFile,
+    Target,
+    parents,
+)
 from hccl_build.manifest.rules import finding, unwaived
 from hccl_build.manifest.variables import expand, variables_of
 
@@ -51,6 +60,7 @@ class _Resolver:
         self.generated: list[GeneratedFile] = []
         self.faults = list(manifest.diagnostics)
         self.entries = 0
+        self.folders: set[str] = set()
         self.complete = bool(self.settings.share_info_name)
 
     def add_block(self, block: IncludedBlock) -> None:
@@ -153,16 +163,28 @@ class _Resolver:
 
     def common(self, leaf: Element, attributes: Attributes, path: str) -> dict[str, Any]:
         """The fields that every kind of entry has."""
+        path, *links = map(posixpath.normpath, [path, *_links(attributes)])
+        for each in (path, *links):
+            self.count_folders(each, leaf.location)
         return {
-            "path": posixpath.normpath(path),
+            "path": path,
             "mode": attributes.install_mod,
             "install_types": attributes.install_type or frozenset(),
-            "links": tuple(map(posixpath.normpath, _links(attributes))),
+            "links": tuple(links),
             "block": self.blocks[-1][0],
             "document": len(self.blocks) - 1,
             "origin": leaf.location,
             "written": attributes.written,
         }
+
+    def count_folders(self, path: str, location: Location) -> None:
+        """Each folder on the way is installed too, and checked, whether declared or not."""
+        if path.count("/") >= MAX_DEPTH:
+            message = f"this path has more than {MAX_DEPTH} parts"
+            raise UserError(finding("manifest-too-large", location, message, "flatten it"))
+        self.folders.update(takewhile(lambda folder: folder not in self.folders, parents(path)))
+        if len(self.folders) > MAX_ENTRIES:
+            raise too_large(location, f"{MAX_ENTRIES:,} directories")
 
     def check_value(
         self, leaf: Element, attributes: Attributes, *, wildcards: bool = False

@@ -1,10 +1,11 @@
 """Which elements and attributes may stand where. `packaging/manifest.xsd` says it to editors."""
 
 from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
-from hccl_build.diagnostics import Diagnostic, did_you_mean
+from hccl_build.diagnostics import Diagnostic, Severity, did_you_mean
 from hccl_build.manifest import settings
 from hccl_build.manifest.attributes import INHERITED
 from hccl_build.manifest.document import Element
@@ -51,7 +52,10 @@ def check_vocabulary(element: Element, shapes: Collection[Shape]) -> Iterator[Di
     """The faults of an element that should have one of `shapes`, and of all within it."""
     shape = next((shape for shape in shapes if shape.tag in (element.tag, ANY_TAG)), None)
     if shape is None:
-        yield _strange_element(element, [shape.tag for shape in shapes])
+        fault = _strange_element(element, [shape.tag for shape in shapes])
+        # CANN's packager ignores a setting that it does not know, or that is out of place.
+        is_setting = shapes is SETTINGS or any(element.tag == each.tag for each in SETTINGS)
+        yield replace(fault, severity=Severity.WARNING) if is_setting else fault
         if len(shapes) != 1:
             return
         [shape] = shapes  # Read as what it must be, so that its other faults show too.

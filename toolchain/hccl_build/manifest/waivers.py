@@ -19,10 +19,13 @@ def waived_code(comment: str) -> str:
     match = WAIVER.match(comment.lstrip())
     if not match:
         raise BadValueError("bad-waiver", "a waiver needs one code and a reason", f"write {FORM}")
-    code = match[1]
+    return waivable_code(match[1])
+
+
+def waivable_code(code: str) -> str:
     if code not in SEVERITIES:
         remedy = did_you_mean(code, SEVERITIES, otherwise="use the code in a finding's brackets")
         raise BadValueError("bad-waiver", f'there is no code "{code}"', remedy)
     if code in FIRM_ERRORS:
-        raise BadValueError("bad-waiver", f'"{code}" cannot be waived', "mend the fault itself")
+        raise BadValueError("bad-waiver", f'"{code}" cannot be waived', "fix the fault itself")
     return code

@@ -4,7 +4,7 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Callable
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from hccl_build import __version__
 from hccl_build.compile.compiler import ask_for_tools, find_host_compiler
@@ -17,13 +17,14 @@ from hccl_build.workspace import Backend, Workspace
 OPTIONAL_PROGRAMS = (
     ("addr2line", "the callers in verify's reports", "binutils"),
     ("distcc", "--launcher distcc", "distcc"),
-    ("dpkg-deb", "package --format deb", "dpkg"),
     ("rpmbuild", "package --format rpm", "rpm"),
+    ("gpg", "package --sign", "gnupg"),
     ("mpirun", "HCCL programs with a process for each rank", "openmpi-bin"),
 )
 
 
-class Examination(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Examination:
     facts: dict[str, list[str]]  # By subject.
     can_build: bool  # With the workspace's backend.
 

@@ -1,7 +1,7 @@
 """What a manifest installs: as CANN's file list, and beside what another manifest installs."""
 
+from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
 
 from hccl_build.delivery.file_list import format_file_list, list_for_cann
 from hccl_build.delivery.listability import listed_provisions, unlistable
@@ -15,7 +15,8 @@ from hccl_build.pipeline.manifests import check_payload, read_plan, with_kernels
 from hccl_build.workspace import Workspace
 
 
-class Difference(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Difference:
     changes: list[Change]
     losses: list[Change]
 
@@ -30,13 +31,14 @@ def file_list(
     obstacles = list(unlistable(provisions))
     resolved = plan.complete and not obstacles
     diagnostics = [*check_payload(payload, supplies), *obstacles]
-    stop_or_warn(diagnostics, lambda _: resolved, workspace.reporter)
+    stop_or_warn(diagnostics, lambda _: resolved, workspace)
     return format_file_list(list_for_cann(plan, provisions))
 
 
 def compare(workspace: Workspace, old: Path, new: Path, target: TargetRequest) -> Difference:
-    before, after = (read_plan(workspace.project, path, target, Supplies()) for path in (old, new))
+    plans = (read_plan(workspace.project, path, target, Supplies()) for path in (old, new))
+    before, after = (with_kernels(plan, workspace.catalog, Supplies()) for plan in plans)
     faults = [fault for plan in (before, after) if not plan.complete for fault in plan.diagnostics]
     if faults:
         raise UserError(*(fault for fault in faults if fault.severity is Severity.ERROR))
-    return Difference(list(find_changes(before, after)), list(find_losses(before, after)))
+    return Difference(find_changes(before, after), list(find_losses(before, after)))

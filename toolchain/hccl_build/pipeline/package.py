@@ -87,7 +87,7 @@ def prepare(workspace: Workspace, request: PackageRequest) -> PreparedPackage:
     payload = find_payload(plan, request.supplies, order.files)
 
     diagnostics += _check(workspace, request, payload, order)
-    stop_or_warn(diagnostics, is_directory_typo, workspace.reporter)
+    stop_or_warn(diagnostics, is_directory_typo, workspace)
     check_formats(request.formats, plan.target.version)
     return PreparedPackage(
         request=request, listed=listed, payload=payload, order=order, archiver=archiver

@@ -1,5 +1,8 @@
 """Finds all that is wrong with manifests. Here they meet the catalog, which they do not know."""
 
+import os
+import re
+import subprocess
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -7,7 +10,7 @@ from pathlib import Path
 
 from hccl_build.catalog.model import Catalog
 from hccl_build.delivery.supplies import Supplies
-from hccl_build.diagnostics import Diagnostic, UserError, did_you_mean
+from hccl_build.diagnostics import Diagnostic, UsageError, UserError, did_you_mean
 from hccl_build.manifest.checks import check_plan
 from hccl_build.manifest.file_lints import shared_paths
 from hccl_build.manifest.load import Manifest, load_manifest, without_included
@@ -22,6 +25,8 @@ from hccl_build.pipeline.manifests import (
     with_kernels,
 )
 from hccl_build.workspace import Workspace
+
+_SECTION = re.compile(rb"<(package|block|dir|file|generate)_info[\s>]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,11 +68,24 @@ def validate(
 
     found += shared_paths(plans)
     if catalog:
-        if catalog.kernels and not paths and not fails(in_reading_order(found)):
+        if (
+            catalog.kernels
+            and not paths
+            and not fails(in_reading_order(found, workspace.ignored_codes))
+        ):
             found += _check_block_exists(plans, catalog.block)
         for plan in plans:
             found += check_blocks(plan, catalog, project)
-    return Validation(plans, in_reading_order(found))
+    return Validation(plans, in_reading_order(found, workspace.ignored_codes))
+
+
+def tracked_manifests() -> list[Path]:
+    """The XML files that git tracks below the current folder, and that look like manifests."""
+    listing = subprocess.run(["git", "ls-files", "-z", "*.xml"], capture_output=True)
+    if listing.returncode:
+        raise UsageError(f"--tracked needs a git repository: {os.fsdecode(listing.stderr).strip()}")
+    files = [Path(os.fsdecode(name)) for name in listing.stdout.split(b"\0")]
+    return [file for file in files if file.is_file() and _SECTION.search(file.read_bytes())]
 
 
 @contextmanager

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from hccl_build.delivery.payload import Provision
-from hccl_build.manifest.plan import Entry, Kind, Plan, parents
+from hccl_build.manifest.plan import Kind, Plan, PlannedEntry, parents
 from hccl_build.manifest.values import INSTALLING_USER, split_list
 
 NONE = "NA"
@@ -92,7 +92,7 @@ def format_record(rows: Sequence[Row]) -> bytes:
     return _lines(dict.fromkeys(paths))
 
 
-def _row(plan: Plan, entry: Entry, operation: str, path: str) -> Row:
+def _row(plan: Plan, entry: PlannedEntry, operation: str, path: str) -> Row:
     written = entry.written
     install_type = written.get("install_type", NONE)
     docker_types = DOCKER_TYPES.get(plan.settings.func_name, USUAL_DOCKER_TYPES)
@@ -112,7 +112,9 @@ def _row(plan: Plan, entry: Entry, operation: str, path: str) -> Row:
     )
 
 
-def _placed_row(plan: Plan, entry: Entry, staged_folder: str, operation: str = "copy") -> Row:
+def _placed_row(
+    plan: Plan, entry: PlannedEntry, staged_folder: str, operation: str = "copy"
+) -> Row:
     if entry.written.get("entity") == "true":
         operation = "copy_entity"
     row = _row(plan, entry, operation, _as_written(entry, entry.path))
@@ -196,7 +198,7 @@ def _moves(provision: Provision, plan: Plan) -> bool:
     return plan.settings.use_move and in_block and not _is_expanded(provision)
 
 
-def _as_written(entry: Entry, path: str) -> str:
+def _as_written(entry: PlannedEntry, path: str) -> str:
     """`path`, at or below the entry's, with install_path spelled as the manifest spells it."""
     below = entry.name + path.removeprefix(entry.path)
     return posixpath.join(entry.written.get("install_path", ""), below)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from hccl_build.delivery.package import INSTALLER_PARTS, Package
 from hccl_build.delivery.payload import Node
 from hccl_build.delivery.records import EXECUTE, generate, list_records
-from hccl_build.manifest.plan import Entry, InstallType, Kind, parents
+from hccl_build.manifest.plan import InstallType, Kind, PlannedEntry, parents
 from hccl_build.project import Project
 
 UNDECLARED_DIRECTORY_MODE = 0o755
@@ -73,7 +73,7 @@ def _declared_rows(package: Package, project: Project) -> Iterator[Row]:
         yield Row(Kind.FILE, path, mode, every_type, content, block=plan.settings.share_info_name)
 
 
-def _row(kind: Kind, entry: Entry) -> Row:
+def _row(kind: Kind, entry: PlannedEntry) -> Row:
     return Row(kind, entry.path, entry.mode or 0, entry.install_types, block=entry.block)
 
 

@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 
 from hccl_build.manifest.file_lints import HEADER_SUFFIXES, SHARED_LIBRARY
 from hccl_build.manifest.plan import (
-    Entry,
     InstallType,
     Kind,
     Plan,
+    PlannedEntry,
     PlannedFile,
     parents,
     spell_types,
@@ -31,7 +31,7 @@ class Change:
 @dataclass(frozen=True, slots=True)
 class _Installed:
     kind: Kind
-    entry: Entry  # Of a link, its target.
+    entry: PlannedEntry  # Of a link, its target.
     install_types: frozenset[InstallType]
 
 
@@ -133,5 +133,5 @@ def _describe(each: _Installed) -> str:
     return f"link to {each.entry.path}" if each.kind is Kind.LINK else each.kind
 
 
-def _mode(entry: Entry) -> str:
+def _mode(entry: PlannedEntry) -> str:
     return entry.written.get("install_mod", "none") if entry.mode is None else f"{entry.mode:03o}"

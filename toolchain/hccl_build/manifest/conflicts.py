@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from hccl_build.diagnostics import Diagnostic
-from hccl_build.manifest.plan import Entry, Kind, Plan, PlannedFile, parents
+from hccl_build.manifest.plan import Kind, Plan, PlannedEntry, PlannedFile, parents
 from hccl_build.manifest.rules import finding
 
 # Where any package's installer keeps its records, and the directories that lead there.
@@ -22,7 +22,7 @@ class Claim(NamedTuple):
 
     kind: Kind
     path: str
-    entry: Entry
+    entry: PlannedEntry
 
 
 def presumed_claims(plan: Plan, files: Iterable[PlannedFile]) -> Iterator[Claim]:

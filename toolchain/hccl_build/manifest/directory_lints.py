@@ -4,15 +4,22 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from hccl_build.diagnostics import Diagnostic
-from hccl_build.manifest.plan import Entry, InstallType, Plan, PlannedFile, parents, spell_types
+from hccl_build.manifest.plan import (
+    InstallType,
+    Plan,
+    PlannedEntry,
+    PlannedFile,
+    parents,
+    spell_types,
+)
 from hccl_build.manifest.rules import finding
 
 
 def lint_directories(plan: Plan) -> Iterator[Diagnostic]:
-    declarations: dict[str, list[Entry]] = defaultdict(list)
+    declarations: dict[str, list[PlannedEntry]] = defaultdict(list)
     for directory in plan.directories:
         declarations[directory.path].append(directory)
-    contents: dict[str, list[Entry]] = defaultdict(list)
+    contents: dict[str, list[PlannedEntry]] = defaultdict(list)
     for entry in plan.entries:
         for path in (entry.path, *entry.links):
             contents[path.rpartition("/")[0]].append(entry)
@@ -25,7 +32,7 @@ def lint_directories(plan: Plan) -> Iterator[Diagnostic]:
         yield from _empty_directories(plan, [same[0] for same in declarations.values()])
 
 
-def _disagreements(declarations: list[Entry]) -> Iterator[Diagnostic]:
+def _disagreements(declarations: list[PlannedEntry]) -> Iterator[Diagnostic]:
     first, *others = declarations
     for other in others:
         if first.mode and other.mode and other.mode != first.mode:
@@ -36,7 +43,9 @@ def _disagreements(declarations: list[Entry]) -> Iterator[Diagnostic]:
             yield finding("conflicting-type", other.origin, message, "give both the same types")
 
 
-def _wider_contents(declarations: list[Entry], contents: list[Entry]) -> Iterator[Diagnostic]:
+def _wider_contents(
+    declarations: list[PlannedEntry], contents: list[PlannedEntry]
+) -> Iterator[Diagnostic]:
     types = frozenset[InstallType]().union(*(each.install_types for each in declarations))
     wider = [
         entry
@@ -68,7 +77,7 @@ def _undeclared_parents(plan: Plan) -> Iterator[Diagnostic]:
                 yield finding("undeclared-parent", entry.origin, message, "add it to a <dir_info>")
 
 
-def _empty_directories(plan: Plan, directories: list[Entry]) -> Iterator[Diagnostic]:
+def _empty_directories(plan: Plan, directories: list[PlannedEntry]) -> Iterator[Diagnostic]:
     certain: set[str] = set()
     possible: set[str] = set()
     for entry in plan.entries:

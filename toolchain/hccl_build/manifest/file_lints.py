@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from hccl_build.diagnostics import Diagnostic
-from hccl_build.manifest.plan import Entry, Plan, PlannedFile
+from hccl_build.manifest.plan import Plan, PlannedEntry, PlannedFile
 from hccl_build.manifest.rules import finding
 
 HEADER_SUFFIXES = (".h", ".hh", ".hpp", ".hxx", ".inc", ".inl")
@@ -40,7 +40,7 @@ def lint_files(plan: Plan) -> Iterator[Diagnostic]:
 
 def shared_paths(plans: Sequence[Plan]) -> Iterator[Diagnostic]:
     """CANN counts the owners of blocks, not of files: two packages may only share a whole block."""
-    owners: dict[str, tuple[Plan, Entry]] = {}
+    owners: dict[str, tuple[Plan, PlannedEntry]] = {}
     for plan in plans:
         for entry in (*plan.files, *plan.generated):
             owner, first = owners.setdefault(entry.path, (plan, entry))
@@ -51,7 +51,7 @@ def shared_paths(plans: Sequence[Plan]) -> Iterator[Diagnostic]:
                 yield finding("shared-path", entry.origin, message, remedy)
 
 
-def _odd_mode(entry: Entry) -> Iterator[Diagnostic]:
+def _odd_mode(entry: PlannedEntry) -> Iterator[Diagnostic]:
     if entry.mode is None:
         return
     owner, group, others = entry.mode >> 6, entry.mode >> 3 & 7, entry.mode & 7

@@ -77,11 +77,14 @@ class Settings(NamedTuple):
         return f"share/info/{self.share_info_name}"
 
     def is_script(self, path: str) -> bool:
-        """Whether `path` is part of the product's own installer, whose place ours takes."""
-        return f"{path}/".startswith(f"{self.info_folder}/script/")
+        """Whether `path` is part of the product's own installer, whose place ours takes.
+
+        Some products keep theirs in a folder whose name is not `share_info_name`.
+        """
+        return path.startswith("share/info/") and path.split("/")[3:4] == ["script"]
 
 
-class Entry(Struct, frozen=True, kw_only=True):
+class PlannedEntry(Struct, frozen=True, kw_only=True):
     path: str  # Normalised and relative, so that one plan serves any prefix.
     mode: int | None  # None only in a plan with errors.
     install_types: frozenset[InstallType]
@@ -100,7 +103,7 @@ class Entry(Struct, frozen=True, kw_only=True):
         return self.path.rpartition("/")[0]
 
 
-class PlannedFile(Entry, frozen=True, kw_only=True):
+class PlannedFile(PlannedEntry, frozen=True, kw_only=True):
     """A <file>. Only the inputs tell whether it is one file, a directory or several matches."""
 
     source_name: str  # Before any `rename`.
@@ -122,7 +125,7 @@ class PlannedFile(Entry, frozen=True, kw_only=True):
         return {name for name in names if fnmatchcase(name, self.source_name)} - set(excluded)
 
 
-class GeneratedFile(Entry, frozen=True, kw_only=True):
+class GeneratedFile(PlannedEntry, frozen=True, kw_only=True):
     is_header: bool
     definitions: Mapping[str, str]  # A header's macros, or else keys and values.
 
@@ -136,14 +139,14 @@ class Plan:
     origin: Location
     blocks: Mapping[str, Location]
     documents: tuple[Path, ...]
-    directories: tuple[Entry, ...]
+    directories: tuple[PlannedEntry, ...]
     files: tuple[PlannedFile, ...]
     generated: tuple[GeneratedFile, ...]
     diagnostics: tuple[Diagnostic, ...]  # Of single elements. `checks` compares entries.
     complete: bool  # False if a fault kept some entry out.
 
     @property
-    def entries(self) -> tuple[Entry, ...]:
+    def entries(self) -> tuple[PlannedEntry, ...]:
         return (*self.directories, *self.files, *self.generated)
 
     def generates(self, file: PlannedFile) -> bool:

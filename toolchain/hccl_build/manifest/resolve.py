@@ -14,9 +14,9 @@ from hccl_build.manifest.load import IncludedBlock, Manifest
 from hccl_build.manifest.macros import macros_of
 from hccl_build.manifest.plan import (
     CopyType,
-    Entry,
     GeneratedFile,
     Plan,
+    PlannedEntry,
     PlannedFile,
     Target,
     parents,
@@ -55,7 +55,7 @@ class _Resolver:
         self.settings = manifest.settings
         self.variables = variables_of(target)
         self.blocks: list[tuple[str, Location]] = []
-        self.directories: list[Entry] = []
+        self.directories: list[PlannedEntry] = []
         self.files: list[PlannedFile] = []
         self.generated: list[GeneratedFile] = []
         self.faults = list(manifest.diagnostics)
@@ -120,7 +120,9 @@ class _Resolver:
             message = f"mode {mode:03o} would keep this directory's owner out of it"
             self.report(leaf, "bad-mode", message, "give it a mode such as 550 or 750")
         self.check_value(leaf, attributes)
-        self.directories.append(Entry(**self.common(leaf, attributes, attributes.written["value"])))
+        self.directories.append(
+            PlannedEntry(**self.common(leaf, attributes, attributes.written["value"]))
+        )
 
     def add_file(self, leaf: Element, attributes: Attributes) -> None:
         written, expanding = attributes.written, self.settings.expand_asterisk

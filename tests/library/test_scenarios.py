@@ -25,7 +25,8 @@ def instrumented(hcomm_cpu, main_job, tmp_path_factory):
         *(program("g++"), "-std=c++17", "-shared", "-fPIC", "-pthread", "-fsanitize=address"),
         "--param=asan-stack=0",  # It cannot follow a switch between the blocks' stacks.
         *(f"-I{path}" for path in includes),
-        *("runtime/hccl.cpp", "runtime/unchecked.cpp", "runtime/launch.o", "runtime/numbers.o"),
+        *("runtime/hccl.cpp", "runtime/fast.cpp", "runtime/isa.o"),
+        *("runtime/launch.o", "runtime/numbers.o"),
         *("library/tables.o", "-Wl,-soname,libhccl.so", "-o", folder / "libhccl.so"),
         cwd=main_job[0] / "build/cpu",
     )

@@ -157,4 +157,4 @@ def test_the_scalar_unit_reaches_bfloat16_through_float(probes):
 
 
 def test_printf_writes_to_standard_error(probes):
-    assert probes.attempt(PRINT, np.float16([2.5])).printed == "3 2.5 done"
+    assert probes.attempt(PRINT, np.float16([2.5])).printed == "[rank 0 block 0] 3 2.5 done\n"

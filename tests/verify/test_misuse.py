@@ -99,7 +99,7 @@ def test_a_wrong_result_names_the_element_and_its_writer(runs):
 
 @pytest.mark.parametrize(("cores", "kinds"), [(55, {"too-many-blocks"}), (56, set())])
 def test_a_launch_needs_a_core_for_each_block(lab, cores, kinds):
-    lab.edit("kernels/socs.toml", "cores = 56", f"cores = {cores}")
+    lab.edit("kernels/socs.toml", 'c310-vec", cores = 56', f'c310-vec", cores = {cores}')
     cases = case_file(lab, 2, operator="SCATTER", count=8)
 
     failures = lab.json("verify", "--cases", cases)["failures"]

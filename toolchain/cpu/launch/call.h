@@ -4,7 +4,7 @@
 #include <cstdint>
 
 #include "cpu_model/object.h"
-#include "model/memory.h"
+#include "isa/memory.h"
 
 namespace launch {
 

@@ -1,7 +1,7 @@
 // The windows and flag areas of a communicator. Each starts as zeros and lasts as long as it does.
 #pragma once
 
-#include "model/memory.h"
+#include "isa/memory.h"
 
 namespace launch {
 

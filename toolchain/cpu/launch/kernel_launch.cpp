@@ -2,8 +2,6 @@
 
 #include <stdexcept>
 
-#include "model/fault.h"
-
 namespace launch {
 
 void Packed::Put(size_t offset, const void* value, size_t bytes) {
@@ -26,13 +24,7 @@ uint64_t KernelLaunch::Upload(const Packed& data, const char* name) {
 cpu_model::Launch KernelLaunch::Finish(const Packed& arguments, uint32_t blocks) {
   launch_.blocks = blocks;
   launch_.body = [entry = entry_, arguments, uploads = uploads_] {
-    const cpu_model::Range block = arguments.Whole();
-    if (entry.argumentBytes > block.Bytes()) {
-      cpu_model::Fail("bad-arguments", "the entry takes " + std::to_string(entry.argumentBytes) +
-                                           " bytes of arguments, and its layout has " +
-                                           std::to_string(block.Bytes()));
-    }
-    entry.run(block.Data());
+    cpu_model::CallEntry(entry, arguments.Whole());
   };
   return std::move(launch_);
 }

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "cpu_model/object.h"
-#include "model/launch.h"
+#include "isa/launch.h"
 
 namespace launch {
 

@@ -4,9 +4,9 @@
 #include <algorithm>
 #include <vector>
 
+#include "isa/launch.h"
 #include "launch/call.h"
 #include "launch/vocabulary.h"
-#include "model/launch.h"
 
 namespace launch {
 

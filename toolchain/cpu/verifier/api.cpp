@@ -34,7 +34,7 @@ void RecordLastSite(int signal) {
 
 // These are valid until the next call of the function that returned them.
 struct Acts {
-  const cpu_model::Act* items;
+  const cpu_model::Instruction* items;
   uint64_t count;
 };
 
@@ -121,29 +121,29 @@ const char* hccl_flag_area(Cluster* cluster, uint32_t rank, bool isGraphMode, Ra
 }
 
 const char* hccl_run(Cluster* cluster, Report* report) {
-  static std::optional<cpu_model::Fault> fault;
   return Attempt([&] {
-    fault = cluster->machine.Run();
-    if (!fault) return;
+    if (cluster->machine.Run().empty()) return;
+    static std::optional<cpu_model::Finding> fault;
+    fault = cluster->machine.Findings().front();
     *report = {fault->kind, fault->message.c_str(), {fault->parties.data(), fault->parties.size()}};
   });
 }
 
-bool hccl_last_write(Cluster* cluster, uint64_t address, cpu_model::Act* write) {
-  const std::optional<cpu_model::Act> last = cluster->machine.LastWriteTo(address);
+bool hccl_last_write(Cluster* cluster, uint64_t address, cpu_model::Instruction* write) {
+  const std::optional<cpu_model::Instruction> last = cluster->machine.LastWriteTo(address);
   if (last) *write = *last;
   return last.has_value();
 }
 
-Acts hccl_acts_around(Cluster* cluster, const cpu_model::Act* party, uint32_t eachWay) {
-  static std::vector<cpu_model::Act> acts;
-  acts = cluster->machine.LatestActs().Around(*party, eachWay);
+Acts hccl_acts_around(Cluster* cluster, const cpu_model::Instruction* party, uint32_t eachWay) {
+  static std::vector<cpu_model::Instruction> acts;
+  acts = cluster->machine.LatestInstructions().Around(*party, eachWay);
   return {acts.data(), acts.size()};
 }
 
 void hccl_watch(Cluster* cluster, uint64_t tick) { cluster->Watch(tick); }
 
-Frames hccl_stack_of(Cluster* cluster, const cpu_model::Act* act) {
+Frames hccl_stack_of(Cluster* cluster, const cpu_model::Instruction* act) {
   const std::vector<launch::Frame>& frames = cluster->stacks.Of(*act);
   return {frames.data(), frames.size()};
 }

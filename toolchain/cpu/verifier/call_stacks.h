@@ -11,7 +11,7 @@
 #include <tuple>
 #include <vector>
 
-#include "model/fault.h"
+#include "checked/core.h"
 
 namespace launch {
 
@@ -20,11 +20,12 @@ struct Frame {
   uint64_t offset;  // Of the call in it.
 };
 
-class CallStacks {
+class CallStacks final : public cpu_model::Observer {
  public:
   void Watch(uint64_t tick) { ticks_.insert(tick); }
 
-  void Observe(const cpu_model::Act& act) {
+  void OnIssue(const cpu_model::CheckedCore& core) override {
+    const cpu_model::Instruction& act = core.current;
     if (ticks_.count(act.tick) == 0) return;
     void* returns[64];
     const int depth = backtrace(returns, std::size(returns));
@@ -39,12 +40,12 @@ class CallStacks {
   }
 
   // Innermost first, and empty if its tick was not watched.
-  const std::vector<Frame>& Of(const cpu_model::Act& act) { return stacks_[KeyOf(act)]; }
+  const std::vector<Frame>& Of(const cpu_model::Instruction& act) { return stacks_[KeyOf(act)]; }
 
  private:
   // Blocks that only spin share one tick.
   using Key = std::tuple<uint64_t, uint32_t, uint32_t, int32_t>;
-  static Key KeyOf(const cpu_model::Act& act) {
+  static Key KeyOf(const cpu_model::Instruction& act) {
     return {act.tick, act.rank, act.block, act.site.line};
   }
 

@@ -3,8 +3,8 @@
 
 #include <vector>
 
+#include "checked/machine.h"
 #include "launch/host.h"
-#include "model/machine.h"
 #include "verifier/call_stacks.h"
 #include "verifier/private_memory.h"
 
@@ -13,7 +13,9 @@ namespace launch {
 class Cluster {
  public:
   explicit Cluster(const Config& config)
-      : config(config), machine(config.chip, config.ranks, config.seed), lastCalls_(config.ranks) {}
+      : config(config), machine(config.chip, config.ranks, config.seed), lastCalls_(config.ranks) {
+    machine.Observe(stacks);
+  }
 
   void EnqueueCall(uint32_t step, uint32_t rank, const Call& call) {
     lastCalls_.at(rank) = host.Launches({config, call, rank});
@@ -31,10 +33,7 @@ class Cluster {
     machine.Enqueue(rank, std::move(launch));
   }
 
-  void Watch(uint64_t tick) {
-    stacks.Watch(tick);
-    machine.Observe([this](const cpu_model::Act& act) { stacks.Observe(act); });
-  }
+  void Watch(uint64_t tick) { stacks.Watch(tick); }
 
   const Config config;
   CallStacks stacks;

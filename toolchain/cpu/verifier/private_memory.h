@@ -4,8 +4,8 @@
 #include <map>
 #include <tuple>
 
+#include "isa/mapping.h"
 #include "launch/comm_memory.h"
-#include "model/mapping.h"
 
 namespace launch {
 

@@ -30,7 +30,7 @@ RUNTIME_FLAGS = (
     *("-O2", "-ffp-contract=off", "-fno-trapping-math", "-fopenmp-simd"),
     "-fvisibility=hidden",
 )
-_RUNTIME_PARTS = ("model", "numbers", "launch", "verifier")
+_RUNTIME_PARTS = ("isa", "checked", "fast", "numbers", "launch", "verifier")
 
 
 class CpuBackend:

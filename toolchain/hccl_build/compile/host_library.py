@@ -18,7 +18,7 @@ def prepare_library(workspace: Workspace, backend: CpuBackend) -> list[Job]:
     generate_library(workspace)
     parts = [
         backend.folder_job("hccl", _HOST_FLAGS, "*/*.cpp"),
-        *(backend.folder_job(part, RUNTIME_FLAGS) for part in ("launch", "numbers", "unchecked")),
+        *(backend.folder_job(part, RUNTIME_FLAGS) for part in ("launch", "numbers", "isa", "fast")),
         backend.unit_job(f"{FOLDER}/tables", f'#include "{TABLES}"\n', (f"-I{TOOLCHAIN}",)),
     ]
     objects = tuple(part.output for part in parts)

@@ -107,6 +107,7 @@ class Act(Structure):
         ("rank", c_uint32),
         ("block", c_uint32),
         ("pipe", c_uint8),
+        ("code", c_uint64),
     )
 
 

@@ -5,11 +5,11 @@
 #include <optional>
 #include <vector>
 
+#include "fast/run.h"
 #include "hccl/base/error.h"
 #include "hccl/comm/rendezvous.h"
 #include "hccl/comm/segment.h"
 #include "hccl/comm/settings.h"
-#include "unchecked/run.h"
 
 namespace hccl_cpu {
 
@@ -18,7 +18,7 @@ constexpr double kCheckSeconds = 0.05;
 // When it says, once, whom it is waiting for. The timeouts are far too long to wait in silence.
 constexpr double kNoticeSeconds = 10;
 
-class Membership final : public cpu_model::unchecked::Peers {
+class Membership final : public cpu_model::fast::Peers {
  public:
   // Joins the ranks that come with the same key, without waiting for them.
   Membership(const std::string& key, uint32_t rank, uint32_t ranks, int32_t device,

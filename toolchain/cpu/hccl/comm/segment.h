@@ -9,7 +9,7 @@
 
 #include "hccl/base/event_count.h"
 #include "hccl/comm/call_record.h"
-#include "model/memory.h"
+#include "isa/memory.h"
 
 namespace hccl_cpu {
 

@@ -25,7 +25,7 @@ class LaunchQueue {
   std::vector<cpu_model::Launch> launches_;
   Membership& member_;
   size_t begun_ = 0;
-  std::optional<cpu_model::unchecked::Run> run_;
+  std::optional<cpu_model::fast::Run> run_;
 };
 
 }  // namespace hccl_cpu

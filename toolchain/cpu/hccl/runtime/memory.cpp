@@ -8,7 +8,7 @@
 #include <mutex>
 
 #include "hccl/base/error.h"
-#include "model/memory.h"
+#include "isa/memory.h"
 
 namespace hccl_cpu {
 namespace {

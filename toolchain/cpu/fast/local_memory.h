@@ -1,0 +1,49 @@
+// A block's local buffer, which puts off large loads and so saves most of a kernel's copying.
+//
+// A tile is usually loaded only to be stored or combined once, which can read the source instead.
+// The source stays as it is until the block writes something, since peers wait for its signals.
+#pragma once
+
+#include <cstring>
+#include <vector>
+
+#include "isa/memory.h"
+
+namespace cpu_model::fast {
+
+class LocalMemory {
+ public:
+  // Anything smaller is cheap to copy, and may be a signal.
+  static constexpr uint64_t kLeastPutOffBytes = 4096;
+
+  // `source` is in global memory.
+  void PutOffLoad(Range local, const uint8_t* source) {
+    ToWrite(local);
+    loads_.push_back({local, source});
+  }
+
+  // The bytes in global memory, if their load is still put off; otherwise null.
+  const uint8_t* SourceOf(Range local) const;
+  const uint8_t* ToRead(Range local);
+  // All of the bytes must then be written.
+  uint8_t* ToWrite(Range local);
+  // For a write to global memory, which may change a source or let a peer do so. The tile that is
+  // being stored is data and no signal, so its load can wait longer.
+  const uint8_t* ToStore(Range local, Range target);
+  void CatchUp();
+
+ private:
+  struct Load {
+    Range target;
+    const uint8_t* source;
+
+    void CarryOut() const { std::memcpy(target.Data(), source, target.Bytes()); }
+  };
+
+  template <typename Predicate>
+  void RemoveIf(Predicate isOver);
+
+  std::vector<Load> loads_;  // Their targets do not overlap.
+};
+
+}  // namespace cpu_model::fast

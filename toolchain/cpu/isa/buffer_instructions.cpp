@@ -1,0 +1,68 @@
+// The instructions of TPipe and its queues.
+#include "isa/core.h"
+
+namespace cpu_model {
+
+void OpenPipe(void* pipe, Site site) {
+  Core& core = Core::Begin(Pipe::kScalar, "TPipe", site);
+  core.buffer.Open(pipe);
+  core.events.ReleaseAll();
+  core.atomic.reset();
+}
+
+void* CurrentPipe() { return Core::Running()->buffer.CurrentPipe(); }
+
+void ResetPipe(Site site) {
+  Core& core = Core::Begin(Pipe::kScalar, "Reset", site);
+  core.buffer.Reset();
+  core.events.ReleaseAll();
+  core.atomic.reset();
+}
+
+void ClosePipe(void* pipe) {
+  Core& core = *Core::Running();
+  core.buffer.Close(pipe);
+  if (!core.launch.isFused) core.DrainAll();
+}
+
+Local AllocateBuffer(uint64_t bytes, Site site) {
+  return Core::Begin(Pipe::kScalar, "InitBuffer", site).buffer.Allocate(bytes);
+}
+
+uint32_t CreateQueue(QueueKind kind, uint32_t buffers, uint64_t bytes, Site site) {
+  Core& core = Core::Begin(Pipe::kScalar, "InitBuffer", site);
+  if (buffers == 0) Fail("queue-misuse", "a queue needs at least one buffer");
+  Queue queue(core, kind, buffers);
+  for (uint32_t i = 0; i < buffers; ++i) queue.AddBuffer(core.buffer.Allocate(bytes));
+  return core.buffer.AddQueue(std::move(queue));
+}
+
+Local AcquireBuffer(uint32_t index, uint32_t mostHeld, Site site) {
+  Core& core = Core::Begin(Pipe::kScalar, "AllocTensor", site);
+  Queue& queue = core.buffer.QueueAt(index);
+  const Local local = queue.Acquire();
+  core.buffer.CheckHeldAtMost(mostHeld, queue);
+  return local;
+}
+
+void Enqueue(uint32_t queue, Local buffer, Site site) {
+  Core::Begin(Pipe::kScalar, "EnQue", site).buffer.QueueAt(queue).Enqueue(buffer);
+}
+
+Local Dequeue(uint32_t queue, Site site) {
+  return Core::Begin(Pipe::kScalar, "DeQue", site).buffer.QueueAt(queue).Dequeue();
+}
+
+void ReleaseBuffer(uint32_t queue, Local buffer, Site site) {
+  Core::Begin(Pipe::kScalar, "FreeTensor", site).buffer.QueueAt(queue).Release(buffer);
+}
+
+void AwaitFreeBuffers(uint32_t queue, Site site) {
+  Core::Begin(Pipe::kScalar, "FreeAllEvent", site).buffer.QueueAt(queue).AwaitFreeBuffers();
+}
+
+QueueState InspectQueue(uint32_t queue, Site site) {
+  return Core::Begin(Pipe::kScalar, "a query of a queue", site).buffer.QueueAt(queue).Counts();
+}
+
+}  // namespace cpu_model

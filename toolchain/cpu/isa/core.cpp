@@ -1,0 +1,52 @@
+#include "isa/core.h"
+
+#include <cstdlib>
+
+#include "numbers/numbers.h"
+
+namespace cpu_model {
+
+void Report(const char* kind, const std::string& message) {
+  ReportAt(kind, message, Core::Running()->current);
+}
+
+void Report(const char* kind, const std::string& message, const Instruction& other) {
+  Core::Running()->Report({kind, message, {Core::Running()->current, other}});
+}
+
+void ReportAt(const char* kind, const std::string& message, const Instruction& culprit) {
+  Core::Running()->Report({kind, message, {culprit}});
+}
+
+void Fail(const char* kind, const std::string& message) {
+  Core::Running()->Stop({kind, message, {Core::Running()->current}});
+  std::abort();
+}
+
+void Fail(const char* kind, const std::string& message, const Instruction& other) {
+  Core::Running()->Stop({kind, message, {Core::Running()->current, other}});
+  std::abort();
+}
+
+Core::Core(const Launch& launch, uint32_t rank, uint32_t block, Range local)
+    : launch(launch),
+      current{"start", {}, 0, launch.step, rank, block, Pipe::kScalar},
+      buffer(local) {}
+
+Range Core::Locate(Local operand, uint64_t bytes, uint32_t skipped) const {
+  if (current.pipe != Pipe::kScalar && operand.offset % kUnitBytes != 0) {
+    cpu_model::Report("misaligned", "a local operand must start on a 32-byte boundary, not " +
+                                        std::to_string(operand.offset % kUnitBytes) +
+                                        " bytes past it");
+  }
+  return Range::At(buffer.Resolve(operand, skipped + bytes).Data() + skipped, bytes);
+}
+
+void Core::Accumulate(Range global, const uint8_t* bytes) const {
+  const Type type = atomic->type;
+  const uint64_t count = global.Bytes() / SizeOf(type);
+  CombineArrays(atomic->operation, type, global.Data(), global.Data(), bytes, count);
+  if (saturates && type == Type::kHalf) SaturateArray(type, global.Data(), count);
+}
+
+}  // namespace cpu_model

@@ -1,0 +1,40 @@
+// Instructions as reports name them, and the rules that a kernel broke.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "cpu_model/instructions.h"
+
+namespace cpu_model {
+
+// One instruction of one block.
+struct Instruction {
+  const char* what;
+  Site site;      // Without a file for an access through a raw pointer, which has `code` instead.
+  uint64_t tick;  // Its place among all that the machine has carried out.
+  uint32_t step;  // The caller's number for the call that its launch belongs to.
+  uint32_t rank;
+  uint32_t block;
+  Pipe pipe;
+  const void* code = nullptr;  // An address within the machine code that made the access.
+};
+
+struct Finding {
+  const char* kind;  // Stable: reports and users' scripts rely on it.
+  std::string message;
+  std::vector<Instruction> parties;                      // The one to blame first.
+  std::vector<std::vector<Instruction>> timelines = {};  // What each party's block did around then.
+};
+
+// These blame the running block's current instruction, and the block carries on.
+void Report(const char* kind, const std::string& message);
+void Report(const char* kind, const std::string& message, const Instruction& other);
+// The same, blaming an earlier instruction.
+void ReportAt(const char* kind, const std::string& message, const Instruction& culprit);
+
+// For a block that cannot carry on. It stops for good.
+[[noreturn]] void Fail(const char* kind, const std::string& message);
+[[noreturn]] void Fail(const char* kind, const std::string& message, const Instruction& other);
+
+}  // namespace cpu_model

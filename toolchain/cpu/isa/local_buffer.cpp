@@ -1,0 +1,82 @@
+#include "isa/local_buffer.h"
+
+#include "isa/finding.h"
+
+namespace cpu_model {
+
+void LocalBuffer::Open(void* pipe) {
+  if (pipe_) Report("pipe-misuse", "only one TPipe may exist at a time");
+  pipe_ = pipe;
+}
+
+void* LocalBuffer::CurrentPipe() const {
+  if (!pipe_) Fail("pipe-misuse", "there is no TPipe");
+  return pipe_;
+}
+
+void LocalBuffer::Reset() {
+  CheckNothingIsHeld();
+  for (Queue& queue : queues_) queue.AwaitFreeBuffers();
+  allocated_ = 0;
+  buffers_ = 0;
+  queues_.clear();
+}
+
+void LocalBuffer::Close(void* pipe) {
+  if (pipe != pipe_) return;  // Destroy has closed it already.
+  Reset();
+  pipe_ = nullptr;
+}
+
+Local LocalBuffer::Allocate(uint64_t bytes) {
+  constexpr uint32_t kMostBuffers = 64;
+  if (++buffers_ > kMostBuffers) Report("local-overflow", "a kernel may have 64 buffers in all");
+  const uint64_t offset = allocated_;
+  allocated_ += RoundUp(bytes, kUnitBytes);
+  if (allocated_ > memory_.Bytes()) {
+    Report("local-overflow", "the buffers take " + std::to_string(allocated_) +
+                                 " bytes, and this SoC has " + std::to_string(memory_.Bytes()));
+  }
+  return {static_cast<uint32_t>(offset), static_cast<uint32_t>(allocated_ - offset)};
+}
+
+uint32_t LocalBuffer::AddQueue(Queue queue) {
+  queues_.push_back(std::move(queue));
+  return queues_.size() - 1;
+}
+
+Queue& LocalBuffer::QueueAt(uint32_t index) {
+  if (index >= queues_.size()) Fail("queue-misuse", "the queue has had no InitBuffer");
+  return queues_[index];
+}
+
+void LocalBuffer::CheckHeldAtMost(uint32_t most, const Queue& like) const {
+  size_t held = 0;
+  for (const Queue& queue : queues_) held += queue.IsAtPositionOf(like) ? queue.Held() : 0;
+  if (held <= most) return;
+  Report("queue-misuse", "this architecture holds at most " + std::to_string(most) +
+                             " tensors at a queue position");
+}
+
+void LocalBuffer::CheckNothingIsHeld() const {
+  for (const Queue& queue : queues_) queue.CheckNothingIsHeld();
+}
+
+Range LocalBuffer::Resolve(Local operand, uint64_t bytes) const {
+  if (bytes > 0 && operand.bytes == 0) {
+    Fail("local-out-of-bounds",
+         "the index is past the end of the local tensor, or it has no buffer");
+  }
+  if (bytes > operand.bytes) {
+    Report("local-out-of-bounds", "uses " + std::to_string(bytes) +
+                                      " bytes of a local tensor that has " +
+                                      std::to_string(operand.bytes));
+  }
+  if (operand.offset + bytes > memory_.Bytes()) {
+    Fail("local-overflow", "the tensor lies beyond the " + std::to_string(memory_.Bytes()) +
+                               " bytes that this SoC has");
+  }
+  return Range::At(memory_.Data() + operand.offset, bytes);
+}
+
+}  // namespace cpu_model

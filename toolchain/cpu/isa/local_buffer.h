@@ -1,0 +1,40 @@
+// A core's local buffer, and how its TPipe divides it.
+#pragma once
+
+#include <vector>
+
+#include "isa/memory.h"
+#include "isa/queue.h"
+
+namespace cpu_model {
+
+class LocalBuffer {
+ public:
+  explicit LocalBuffer(Range memory) : memory_(memory) {}
+
+  void Open(void* pipe);
+  void* CurrentPipe() const;
+  // Frees all buffers and queues.
+  void Reset();
+  void Close(void* pipe);
+
+  Local Allocate(uint64_t bytes);
+  uint32_t AddQueue(Queue queue);
+  Queue& QueueAt(uint32_t index);
+  void CheckHeldAtMost(uint32_t most, const Queue& like) const;
+  void CheckNothingIsHeld() const;
+  uint64_t UnallocatedBytes() const { return memory_.Bytes() - allocated_; }
+
+  Range Whole() const { return memory_; }
+  // The memory of an operand's first `bytes`.
+  Range Resolve(Local operand, uint64_t bytes) const;
+
+ private:
+  Range memory_;
+  void* pipe_ = nullptr;
+  uint64_t allocated_ = 0;
+  uint32_t buffers_ = 0;
+  std::vector<Queue> queues_;
+};
+
+}  // namespace cpu_model

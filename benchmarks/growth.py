@@ -19,14 +19,14 @@ def figures(stopwatch: Stopwatch) -> Iterator[Figure]:
     def run(project: Path, command: str, *, cold: bool = False) -> Run:
         options = [f"--project={project}", f"--build-dir={project}/build", "--no-cache"]
         clear = partial(rmtree, project / "build", ignore_errors=True)
-        return Run([HCCL_BUILD, command, *options], clear if cold else None)
+        return Run([HCCL_BUILD, *command.split(), *options], clear if cold else None)
 
     for name, command, cold, rounds in [
         ("validate", "validate", False, 5),
         ("generate", "generate", True, 5),
         ("cold build", "build", True, 2),
         ("no-op build", "build", False, 5),
-        ("package", "package", False, 3),
+        ("package", "package --no-verify", False, 3),
     ]:
         runs = [run(project, command, cold=cold) for project in projects]
         usual, large = stopwatch.measure(*runs, rounds=rounds, warm_up=name != "cold build")

@@ -2,20 +2,14 @@
 
 from importlib.resources import files
 from pathlib import Path
-from typing import NamedTuple
 
 PAYLOAD_BYTES = 100 * 10**6
 FILE_COUNTS = (212, 2_120)  # As many as CommLib has, and ten times that.
 FILES_PER_FOLDER = 20
 
 
-class Product(NamedTuple):
-    manifest: Path
-    staged: Path
-
-
-def stage_product(folder: Path, count: int) -> Product:
-    """`count` files of one size, cut from NumPy's machine code."""
+def stage_product(folder: Path, count: int) -> tuple[Path, Path]:
+    """`count` files of one size, cut from NumPy's machine code. Returns manifest and folder."""
     libraries = sorted(Path(str(files("numpy"))).glob("random/*.so"))
     code, size = b"".join(path.read_bytes() for path in libraries), PAYLOAD_BYTES // count
     staged, entries = folder / "staged", []
@@ -30,4 +24,4 @@ def stage_product(folder: Path, count: int) -> Product:
         '<block name="Sample" install_mod="440" install_type="all">'
         f"<file_info>{''.join(entries)}</file_info></block>"
     )
-    return Product(manifest, staged)
+    return manifest, staged

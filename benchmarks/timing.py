@@ -8,9 +8,9 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from shutil import rmtree
 from statistics import median, quantiles
 from tempfile import TemporaryFile
-from typing import NamedTuple
 
 HCCL_BUILD = Path(sys.executable).with_name("hccl-build")
 
@@ -47,7 +47,8 @@ class Run:
     env: Mapping[str, str] = field(default_factory=dict)
 
 
-class Samples(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Samples:
     """One value for each round."""
 
     wall_ms: Sequence[float]
@@ -70,6 +71,15 @@ class Stopwatch:
         return [
             Samples(*zip(*column, strict=True)) for column in zip(*table[warm_up:], strict=True)
         ]
+
+    def removing(self, *folders: str) -> Callable[[], None]:
+        """A preparation that deletes these from the scratch folder."""
+
+        def remove() -> None:
+            for folder in folders:
+                rmtree(self.scratch / folder, ignore_errors=True)
+
+        return remove
 
     def once(self, run: Run) -> tuple[float, float, float]:
         if run.prepare:

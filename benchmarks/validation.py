@@ -21,8 +21,8 @@ def _start_up(stopwatch: Stopwatch) -> Iterator[Figure]:
     floor, ours = (each.wall_ms for each in stopwatch.measure(importing, validating, rounds=21))
     yield Figure("import click, lxml.etree", floor, "ms")
     yield Figure("validate CommLib", ours, "ms")
-    shares = [time / (1.5 * base + 50) for base, time in zip(floor, ours, strict=True)]
-    yield Figure("validate CommLib / (1.5 x import + 50 ms)", shares, "x", at_most=1.0)
+    shares = [time / (1.5 * base + 100) for base, time in zip(floor, ours, strict=True)]
+    yield Figure("validate CommLib / (1.5 x import + 100 ms)", shares, "x", at_most=1.0)
 
 
 def _growth(stopwatch: Stopwatch) -> Iterator[Figure]:

@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import os
 import signal
 import sys
 from importlib import import_module
@@ -11,6 +12,7 @@ from typing import Any
 import click
 
 from hccl_build.diagnostics import Diagnostic, Location, UsageError, UserError
+from hccl_build.project import builtin_root
 
 # Each command, and the module in which `<command>_command` defines it.
 COMMANDS = {
@@ -77,8 +79,21 @@ def _describe(error: OSError) -> Diagnostic:
     )
 
 
+def _print_cmake_dir(context: click.Context, _: click.Parameter, given: bool) -> None:
+    if given:
+        click.echo(os.fsencode(builtin_root() / "toolchain/cmake"))
+        context.exit()
+
+
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="hccl-build")
+@click.option(
+    "--cmake-dir",
+    is_flag=True,
+    expose_value=False,
+    callback=_print_cmake_dir,
+    help="Show the folder of the CMake module and exit.",
+)
 def main() -> None:
     """Generate, compile, verify and package the device kernels of HCCL.
 

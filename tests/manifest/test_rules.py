@@ -81,6 +81,11 @@ def as_package(content):
     return example._replace(command="package")
 
 
+def beside_host(loaded):
+    example = file('value="hccl_aiv_sync_op.o"', 'value="libhcomm.so"')
+    return given(example, "--delivery-dir", {"libhcomm.so": f"{loaded}.o\0"})
+
+
 SOURCE = file('value="a.h" copy_type="source" src_path="repo/pkg"')
 OPTIONAL_SOURCE = file('value="a.h" copy_type="source" src_path="repo/pkg" optional="true"')
 LIB64 = file('value="liba.so" install_path="lib64"')
@@ -137,6 +142,7 @@ RULES = {
     "missing-attribute": [file(""), file('value="a"')],
     "missing-block": [REFERRING, REFERRING._replace(others={"Demo.xml": block("")})],
     "missing-file": [staged(file('value="a"'), {}), staged(file('value="a"'), {"a": ""})],
+    "missing-for-host": [beside_host("hccl_aiv_new_op"), beside_host("hccl_aiv_sync_op")],
     "missing-library": [
         staged(file('value="liba.so"'), NEEDING),
         staged(file('value="liba.so"', 'value="libb.so"'), NEEDING),
@@ -199,6 +205,7 @@ RULES = {
     "unsupported": [
         file(f'value="a" install_own="{owner}"') for owner in ("root:root", "$username:$usergroup")
     ],
+    "unsupported-host": [beside_host("hccl_aiv_op_ascend910B"), beside_host("hccl_aiv_sync_op")],
     "unused-source-map": [
         given(SOURCE, "--source-root", {"repo/pkg/a.h": ""}, f"--map-source={start}=repo")
         for start in ("rep", "repo")

@@ -30,6 +30,7 @@ def load_catalog(project: Project) -> Catalog:
     return Catalog(
         block=settings.block,
         products={backend: name.strip() for backend, name in settings.product.items()},
+        hosts=settings.hosts,
         package=settings.package,
         dtypes=hardware.all_dtypes,
         socs=hardware.all_socs,

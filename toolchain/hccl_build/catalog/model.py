@@ -124,6 +124,7 @@ class Kernel:
 class Catalog:
     block: str  # The one that commands work on by default.
     products: Mapping[str, str]  # The default product of a backend.
+    hosts: Mapping[str, list[str]]  # The releases that can load a block's device objects.
     package: PackageTable
     dtypes: tuple[Dtype, ...]
     socs: tuple[Soc, ...]

@@ -36,6 +36,7 @@ class Settings(Table, frozen=True):
     block: str = ""
     builtin_families: bool = True
     product: dict[Literal["cpu", "cann"], str] = {}
+    hosts: dict[str, list[str]] = {}
     package: PackageTable = PackageTable()
 
 

@@ -32,6 +32,7 @@ class BuildRecord:
     sources: Mapping[str, str]  # As the compiler saw them, whatever has been saved since.
     objects: Mapping[str, str]
     verified: Verified
+    hosts: tuple[str, ...]  # The releases of the vendor's libraries that can load them.
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

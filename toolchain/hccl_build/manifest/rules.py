@@ -32,6 +32,7 @@ FIRM_ERRORS = (
     "unused-source-map",
 )
 WAIVABLE_ERRORS = (
+    "missing-for-host",
     "missing-library",
     "space-in-name",
     "stray-text",
@@ -39,6 +40,7 @@ WAIVABLE_ERRORS = (
     "unknown-element",
     "unknown-kernel",
     "unlisted-kernel",
+    "unsupported-host",
     "wrong-arch",
 )
 WARNINGS = (

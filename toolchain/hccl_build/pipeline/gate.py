@@ -4,6 +4,7 @@ Every object is built before the first one runs, and none after. An edit that is
 build stops the command, and a later one has no effect on it.
 """
 
+import os
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from hashlib import sha256
@@ -17,11 +18,13 @@ from hccl_build.delivery.supplies import Supplies
 from hccl_build.diagnostics import Diagnostic, UserError
 from hccl_build.manifest.plan import TargetRequest
 from hccl_build.pipeline.build import build
-from hccl_build.pipeline.findings import fails
+from hccl_build.pipeline.findings import fails, stop_or_warn
+from hccl_build.pipeline.hosts import check_hosts, served_hosts
 from hccl_build.pipeline.package import PackageRequest, WrittenPackage, prepare, write
 from hccl_build.pipeline.passes import Passes
 from hccl_build.pipeline.validate import Validation, validate
 from hccl_build.pipeline.verify import verify_built
+from hccl_build.project import Project, builtin_root
 from hccl_build.workspace import Backend, Workspace
 
 if TYPE_CHECKING:
@@ -52,7 +55,8 @@ def ship(
     With `everything`, all manifests are validated first, and the kernels of the default block are
     built and verified even if the package does not hold them.
     """
-    sources = _source_digests(workspace)
+    project = workspace.project
+    sources = _folder_digests(project)
     if everything:
         validation = validate(workspace, (), TargetRequest(), Supplies())
         yield validation
@@ -60,6 +64,8 @@ def ship(
             return
     prepared = prepare(workspace, request)
     catalog, order = workspace.catalog, prepared.order
+    faults = check_hosts(catalog, prepared.listed, prepared.payload, order.files)
+    stop_or_warn(faults, lambda _: False, workspace)
     shipped = {kernel.name for kernel in order.kernels}
     kernels = [
         kernel
@@ -70,6 +76,7 @@ def ship(
         yield write(workspace, prepared, None)
         return
 
+    sources |= _source_file_digests(project, kernels)
     # Objects that cannot run here are judged by CPU objects of the same sources.
     model = _model_workspace(workspace) if request.verify else None
     built = build(
@@ -79,7 +86,7 @@ def ship(
     if model and model is not workspace:
         build(model, kernels, with_runtime=True)
         _check_still_current(workspace, model, kernels=kernels)
-    _check_unchanged(sources, _source_digests(workspace))
+    _check_unchanged(sources, _folder_digests(project) | _source_file_digests(project, kernels))
 
     verified = Verified.NO
     if model:
@@ -90,7 +97,11 @@ def ship(
         verified = Verified.OBJECTS if model is workspace else Verified.SOURCES
     objects = {k.object_name: _sha256(order.files[k.object_name]) for k in order.kernels}
     record = BuildRecord(
-        compiler=built.compiler, sources=sources, objects=objects, verified=verified
+        compiler=built.compiler,
+        sources=sources,
+        objects=objects,
+        verified=verified,
+        hosts=served_hosts(workspace, order.kernels),
     )
     yield write(workspace, prepared, record if objects else None)
 
@@ -112,11 +123,19 @@ def _judge(model: Workspace, kernels: Sequence[Kernel]) -> Verdict:
     return verdict
 
 
-def _source_digests(workspace: Workspace) -> dict[str, str]:
+def _folder_digests(project: Project) -> dict[str, str]:
     return {
         f"{folder}/{name}": _sha256(path)
         for folder in SOURCE_FOLDERS
-        for name, path in workspace.project.files(folder, "**/*").items()
+        for name, path in project.files(folder, "**/*").items()
+    }
+
+
+def _source_file_digests(project: Project, kernels: Sequence[Kernel]) -> dict[str, str]:
+    """A family's `source` may lie outside the project's usual folders."""
+    root = project.overlay or builtin_root()
+    return {
+        os.path.relpath(k.source, root.resolve()): _sha256(k.source) for k in kernels if k.source
     }
 
 

@@ -22,5 +22,6 @@ def start_project(folder: Path) -> list[Path]:
         )
     for copy, original in copies.items():
         copy.parent.mkdir(parents=True, exist_ok=True)
-        copy.write_bytes(original.read_bytes())
+        with copy.open("xb") as file:
+            file.write(original.read_bytes())
     return list(copies)

@@ -68,11 +68,9 @@ def validate(
 
     found += shared_paths(plans)
     if catalog:
-        if (
-            catalog.kernels
-            and not paths
-            and not fails(in_reading_order(found, workspace.ignored_codes))
-        ):
+        # A block may only seem to be absent, if a manifest could not be read.
+        sound = not fails(in_reading_order(found, workspace.ignored_codes))
+        if sound and catalog.kernels and not paths:
             found += _check_block_exists(plans, catalog.block)
         for plan in plans:
             found += check_blocks(plan, catalog, project)
@@ -100,12 +98,16 @@ def _check_with_inputs(
     workspace: Workspace, catalog: Catalog | None, plan: Plan, supplies: Supplies
 ) -> Iterator[Diagnostic]:
     from hccl_build.delivery.payload import find_payload
+    from hccl_build.pipeline.hosts import check_hosts
 
     provided: Mapping[str, Path] = {}
     if catalog and not supplies.staged:  # What `package` would build is not looked for.
         plan = with_kernels(plan, catalog, supplies)
         provided = order_for(workspace, catalog, plan).files
-    return check_payload(find_payload(plan, supplies, provided), supplies)
+    payload = find_payload(plan, supplies, provided)
+    yield from check_payload(payload, supplies)
+    if catalog:
+        yield from check_hosts(catalog, plan, payload, provided)
 
 
 def _check_variants(variants: Sequence[Plan]) -> list[Diagnostic]:

@@ -1,6 +1,5 @@
 """The command line: the only code that parses options, prints or exits."""
 
-import atexit
 import gc
 import os
 import signal
@@ -52,10 +51,8 @@ class Commands(click.Group):
             formatter.write_dl([(str(c.name), c.get_short_help_str(sys.maxsize)) for c in commands])
 
     def invoke(self, ctx: click.Context) -> Any:
-        # Little of what a short command makes is garbage, and looking for it takes a tenth of
-        # the command's time at the usual threshold, and as much again at exit.
+        # Little of what a command makes is garbage, and looking for it takes a tenth of its time.
         gc.set_threshold(100_000)
-        atexit.register(gc.freeze)
         signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # To clean up.
         try:
             return super().invoke(ctx)

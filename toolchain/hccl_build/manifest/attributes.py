@@ -1,8 +1,9 @@
 """The attributes that an element inherits from those around it."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 from hccl_build.diagnostics import Diagnostic
 from hccl_build.manifest import values
@@ -12,10 +13,12 @@ from hccl_build.manifest.rules import finding
 from hccl_build.manifest.variables import expand
 
 
-class Attributes(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Attributes:
     """Named as in the XML. The innermost value replaces the others; lists are not merged."""
 
-    written: Mapping[str, str] = {}  # All of them as text, sound or not, with variables replaced.
+    # All of them as text, sound or not, with variables replaced.
+    written: Mapping[str, str] = field(default_factory=dict)
     unresolved: frozenset[str] = frozenset()  # Those whose text cannot go into a file list.
 
     # None if absent or faulty.
@@ -86,7 +89,7 @@ def inherit(
         if name in PARSERS:
             parsed[name] = value
 
-    inner = outer._replace(written=written, unresolved=frozenset(unresolved), **parsed)
+    inner = replace(outer, written=written, unresolved=frozenset(unresolved), **parsed)
     if inner.install_type and inner.install_type == outer.install_type:
         own, inherited = written["install_type"], outer.written["install_type"]
         if own != inherited:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from hccl_build.diagnostics import Diagnostic
 from hccl_build.manifest.plan import Kind, Plan, PlannedEntry, PlannedFile, parents
@@ -17,7 +17,8 @@ RECORD_PARENTS = re.compile(r"var|share(/info(/[^/]+)?)?")
 EXTENSION = re.compile(r"\.[A-Za-z]\w*(\.\d+)*$")
 
 
-class Claim(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Claim:
     """One entry's need of one path."""
 
     kind: Kind
@@ -41,7 +42,9 @@ def find_conflicts(plan: Plan, file_claims: Iterable[Claim]) -> Iterator[Diagnos
         *(Claim(Kind.FILE, file.path, file) for file in plan.generated),
     ]
     # A directory that is declared twice may name its link twice.
-    links = {(link, e.path): e for _, path, e in claims if path == e.path for link in e.links}
+    links = {
+        (link, c.path): c.entry for c in claims if c.path == c.entry.path for link in c.entry.links
+    }
     claims += [Claim(Kind.LINK, link, entry) for (link, _), entry in links.items()]
 
     holders: dict[str, Claim] = {}
@@ -71,7 +74,7 @@ def _same_place(claim: Claim, holder: Claim) -> Diagnostic:
 
 
 def _blocked(claim: Claim, obstacle: Claim) -> Diagnostic:
-    kind, path, entry = obstacle
+    kind, path, entry = obstacle.kind, obstacle.path, obstacle.entry
     message = f'"{claim.path}" lies under the {kind} "{path}" ({entry.origin})'
     if kind is Kind.LINK:
         code, remedy = "path-through-link", f'use the link\'s target, "{entry.path}"'
@@ -82,7 +85,7 @@ def _blocked(claim: Claim, obstacle: Claim) -> Diagnostic:
 
 
 def _is_reserved(claim: Claim, plan: Plan) -> bool:
-    kind, path, _ = claim
+    kind, path = claim.kind, claim.path
     if path == f"{plan.settings.info_folder}/version.info":
         return kind is not Kind.FILE
     if kind is Kind.LINK and plan.settings.is_script(path):

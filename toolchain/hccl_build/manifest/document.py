@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple, cast
+from typing import cast
 
 from lxml import etree
 
@@ -21,7 +22,8 @@ LAST_EXACT_LINE = 65_534  # Beyond it, libxml2 gives the line where the text aft
 SCHEMA_HINT = "{http://www.w3.org/2001/XMLSchema-instance}"  # Attributes meant for editors.
 
 
-class Element(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Element:
     tag: str
     attributes: Mapping[str, str]
     text: str

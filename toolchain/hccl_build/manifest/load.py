@@ -3,8 +3,8 @@
 import os
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
 
 from hccl_build.diagnostics import Diagnostic, UserError, did_you_mean
 from hccl_build.manifest.document import DocumentReader, Element
@@ -16,13 +16,15 @@ from hccl_build.manifest.vocabulary import BLOCK, PRODUCT, check_vocabulary
 FIXED_ARCH = re.compile("|".join([*Arch, r"\$\(ARM\)"]))
 
 
-class IncludedBlock(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class IncludedBlock:
     group: Element  # The product's <block_info>.
     reference: Element  # The <block> within it.
     root: Element | None  # That of the block's own file, if it could be read.
 
 
-class Manifest(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Manifest:
     root: Element  # A product, or a bare block.
     settings: Settings
     blocks: tuple[IncludedBlock, ...]

@@ -6,7 +6,6 @@ from enum import StrEnum
 from fnmatch import fnmatchcase
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -42,7 +41,8 @@ class Kind(StrEnum):
     LINK = "link"
 
 
-class TargetRequest(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class TargetRequest:
     """A `Target`, as far as the user has given it."""
 
     arch: Arch | None = None
@@ -50,7 +50,8 @@ class TargetRequest(NamedTuple):
     timestamp: str | None = None
 
 
-class Target(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Target:
     """What a manifest is resolved for."""
 
     arch: Arch
@@ -58,7 +59,8 @@ class Target(NamedTuple):
     timestamp: str | None = None  # As YYYYMMDD_HHMMSSmmm.
 
 
-class Settings(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Settings:
     """A product's <package_info>, named as in the XML."""
 
     func_name: str

@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import takewhile
 from typing import Any
 
@@ -72,7 +73,7 @@ class _Resolver:
 
     def add_document(self, root: Element, reference: Attributes) -> None:
         # A reference's dst_path is not a default, but a prefix to the block's own.
-        inherited = reference._replace(written={**reference.written, "dst_path": ""})
+        inherited = replace(reference, written={**reference.written, "dst_path": ""})
         shared = self.inherit(root, inherited)
         self.blocks.append((shared.written.get("name", ""), root.location))
         for group in root.children:
@@ -214,7 +215,7 @@ def _within(reference: Attributes, attributes: Attributes) -> Attributes:
         if name in written:
             both = values.split_list(f"{outer.get(name, '')};{written[name]}")
             written[name] = ";".join(sorted(set(both)))
-    return attributes._replace(written=written)
+    return replace(attributes, written=written)
 
 
 def _name(attributes: Attributes) -> str:

@@ -1,9 +1,8 @@
 """Which elements and attributes may stand where. `packaging/manifest.xsd` says it to editors."""
 
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cache
-from typing import NamedTuple
 
 from hccl_build.diagnostics import Diagnostic, Severity, did_you_mean
 from hccl_build.manifest import settings
@@ -18,7 +17,8 @@ ATTRIBUTES = frozenset({*INHERITED, *DESCRIPTIVE, *BROKEN, *UNSUPPORTED})
 ANY_TAG = "*"
 
 
-class Shape(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Shape:
     tag: str
     children: Sequence["Shape"] = ()
     required: str | None = None  # An attribute.

@@ -23,7 +23,7 @@ NAMES_SHOWN = 3
 _HOST_LIBRARY = re.compile(r"lib(hccl|hcomm)\w*\.so[.\d]*")
 # Each pattern starts with plain text, for which a large file is searched many times faster.
 _OBJECT = re.compile(rb"(hccl_aiv_\w+\.o)\0")
-_SYNC_ENTRY = re.compile(rb"(hccl_aiv_sync(?:_rdma)?)\0")
+_SYNC_ENTRY = re.compile(rb"(hccl_aiv_sync(?!_op)\w*)\0")
 # The type at the end tells an entry from a setting such as aiv_rank_size_limit.
 _ENTRY = re.compile(rb"(aiv_(?<!\waiv_)\w+_(?:half|float|double|(?:u?int|\w*float|fp)\d\w*_t))\0")
 

@@ -5,7 +5,7 @@ import re
 import subprocess
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from hccl_build.catalog.model import Catalog
@@ -60,7 +60,7 @@ def validate(
             else:
                 distinct = list(Arch) if manifest.names_an_arch else [Arch.X86_64]
                 arches = [target.arch] if target.arch else distinct
-                variants = [plan_for(manifest, target._replace(arch=a), supplies) for a in arches]
+                variants = [plan_for(manifest, replace(target, arch=a), supplies) for a in arches]
                 if catalog:
                     variants = [with_kernels(plan, catalog, supplies) for plan in variants]
                 plans.append(variants[0])

@@ -16,7 +16,7 @@ if [ "${0##*/}" = ld.lld ]; then
     for unit in "$scratch"/*.o; do
         dd if="$BASH" of="$unit" bs=1 skip=18 seek=18 count=2 conv=notrunc status=none
     done
-    ld -r "$scratch"/*.o -o "$output"
+    ld --unresolved-symbols=ignore-all -e 0 "$scratch"/*.o -o "$output"
 else
     kept=()
     while [ $# -gt 0 ]; do
@@ -28,6 +28,6 @@ else
         esac
         shift
     done
-    g++ "${kept[@]}"
+    g++ -x c++ "${kept[@]}"
 fi
 [ -n "${STAND_IN_FORGETS_THE_MARK:-}" ] || set_machine '\x29\x10' "$output"

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hccl_build.compile.cache import MAX_ENTRIES_PER_JOB, Cache, Entry
-from hccl_build.compile.ledger import Proof
+from hccl_build.compile.cache import MAX_ENTRIES_PER_JOB, Cache, CacheEntry
+from hccl_build.compile.state import OutputRecord
 from support import CHECKOUT
 from support.workshop import ADD_INT8, ONE_SHOT, Workshop
 
@@ -88,11 +88,11 @@ def test_builds_that_share_a_cache_can_run_at_once(workshop):
 
 
 def entry(mark, size=0):
-    return Entry(Proof([], bytes([mark]), b""), "", False, bytes(size))
+    return CacheEntry(OutputRecord([], [], bytes([mark]), b""), "", False, bytes(size))
 
 
 def holding(mark):
-    return lambda proof: proof.fingerprint == bytes([mark])
+    return lambda record: record.fingerprint == bytes([mark])
 
 
 @given(sizes=st.lists(st.integers(0, 3000), min_size=1, max_size=12), limit=st.integers(0, 9000))

@@ -84,13 +84,10 @@ def test_an_upgraded_toolkit_rebuilds(workshop, device, file):
     assert workshop.json("build", ONE_SHOT, *device)["compiled"] == [f"{ONE_SHOT}.o"]
 
 
-def test_with_no_depfile_every_header_counts(workshop, device):
+def test_with_no_depfile_an_object_is_never_taken_for_up_to_date(workshop, device):
     compiler = workshop.folder / "cann 工具/tools/ccec_compiler/bin/ccec"
     compiler.write_text(compiler.read_text() + "rm -f objects/*.d\n")
     workshop.run("build", ONE_SHOT, *device)
-    assert workshop.json("build", ONE_SHOT, *device)["up_to_date"]
-
-    workshop.edit("kernels/collective/lane.h", "= 4096;", "= 2048;")
 
     assert workshop.json("build", ONE_SHOT, *device)["compiled"]
 

@@ -87,7 +87,7 @@ def test_the_others_are_one_cpp17_unit_with_their_recipes_flags(facts, calls, in
         expected = sorted([*expected_flags(facts, record, unit), "-std=c++17"])
         assert sorted(flags(call["arguments"])) == expected, record["name"]
         assert any(word.endswith("/asc/include/basic_api") for word in call["arguments"])
-        check_link(facts, record, [call], link)
+        check_link(facts, record | {"linked": True, "link_flags": "tbe"}, [call], link)
 
 
 def test_a_dry_run_prints_those_commands_and_makes_no_object(dry_run, calls):

@@ -7,6 +7,8 @@ import time
 
 import pytest
 
+from hccl_build.compile.state import STATE
+from hccl_build.generate.texts import MEMO
 from support import CHECKOUT
 from support.workshop import ADD_INT8, ONE_SHOT
 
@@ -40,7 +42,7 @@ def test_a_build_with_nothing_to_do_runs_writes_and_loads_nothing(uncached):
     imported = {line.rpartition("|")[2].strip() for line in result.stderr.splitlines()}
     assert '"compiled": []' in result.stdout
     assert "click" in imported
-    assert not imported & {"jinja2", "lxml", "numpy", "elftools", "ninja"}
+    assert not imported & {"jinja2", "lxml", "numpy", "elftools"}
     assert not (uncached.folder / "calls").exists()
     assert dates(uncached) == before
 
@@ -50,7 +52,6 @@ def test_a_build_with_nothing_to_do_runs_writes_and_loads_nothing(uncached):
     [
         (LANE, "= 4096;", "= 2048;", BOTH[1:]),
         ("templates/elementwise.cpp.j2", "(x, y,", "(y, x,", BOTH[:1]),
-        ("kernels/socs.toml", "253952", "252928", BOTH[1:]),
         ("kernels/socs.toml", "npu_arch = 1001", "npu_arch = 1002", BOTH[:1]),
         ("templates/memset.cpp.j2", "  hccl::", " \thccl::", []),
     ],
@@ -98,6 +99,30 @@ def test_a_new_header_that_hides_another_is_noticed(uncached, header):
     assert compiled(uncached) == BOTH[:1]
 
 
+@pytest.mark.parametrize(
+    ("asking", "new"),
+    [
+        ('__has_include("local.h")', "project/kernels/dynamic/local.h"),
+        ("__has_include(<deep/local.h>)", "second/deep/local.h"),
+        ("__has_include(NAME)", "project/kernels/named.h"),
+        ("1\n#include <op.h>\n#else", "first/op.h"),
+        ("1\n#include <op.h>\n#else", "option/op.h"),
+    ],
+)
+def test_a_new_header_that_was_looked_for_rebuilds_even_from_the_cache(workshop, asking, new):
+    lookup = f'#pragma once\n#define NAME "named.h"\n#if {asking}\n#error mine\n#endif'
+    workshop.edit("kernels/dynamic/elementwise.h", "#pragma once", lookup)
+    workshop.write("../second/op.h", "")
+    top = workshop.folder
+    workshop.env |= {"CPATH": f"{top}/first:{top}/second", "CXX": f"g++ -I{top}/option"}
+    assert workshop.json("build", ADD_INT8)["compiled"]
+
+    workshop.write(f"../{new}", "#error mine\n")
+
+    assert "#error mine" in workshop.run("build", ADD_INT8).stderr
+    assert "#error mine" in workshop.run("build", ADD_INT8, "--build-dir=fresh").stderr
+
+
 def test_another_compiler_or_flag_rebuilds(workshop):
     wrapper = workshop.script("c++", 'exec g++ "$@"')
     compiled(workshop, env={"CXX": wrapper})
@@ -119,9 +144,9 @@ def test_an_upgrade_of_a_program_behind_the_driver_rebuilds(workshop):
 
 
 @pytest.mark.parametrize(
-    "file", [f"cpu/objects/{ADD_INT8}.o", f"sources/{ADD_INT8}.cpp", "cpu/.ledger", ".sources"]
+    "file", [f"cpu/objects/{ADD_INT8}.o", f"sources/{ADD_INT8}.cpp", f"cpu/{STATE}", MEMO]
 )
-def test_damage_in_the_build_folder_is_mended(uncached, file):
+def test_damage_in_the_build_folder_is_repaired(uncached, file):
     compiled(uncached)
     good = uncached.object_file().read_bytes()
     (uncached.build_dir / file).write_bytes(b"\xc1damaged")

@@ -23,6 +23,13 @@ class Backend(StrEnum):
     CANN = "cann"
 
 
+class Variant(StrEnum):
+    """CPU objects that never ship. They run on this machine, and have a folder of their own."""
+
+    NATIVE = "native"  # Beside those of a cross compiler.
+    DEBUG = "debug"
+
+
 @dataclass(frozen=True, kw_only=True)
 class Workspace:
     """As a context manager, it releases the build folder's lock at the end."""
@@ -30,6 +37,7 @@ class Workspace:
     project: Project
     build_dir: Path
     backend: Backend = Backend.CPU
+    variant: Variant | None = None
     jobs: int = 1
     cache_dir: Path | None = None
     cache_mib: int = DEFAULT_CACHE_MIB
@@ -81,8 +89,16 @@ class Workspace:
 
     @property
     def backend_dir(self) -> Path:
-        return self.build_dir / self.backend
+        return self.build_dir / "-".join(filter(None, (self.backend, self.variant)))
 
     @property
     def objects_dir(self) -> Path:
         return self.backend_dir / "objects"
+
+
+def default_cache_dir() -> Path | None:
+    """None for a user with no home, as in some containers."""
+    if chosen := os.environ.get("HCCL_BUILD_CACHE_DIR"):
+        return Path(chosen)
+    base = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")  # noqa: PTH111
+    return Path(base, "hccl-build") if Path(base).is_absolute() else None

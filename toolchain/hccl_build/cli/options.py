@@ -1,6 +1,5 @@
 """Options that several commands share."""
 
-import os
 import shlex
 from collections.abc import Callable, Iterable
 from functools import wraps
@@ -18,7 +17,13 @@ from hccl_build.diagnostics import UserError
 from hccl_build.manifest.values import BadValueError
 from hccl_build.manifest.waivers import waivable_code
 from hccl_build.project import FOLDERS, Project
-from hccl_build.workspace import DEFAULT_BUILD_DIR, DEFAULT_CACHE_MIB, Backend, Workspace
+from hccl_build.workspace import (
+    DEFAULT_BUILD_DIR,
+    DEFAULT_CACHE_MIB,
+    Backend,
+    Workspace,
+    default_cache_dir,
+)
 
 Callback: TypeAlias = Callable[..., None]
 
@@ -120,7 +125,6 @@ def workspace_options(callback: Callback) -> Callback:
     @click.option(
         "--cache-dir",
         type=output_folder,
-        envvar="HCCL_BUILD_CACHE_DIR",
         help="The object cache.  [default: HCCL_BUILD_CACHE_DIR, or ~/.cache/hccl-build]",
     )
     @click.option(
@@ -134,7 +138,7 @@ def workspace_options(callback: Callback) -> Callback:
     @click.option("--no-cache", is_flag=True, help="Neither read nor write the cache.")
     @wraps(callback)
     def with_workspace(**given: Any) -> None:
-        cache_dir = given.pop("cache_dir") or _default_cache_dir()
+        cache_dir = given.pop("cache_dir") or default_cache_dir()
         workspace = Workspace(
             project=Project(given.pop("project")),
             build_dir=given.pop("build_dir"),
@@ -228,12 +232,6 @@ def _check_outputs_are_no_inputs(workspace: Workspace) -> None:
                 f"{click.format_filename(output)} is inside {click.format_filename(folder)}, all "
                 "of which is input; run from another folder, or change --build-dir or --cache-dir"
             )
-
-
-def _default_cache_dir() -> Path | None:
-    """None for a user with no home, as in some containers."""
-    base = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")  # noqa: PTH111
-    return Path(base, "hccl-build") if Path(base).is_absolute() else None
 
 
 def _launcher(_: click.Context, __: click.Parameter, text: str) -> tuple[str, ...]:

@@ -11,10 +11,11 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
+from stat import S_ISREG
 
 import msgspec
 
-from hccl_build.compile.ledger import Proof
+from hccl_build.compile.state import OutputRecord
 from hccl_build.diagnostics import Diagnostic, Location, Severity
 from hccl_build.files import replace_file
 
@@ -24,8 +25,8 @@ MAX_ENTRIES_PER_JOB = 32  # A miss reads them all.
 _OUR_NAME = re.compile(r"[0-9a-f]{64}(\.[0-9a-f]+\.part)?")
 
 
-class Entry(msgspec.Struct, frozen=True):
-    proof: Proof
+class CacheEntry(msgspec.Struct, frozen=True):
+    record: OutputRecord
     messages: str
     executable: bool
     content: bytes
@@ -35,28 +36,31 @@ class Cache:
     """A cache that cannot be read or written slows a build down, but does not stop it."""
 
     def __init__(self, folder: Path, max_bytes: int) -> None:
-        self.trouble: Diagnostic | None = None
+        self.warning: Diagnostic | None = None
         self._folder = folder / f"objects-{FORMAT}"
         self._max_bytes = max_bytes
         self._has_grown = False
 
-    def find(self, key: bytes, holds: Callable[[Proof], bool]) -> Entry | None:
+    def find(self, key: bytes, holds: Callable[[OutputRecord], bool]) -> CacheEntry | None:
         for path, _ in _newest_first(self._folder / key.hex()):
-            if (entry := _read(path)) and holds(entry.proof):
+            if (entry := _read(path)) and holds(entry.record):
                 with suppress(OSError):
                     os.utime(path)
                 return entry
         return None
 
-    def store(self, key: bytes, entry: Entry) -> None:
+    def store(self, key: bytes, entry: CacheEntry) -> None:
         stored = msgspec.msgpack.encode(entry)
         folder = self._folder / key.hex()
+        if link := next(filter(os.path.islink, (self._folder, folder)), None):
+            self.warning = _unwritable(link, "this is a link, and nothing is deleted through one")
+            return
         try:
             replace_file(folder / sha256(stored).hexdigest(), stored)
         except OSError as error:
             # Another build's trimming may have taken the folder while it was empty.
             if not isinstance(error, FileNotFoundError):
-                self.trouble = _unwritable(self._folder, error)
+                self.warning = _unwritable(self._folder, error.strerror)
             return
         self._has_grown = True
         for path, _ in _newest_first(folder)[MAX_ENTRIES_PER_JOB:]:
@@ -74,8 +78,10 @@ class Cache:
 
 
 def _ours(folder: Path) -> Iterator[Path]:
+    """We make no links, so none is followed."""
     with suppress(OSError):
-        yield from (path for path in folder.iterdir() if _OUR_NAME.fullmatch(path.name))
+        if not folder.is_symlink():
+            yield from (path for path in folder.iterdir() if _OUR_NAME.fullmatch(path.name))
 
 
 def _newest_first(*folders: Path) -> list[tuple[Path, os.stat_result]]:
@@ -83,15 +89,16 @@ def _newest_first(*folders: Path) -> list[tuple[Path, os.stat_result]]:
     for folder in folders:
         for path in _ours(folder):
             with suppress(OSError):
-                found.append((path, path.stat()))
+                if S_ISREG((status := path.lstat()).st_mode):
+                    found.append((path, status))
     return sorted(found, key=lambda item: item[1].st_mtime_ns, reverse=True)
 
 
-def _read(path: Path) -> Entry | None:
+def _read(path: Path) -> CacheEntry | None:
     with suppress(OSError, msgspec.DecodeError):
         stored = path.read_bytes()
         if sha256(stored).hexdigest() == path.name:
-            return msgspec.msgpack.decode(stored, type=Entry)
+            return msgspec.msgpack.decode(stored, type=CacheEntry)
     return None
 
 
@@ -101,11 +108,11 @@ def _remove(path: Path) -> None:
         path.parent.rmdir()
 
 
-def _unwritable(folder: Path, error: OSError) -> Diagnostic:
+def _unwritable(folder: Path, reason: str | None) -> Diagnostic:
     return Diagnostic(
         severity=Severity.WARNING,
         code="cache-unwritable",
         location=Location(folder),
-        message=f"new objects were not cached: {error.strerror}",
+        message=f"new objects were not cached: {reason}",
         help="name another folder with --cache-dir, or give --no-cache",
     )

@@ -1,87 +1,162 @@
 """The CPU backend: each object is a shared library that runs on the model of the NPU."""
 
 import os
+import sys
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from hccl_build.catalog.model import Kernel
-from hccl_build.compile.compiler import ask_for_tools, find_host_compiler
+from hccl_build.catalog.model import Architecture, Kernel
+from hccl_build.compile.compiler import (
+    ask_for_tools,
+    compiler_variables,
+    find_host_compiler,
+    find_native_compiler,
+    is_clang,
+)
 from hccl_build.compile.digests import Digests
-from hccl_build.compile.headers import INCLUDE
-from hccl_build.compile.job import Command, Halves, Job, Promise
-from hccl_build.compile.ledger import Ledger, Tools
+from hccl_build.compile.headers import INCLUDE, include_options, source_of
+from hccl_build.compile.job import Command, ExpectedOutput, Job, SplitCommand
+from hccl_build.compile.macros import Macros, macros_for
+from hccl_build.compile.state import BuildState, Tools
+from hccl_build.generate.library import FOLDER as LIBRARY_FOLDER
 from hccl_build.memo import fingerprint
-from hccl_build.project import builtin_root
+from hccl_build.project import Project, builtin_root
+from hccl_build.workspace import Variant, Workspace
 
 RUNTIME = "libhccl_cpu_model.so"
 TOOLCHAIN = "toolchain"
 """The link, in the backend's folder, to `toolchain/cpu`."""
 
-_COMMON_FLAGS = ("-std=c++17", "-fPIC", "-Wall", "-Wextra")
-# A kernel only issues instructions, so optimising it further gains nothing.
-_KERNEL_FLAGS = (
-    *("-O1", "-fno-exceptions", "-fno-rtti", "-fvisibility-inlines-hidden"),
-    f"-I{INCLUDE}",
-)
-# It needs no library: the runtime, loaded before it, supplies every symbol.
-_KERNEL_LINK_FLAGS = ("-shared", "-nostdlib", "-Wl,-Bsymbolic")
+SHARED_LIBRARY = ("-shared", "-Wl,-z,noexecstack")
+# addr2line 2.40 loses inlined calls in the DWARF 5 that clang writes.
+LINE_TABLES = ("-gdwarf-4", "-g1")
 # A fused multiply-add would round differently from the device.
 RUNTIME_FLAGS = (
     *("-O2", "-ffp-contract=off", "-fno-trapping-math", "-fopenmp-simd"),
     "-fvisibility=hidden",
 )
 _RUNTIME_PARTS = ("isa", "checked", "fast", "numbers", "launch", "verifier")
+_WARNINGS = ("-Wall", "-Wextra")
+
+# The device's compiler is a clang. Like it, these find an unqualified `Call<T>(tensor)` by its
+# arguments, which g++ does only in C++20.
+_CLANG_DIALECT = ("-std=c++17", "-Wno-c++20-extensions")
+_GCC_DIALECT = ("-std=c++20", "-Wno-volatile", "-Wno-deprecated", "-fno-char8_t")
+# A kernel only issues instructions, so optimising it further gains nothing.
+_KERNEL_FLAGS = ("-O1",)
+_DEBUG_FLAGS = ("-O0", "-g", "-fsanitize=address,undefined", "-fsanitize-recover=all")
+
+_TEMPLATE_FLAGS = (*_WARNINGS, "-fno-exceptions", "-fno-rtti", "-fvisibility-inlines-hidden")
+# It needs no library: the runtime, loaded before it, supplies every symbol.
+_TEMPLATE_LINK_FLAGS = (*SHARED_LIBRARY, "-nostdlib", "-Wl,-Bsymbolic")
+# With these, the linker drops a source's host code, and with it the need for the host's libraries.
+_SOURCE_FLAGS = ("-fvisibility=hidden", "-ffunction-sections", "-fdata-sections")
+_SOURCE_LINK_FLAGS = (*SHARED_LIBRARY, "-Wl,-Bsymbolic,--gc-sections,--as-needed")
+_SOURCE_INCLUDES = (
+    *(INCLUDE, f"{TOOLCHAIN}/include", f"{TOOLCHAIN}/hccl/include", f"{TOOLCHAIN}/mc2/include"),
+    f"{LIBRARY_FOLDER}/include",
+)
+_TRANSLATOR = str(Path(__file__).with_name("translate.py"))
 
 
 class CpuBackend:
-    def __init__(self) -> None:
-        self.compiler = find_host_compiler()
+    def __init__(self, workspace: Workspace | None = None) -> None:
+        workspace = workspace or Workspace(project=Project(), build_dir=Path())
+        self.compiler = find_native_compiler() if workspace.variant else find_host_compiler()
         self.links = {TOOLCHAIN: builtin_root() / "toolchain" / "cpu"}
+        self._project = workspace.project
+        dialect = _CLANG_DIALECT if is_clang(self.compiler) else _GCC_DIALECT
+        self._kernel_flags = (*dialect, "-fPIC", *_KERNEL_FLAGS)
+        if workspace.variant is Variant.DEBUG:
+            # Debug information names the folder, so the command must too, for the cache's sake.
+            folder = workspace.backend_dir.resolve()
+            mapping = f"-fdebug-prefix-map={folder}={folder}"
+            self._kernel_flags = (*dialect, "-fPIC", *_DEBUG_FLAGS, mapping)
 
-    def tools(self, ledger: Ledger, digests: Digests) -> Tools:
+    def tools(self, state: BuildState, digests: Digests) -> Tools:
         """Remembered, so that a build with nothing to do does not even start the compiler."""
 
         def circumstances(tools: Tools) -> bytes:
             asked = os.fsencode("\0".join([*self.compiler, os.environ.get("PATH", "")]))
-            return fingerprint(asked, list(map(digests.of, tools.programs)))
+            return fingerprint(asked, compiler_variables(), list(map(digests.of, tools.programs)))
 
-        if not ledger.host_tools or ledger.host_tools[0] != circumstances(ledger.host_tools[1]):
+        if not state.host_tools or state.host_tools[0] != circumstances(state.host_tools[1]):
             tools = ask_for_tools(self.compiler)
-            ledger.host_tools = (circumstances(tools), tools)
-        return ledger.host_tools[1]
+            state.host_tools = (circumstances(tools), tools)
+        return state.host_tools[1]
 
     def kernel_jobs(self, kernel: Kernel) -> list[Job]:
-        """Wraps the source, which is the device's own, in what the model needs to launch it."""
-        symbols = tuple(entry.symbol for entry in kernel.entries)
-        unit = _lines(
-            f'#include "../../sources/{kernel.source_name}"',
-            '#include "cpu_model/object.h"',
-            "CPU_MODEL_OBJECT();",
-            *(f"CPU_MODEL_ENTRY({symbol});" for symbol in symbols),
-        )
         output = f"objects/{kernel.object_name}"
-        half = self.unit_job(f"units/{kernel.name}", unit, _kernel_flags(kernel))
-        link = (*self.compiler, *_KERNEL_LINK_FLAGS, half.output, "-o", output)
-        job = replace(
-            half,
-            output=output,
-            inputs=(*half.inputs, f"../sources/{kernel.source_name}"),
-            command=self._kernel_command(kernel, output, f"units/{kernel.name}.d"),
-            halves=Halves(half.command, half.output, link),
-            kernel=kernel.name,
-            promise=Promise(for_device=False, symbols=symbols),
+        if kernel.source:
+            stem, source = f"units/{kernel.name}", source_of(self._project, kernel)
+            jobs = self.source_jobs(stem, source, self._options(kernel), kernel.defines)
+            jobs.append(self.object_job(jobs[-1], output))
+        else:
+            jobs = [self._template_job(kernel, output)]
+        expected = ExpectedOutput(
+            for_device=False,
+            symbols=tuple(entry.symbol for entry in kernel.entries if entry.layout),
+            kernels=tuple(entry.symbol for entry in kernel.entries),
         )
-        return [job]
+        jobs[-1] = replace(jobs[-1], expected=expected)
+        return [replace(job, kernel=kernel.name) for job in jobs]
+
+    def source_jobs(
+        self,
+        stem: str,
+        source: str,
+        options: Command,
+        defines: Sequence[tuple[str, str]],
+        *,
+        is_program: bool = False,
+        instances: Sequence[str] = (),
+        flags: Command = (),
+        headers_in: str = "",
+    ) -> list[Job]:
+        """Preprocess with `options`, translate, and compile. `headers_in` is a backend's folder."""
+        expanded, translated, depfile, output = (f"{stem}.{e}" for e in ("i", "ii", "d", "o"))
+        compiler = (*self.compiler, *self._kernel_flags, *_SOURCE_FLAGS, *flags)
+        macros = macros_for(stem, defines)
+        preprocess = (
+            *(*compiler, *options, *(f"-I{headers_in}{folder}" for folder in _SOURCE_INCLUDES)),
+            *("-include", f"{headers_in}{TOOLCHAIN}/include/cpu_model/source.h", *macros.options),
+            *("-MD", "-MF", depfile, "-E", "-x", "c++", source, "-o", expanded),
+        )
+        translate = (
+            *(sys.executable, "-I", "-S", _TRANSLATOR, "program" if is_program else "object"),
+            *(expanded, translated, *instances),
+        )
+        compile_ = (*compiler, "-c", translated, "-o", output)
+        return [
+            Job(
+                output=expanded,
+                inputs=(source,),
+                command=preprocess,
+                depfile=depfile,
+                texts=macros.texts,
+            ),
+            Job(output=translated, inputs=(expanded, _TRANSLATOR), command=translate),
+            Job(output=output, inputs=(translated,), command=compile_),
+        ]
+
+    def object_job(self, compiled: Job, output: str) -> Job:
+        link = (*self.compiler, *_SOURCE_LINK_FLAGS, compiled.output, "-o", output)
+        return Job(output=output, inputs=(compiled.output,), command=link)
 
     def line_table_command(self, kernel: Kernel, output: Path) -> Command:
-        """Makes the kernel's object with line tables."""
-        # addr2line 2.40 loses inlined calls in the DWARF 5 that clang writes.
-        return (*self._kernel_command(kernel, str(output), f"{output}.d"), "-gdwarf-4", "-g1")
+        """Makes a twin of the kernel's object, with line tables."""
+        if kernel.source:
+            flags = (*self._kernel_flags, *_SOURCE_FLAGS, f"units/{kernel.name}.ii")
+            command = (*self.compiler, *flags, *_SOURCE_LINK_FLAGS)
+        else:
+            command = (*self._template_command(kernel, f"{output}.d"), *_TEMPLATE_LINK_FLAGS)
+        return (*command, *LINE_TABLES, "-o", str(output))
 
     def runtime_jobs(self) -> list[Job]:
         parts = [self.folder_job(part, RUNTIME_FLAGS) for part in _RUNTIME_PARTS]
         inputs = tuple(part.output for part in parts)
-        link = (*self.compiler, "-shared", *inputs, "-ldl", "-o", RUNTIME)
+        link = (*self.compiler, *SHARED_LIBRARY, *inputs, "-ldl", "-o", RUNTIME)
         return [*parts, Job(output=RUNTIME, inputs=inputs, command=link)]
 
     def folder_job(self, folder: str, flags: Command, pattern: str = "*.cpp") -> Job:
@@ -93,24 +168,54 @@ class CpuBackend:
 
     def unit_job(self, stem: str, unit: str, flags: Command) -> Job:
         source, depfile, output = f"{stem}.cpp", f"{stem}.d", f"{stem}.o"
-        command = (*self._compiling(source, flags, depfile), "-c", "-o", output)
-        return Job(output=output, inputs=(source,), command=command, depfile=depfile, unit=unit)
+        compiling = self._compiling(source, ("-std=c++17", "-fPIC", *_WARNINGS, *flags), depfile)
+        command = (*compiling, "-c", "-o", output)
+        texts = ((source, unit),)
+        return Job(output=output, inputs=(source,), command=command, depfile=depfile, texts=texts)
 
-    def _kernel_command(self, kernel: Kernel, output: str, depfile: str) -> Command:
-        compiling = self._compiling(f"units/{kernel.name}.cpp", _kernel_flags(kernel), depfile)
-        return (*compiling, *_KERNEL_LINK_FLAGS, "-o", output)
+    def _template_job(self, kernel: Kernel, output: str) -> Job:
+        """Wraps the source, which is the device's own, in what the model needs to launch it."""
+        unit = _lines(
+            f'#include "../../sources/{kernel.source_name}"',
+            '#include "cpu_model/object.h"',
+            "CPU_MODEL_OBJECT();",
+            *(f"CPU_MODEL_ENTRY({entry.symbol});" for entry in kernel.entries),
+        )
+        depfile, compiled = f"units/{kernel.name}.d", f"units/{kernel.name}.o"
+        compiling = self._template_command(kernel, depfile)
+        link = (*self.compiler, *_TEMPLATE_LINK_FLAGS, compiled, "-o", output)
+        return Job(
+            output=output,
+            inputs=(f"units/{kernel.name}.cpp", source_of(self._project, kernel)),
+            command=(*compiling, *_TEMPLATE_LINK_FLAGS, "-o", output),
+            depfile=depfile,
+            texts=((f"units/{kernel.name}.cpp", unit), *_template_macros(kernel).texts),
+            split=SplitCommand((*compiling, "-c", "-o", compiled), compiled, link),
+        )
+
+    def _template_command(self, kernel: Kernel, depfile: str) -> Command:
+        flags = (*self._kernel_flags, *_TEMPLATE_FLAGS, *self._options(kernel), f"-I{INCLUDE}")
+        macros = _template_macros(kernel).options
+        return self._compiling(f"units/{kernel.name}.cpp", (*flags, *macros), depfile)
+
+    def _options(self, kernel: Kernel) -> Command:
+        macros = device_macros(kernel.architecture, auto_sync=kernel.auto_sync)
+        return (*macros, *include_options(self._project, kernel))
 
     def _compiling(self, source: str, flags: Command, depfile: str) -> Command:
-        options = (*_COMMON_FLAGS, *flags, f"-I{TOOLCHAIN}/include", "-MD", "-MF", depfile)
-        return (*self.compiler, *options, source)
+        return (*self.compiler, *flags, f"-I{TOOLCHAIN}/include", "-MD", "-MF", depfile, source)
 
 
-def _kernel_flags(kernel: Kernel) -> Command:
+def device_macros(architecture: Architecture, *, auto_sync: bool) -> Command:
     return (
-        *_KERNEL_FLAGS,
-        f"-D__CCE_AICORE__={kernel.architecture.cce_aicore}",
-        f"-D__NPU_ARCH__={kernel.architecture.npu_arch}",
+        f"-D__CCE_AICORE__={architecture.cce_aicore}",
+        f"-D__NPU_ARCH__={architecture.npu_arch}",
+        *(["-DCPU_MODEL_AUTO_SYNC=1"] if auto_sync else ()),
     )
+
+
+def _template_macros(kernel: Kernel) -> Macros:
+    return macros_for(f"units/{kernel.name}", kernel.defines, "cpu_model/object.h")
 
 
 def _lines(*lines: str) -> str:

@@ -39,7 +39,13 @@ class Digests:
         return digest
 
     def changed_since(self, path: bytes, moment_ns: int) -> bool:
-        return self.now(path) == MISSING or self._place(path).stat().st_ctime_ns > moment_ns
+        if self.now(path) == MISSING:
+            return True
+        place = self._place(path)
+        return max(place.stat().st_ctime_ns, place.lstat().st_ctime_ns) > moment_ns
+
+    def content(self, path: bytes) -> bytes:
+        return MISSING if self.of(path) == MISSING else self._place(path).read_bytes()
 
     def _read(self, path: bytes) -> bytes:
         place = self._place(path)

@@ -1,189 +1,172 @@
 """Brings jobs' outputs up to date: by leaving them, from the cache, or by running the jobs."""
 
 import os
-import re
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from functools import partial
-from pathlib import Path
+from graphlib import TopologicalSorter
+from tempfile import TemporaryFile
 
-from hccl_build.compile.cache import Cache, Entry
+from hccl_build.compile.cache import Cache, CacheEntry
+from hccl_build.compile.compiler import compiler_variables
 from hccl_build.compile.digests import Digests
+from hccl_build.compile.includes import IncludeSearch, files_read, include_dirs_of, probed_names
 from hccl_build.compile.job import Job
-from hccl_build.compile.ledger import Ledger, Proof
+from hccl_build.compile.processes import ProcessPool, Run
+from hccl_build.compile.state import BuildState, OutputRecord, Tools
+from hccl_build.diagnostics import Diagnostic
 from hccl_build.files import replace_file
 from hccl_build.memo import fingerprint
 from hccl_build.progress import Progress
 from hccl_build.workspace import Workspace
 
-FAILURE_LOG = "failure.log"
-
-_DEPFILE_WORD = re.compile(rb"(?:\\[^\r\n]|[^\s\\])+")
-_DEPFILE_ESCAPE = re.compile(rb"\\([ #:])|\$(\$)")
-
 
 @dataclass(frozen=True, slots=True)
-class Failure:
+class FailedJob:
     job: Job
     status: int
-    lines: list[str]
-    broken_promise: str | None = None
+    printed: str
+    flaw: str | None  # What is wrong with the output of a command that claimed success.
 
 
 @dataclass(slots=True)
-class Outcome:
+class JobResults:
+    compiler: str  # Its name and version.
     ran: set[str] = field(default_factory=set)
     cached: set[str] = field(default_factory=set)
     messages: list[str] = field(default_factory=list)  # What jobs that succeeded printed.
-    failures: list[Failure] = field(default_factory=list)
+    warnings: list[Diagnostic] = field(default_factory=list)
+    failures: list[FailedJob] = field(default_factory=list)
 
 
 class Engine:
+    """The jobs' files must have been claimed in the build folder."""
+
     def __init__(
-        self,
-        workspace: Workspace,
-        ledger: Ledger,
-        digests: Digests,
-        *,
-        tools: bytes,
-        headers: Sequence[str],
-        cache: Cache | None,
+        self, workspace: Workspace, state: BuildState, digests: Digests, tools: Tools
     ) -> None:
-        """`tools` is the fingerprint of the programs, and `headers` are all of the project's."""
         self._workspace = workspace
         self._folder = workspace.backend_dir
-        self._ledger = ledger
+        self._records = state.outputs
         self._digests = digests
         self._tools = tools
-        self._cache = cache
-        self._headers = list(map(os.fsencode, headers))
-        self._namesakes: defaultdict[bytes, list[bytes]] = defaultdict(list)
-        for header in self._headers:
-            self._namesakes[_file_name(header)].append(header)
-        self._outcome = Outcome()
+        programs = list(map(digests.of, tools.programs))
+        self._identity = fingerprint(tools.version, programs, compiler_variables())
+        self._search = IncludeSearch(self._folder)
+        cache_dir = workspace.cache_dir
+        self._cache = Cache(cache_dir, workspace.cache_mib << 20) if cache_dir else None
+        self._started_ns: dict[str, int] = {}
+        self._results = JobResults(tools.version)
 
-    def run(self, jobs: Sequence[Job], progress: Progress) -> Outcome:
-        """`jobs` are in an order in which they could run one by one."""
-        (self._folder / FAILURE_LOG).unlink(missing_ok=True)
-        lost: set[str] = set()
-        waiting = len(jobs)
-        for wave in _waves(jobs):
-            stale = []
-            for job in wave:
-                if lost.intersection(job.inputs):
-                    lost.add(self._discard(job))
-                elif not self._is_current(job) and not self._restore(job):
-                    stale.append(job)
-            waiting -= len(wave) - len(stale)
-            for _ in self._execute(stale) if stale else ():
-                waiting -= 1
-                progress(len(jobs) - waiting, len(jobs))
-            lost.update(failure.job.output for failure in self._outcome.failures)
-        return self._outcome
+    def run(self, jobs: Sequence[Job], progress: Progress) -> JobResults:
+        """A job's key needs the content of its inputs, so it waits for the jobs that make them."""
+        by_output = {job.output: job for job in jobs}
+        place = {output: index for index, output in enumerate(by_output)}
+        order = TopologicalSorter({job.output: by_output.keys() & job.inputs for job in jobs})
+        order.prepare()
+        waiting = set(by_output)
+        with ProcessPool(self._folder, self._workspace.launcher, self._workspace.jobs) as pool:
+            while (ready := order.get_ready()) or pool:
+                done = [
+                    output
+                    for output in sorted(ready, key=place.__getitem__)
+                    if self._reuse_or_start(by_output[output], pool)
+                ]
+                if not ready:
+                    run = pool.next_finished()
+                    done = [run.job.output] if self._finish(run) else []
+                    progress(len(jobs) - len(waiting) + len(done), len(jobs))
+                order.done(*done)
+                waiting.difference_update(done)
+        for output in waiting:  # It failed, or one of its inputs did.
+            self._discard(by_output[output])
+        if self._cache:
+            self._cache.trim()
+            self._results.warnings += filter(None, [self._cache.warning])
+        return self._results
+
+    def _reuse_or_start(self, job: Job, pool: ProcessPool) -> bool:
+        """Whether the output is there already."""
+        if self._is_current(job) or self._restore(job):
+            return True
+        self._discard(job)
+        with TemporaryFile(dir=self._folder) as stamp:  # The file system has a clock of its own.
+            self._started_ns[job.output] = os.fstat(stamp.fileno()).st_ctime_ns
+        pool.submit(job)
+        return False
 
     def _key(self, job: Job) -> bytes:
         inputs = [self._digests.of(os.fsencode(path)) for path in job.inputs]
-        return fingerprint(self._tools, os.fsencode("\0".join(job.command)), job.promise, inputs)
+        command = os.fsencode("\0".join(job.command))
+        return fingerprint(self._identity, command, job.expected, inputs)
 
-    def _fingerprint(self, key: bytes, headers: Sequence[bytes]) -> bytes:
-        """A depfile cannot tell that a new header would now be found before one that was read."""
-        namesakes = [self._namesakes.get(_file_name(header)) for header in headers]
-        return fingerprint(key, headers, list(map(self._digests.of, headers)), namesakes)
+    def _include_dirs(self, job: Job) -> list[bytes]:
+        return [*include_dirs_of(job.command), *self._tools.include_dirs]
 
-    def _holds(self, key: bytes, proof: Proof) -> bool:
-        return proof.fingerprint == self._fingerprint(key, proof.headers)
+    def _fingerprint(self, key: bytes, headers: list[bytes], candidates: list[bytes]) -> bytes:
+        return fingerprint(key, headers, list(map(self._digests.of, headers)), candidates)
+
+    def _still_holds(self, job: Job, record: OutputRecord) -> bool:
+        candidates = self._search.candidates(self._include_dirs(job), record.headers, record.probes)
+        return record.fingerprint == self._fingerprint(self._key(job), record.headers, candidates)
 
     def _is_current(self, job: Job) -> bool:
-        proof = self._ledger.claim(job).proof
+        record = self._records.get(job.output)
         return (
-            proof is not None
-            and self._holds(self._key(job), proof)
-            and proof.output_digest == self._digests.of(os.fsencode(job.output))
+            record is not None
+            and self._still_holds(job, record)
+            and record.output_digest == self._digests.of(os.fsencode(job.output))
         )
 
     def _restore(self, job: Job) -> bool:
-        key = self._key(job)
-        if not self._cache or not (entry := self._cache.find(key, partial(self._holds, key))):
+        entry = self._cache and self._cache.find(self._key(job), partial(self._still_holds, job))
+        if not entry:
             return False
         replace_file(self._folder / job.output, entry.content, 0o777 if entry.executable else 0o666)
         self._digests.now(os.fsencode(job.output))
-        self._ledger.claim(job).proof = entry.proof
-        self._outcome.cached.add(job.output)
-        self._outcome.messages += filter(None, [entry.messages])
+        self._records[job.output] = entry.record
+        self._results.cached.add(job.output)
+        self._results.messages += filter(None, [entry.messages])
         return True
 
-    def _discard(self, job: Job) -> str:
+    def _discard(self, job: Job) -> None:
         """An output that is known to be stale never outlives a failure to replace it."""
-        self._ledger.claim(job).proof = None
-        (self._folder / job.output).unlink(missing_ok=True)
-        self._remove_leftovers(job)
-        return job.output
+        self._records.pop(job.output, None)
+        for name in (job.output, *job.scratch_files):
+            (self._folder / name).unlink(missing_ok=True)
 
-    def _remove_leftovers(self, job: Job) -> None:
-        for leftover in filter(None, [job.depfile, job.halves and job.halves.intermediate]):
-            (self._folder / leftover).unlink(missing_ok=True)
+    def _finish(self, run: Run) -> bool:
+        from hccl_build.compile.outputs import flaw_of
 
-    def _execute(self, jobs: Sequence[Job]) -> Iterator[None]:
-        from hccl_build.compile.ninja_build import NINJA_FILE, run_ninja, write_ninja_file
-        from hccl_build.compile.promises import broken_promise
+        job, printed = run.job, run.printed.rstrip()
+        output = self._folder / job.output
+        flaw = None if run.status else flaw_of(output, job.expected)
+        if run.status or flaw:
+            self._results.failures.append(FailedJob(job, run.status, printed, flaw))
+            return False
+        self._results.ran.add(job.output)
+        self._results.messages += filter(None, [printed])
+        if record := self._describe(job, self._digests.now(os.fsencode(job.output))):
+            self._records[job.output] = record
+            if self._cache:
+                entry = CacheEntry(record, printed, os.access(output, os.X_OK), output.read_bytes())
+                self._cache.store(self._key(job), entry)
+        for name in job.scratch_files:
+            (self._folder / name).unlink(missing_ok=True)
+        return True
 
-        for job in jobs:
-            self._discard(job)
-        write_ninja_file(self._folder, jobs, self._workspace.launcher)
-        started_ns = (self._folder / NINJA_FILE).stat().st_ctime_ns
-        for finished in run_ninja(self._folder, jobs, self._workspace.jobs):
-            job = finished.job
-            failure = Failure(job, finished.status, finished.lines)
-            if not failure.status:
-                broken = broken_promise(self._folder / job.output, job.promise)
-                failure = replace(failure, broken_promise=broken)
-            if failure.status or failure.broken_promise:
-                self._outcome.failures.append(failure)
-                self._discard(job)
-            else:
-                self._record(job, "\n".join(finished.lines), started_ns)
-                self._remove_leftovers(job)
-            yield
-
-    def _record(self, job: Job, messages: str, started_ns: int) -> None:
-        self._outcome.ran.add(job.output)
-        self._outcome.messages += filter(None, [messages])
-        output_digest = self._digests.now(os.fsencode(job.output))
-        headers = self._headers_read(job)
-        read = [*map(os.fsencode, job.inputs), *headers]
-        if any(self._digests.changed_since(path, started_ns) for path in read):
-            return  # Nobody knows which version the compiler saw.
-        key = self._key(job)
-        proof = Proof(headers, self._fingerprint(key, headers), output_digest)
-        self._ledger.claim(job).proof = proof
-        if self._cache:
-            output = self._folder / job.output
-            executable = os.access(output, os.X_OK)
-            self._cache.store(key, Entry(proof, messages, executable, output.read_bytes()))
-
-    def _headers_read(self, job: Job) -> list[bytes]:
-        if not job.depfile:
-            return []
-        if not (self._folder / job.depfile).is_file():
-            return self._headers  # The compiler does not say, so any of them may count.
-        return _prerequisites(self._folder / job.depfile)
-
-
-def _waves(jobs: Sequence[Job]) -> list[list[Job]]:
-    """A job's key needs the content of its inputs, so it waits for the wave that makes them."""
-    depth: dict[str, int] = {}
-    waves = defaultdict(list)
-    for job in jobs:
-        depth[job.output] = 1 + max((depth.get(path, 0) for path in job.inputs), default=0)
-        waves[depth[job.output]].append(job)
-    return [waves[level] for level in sorted(waves)]
-
-
-def _prerequisites(depfile: Path) -> list[bytes]:
-    words = _DEPFILE_WORD.findall(depfile.read_bytes())
-    return sorted({_DEPFILE_ESCAPE.sub(rb"\1\2", w) for w in words if not w.endswith(b":")})
-
-
-def _file_name(path: bytes) -> bytes:
-    return path.rpartition(b"/")[2]
+    def _describe(self, job: Job, output_digest: bytes) -> OutputRecord | None:
+        """None if it is not known what the compiler saw. Then the next build runs the job again."""
+        if job.depfile and not (self._folder / job.depfile).is_file():
+            return None
+        headers = files_read(self._folder / job.depfile) if job.depfile else []
+        probes = probed_names(map(self._digests.content, headers))
+        if probes is None:
+            return None
+        search = IncludeSearch(self._folder)  # A new one, to see what came during the job.
+        candidates = search.candidates(self._include_dirs(job), headers, probes)
+        seen = {*map(os.fsencode, job.inputs), *headers, *candidates}
+        if any(self._digests.changed_since(path, self._started_ns[job.output]) for path in seen):
+            return None
+        whole = self._fingerprint(self._key(job), headers, candidates)
+        return OutputRecord(headers, probes, whole, output_digest)

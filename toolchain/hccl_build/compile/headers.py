@@ -1,43 +1,46 @@
-"""Shows a project's headers to the compiler under the same names in every checkout."""
+"""Shows a project's files to the compiler under the same names in every checkout."""
 
-from collections.abc import Mapping
+import os
 from pathlib import Path
 
+from hccl_build.catalog.model import Kernel
+from hccl_build.generate.headers import header_paths
+from hccl_build.project import Project, builtin_root
 from hccl_build.workspace import Workspace
 
 INCLUDE = "include"
 """The folder, inside a backend's, in which each header is a link to the file that wins."""
+PROJECT = "project"
+"""The link, in a backend's folder, through which `source` and `include_dirs` are reached."""
 
 
-def link_headers(workspace: Workspace) -> list[str]:
-    """Returns the links' paths, relative to the backend's folder."""
-    folder = workspace.backend_dir
-    generated = sorted(workspace.include_dir.resolve().glob("kernel_tiling/*.h"))
-    files = {f"kernel_tiling/{file.name}": file for file in generated}
+def header_links(workspace: Workspace) -> dict[str, Path]:
+    """By the link's path in the backend's folder."""
+    generated = (path for path in header_paths(workspace) if path.parent.name == "kernel_tiling")
+    files = {f"kernel_tiling/{path.name}": path.resolve() for path in generated}
     files |= workspace.project.files("kernels", "**/*")
-    links = {
+    return {
         f"{INCLUDE}/{name}": file for name, file in files.items() if file.suffix.lower() != ".toml"
     }
-    for old in (folder / INCLUDE).rglob("*"):
-        if (old.is_symlink() or old.is_file()) and old.relative_to(folder).as_posix() not in links:
-            old.unlink()
-    make_links(links, folder)
-    return list(links)
 
 
-def make_links(targets: Mapping[str, Path], folder: Path) -> None:
-    for name, target in targets.items():
-        link = folder / name
-        if not link.is_symlink() or link.readlink() != target:
-            link.parent.mkdir(parents=True, exist_ok=True)
-            if link.is_dir() and not link.is_symlink():  # As `cp -L` leaves it.
-                from shutil import rmtree
+def project_root(project: Project) -> Path:
+    return (project.overlay or builtin_root()).resolve()
 
-                rmtree(link)
-            link.unlink(missing_ok=True)
-            link.symlink_to(target)
+
+def source_of(project: Project, kernel: Kernel) -> str:
+    """As a command names it."""
+    return _linked(project, kernel.source) if kernel.source else f"../sources/{kernel.source_name}"
+
+
+def include_options(project: Project, kernel: Kernel) -> tuple[str, ...]:
+    return tuple(f"-I{_linked(project, folder)}" for folder in kernel.include_dirs)
 
 
 def real_path(folder: Path, recorded: str) -> Path:
     """The file to edit, for a name that a compiler run in `folder` printed or recorded."""
     return (folder / recorded).resolve()
+
+
+def _linked(project: Project, path: Path) -> str:
+    return f"{PROJECT}/{os.path.relpath(path, project_root(project))}"

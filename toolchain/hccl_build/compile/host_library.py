@@ -1,9 +1,8 @@
 """The reference HCCL library, which shares its arithmetic and launch rules with the verifier."""
 
-from hccl_build.compile.cpu import RUNTIME_FLAGS, TOOLCHAIN, CpuBackend
+from hccl_build.compile.cpu import RUNTIME_FLAGS, SHARED_LIBRARY, TOOLCHAIN, CpuBackend
 from hccl_build.compile.job import Job
-from hccl_build.generate.library import FOLDER, FORWARDER, LIBRARY, TABLES, generate_library
-from hccl_build.workspace import Workspace
+from hccl_build.generate.library import FOLDER, FORWARDER, LIBRARY, TABLES
 
 # Its time goes into copies and arithmetic, which are elsewhere, so more would only slow the build.
 _HOST_FLAGS = (
@@ -13,9 +12,7 @@ _HOST_FLAGS = (
 _EXPORTS = f"{TOOLCHAIN}/hccl/exports.map"
 
 
-def prepare_library(workspace: Workspace, backend: CpuBackend) -> list[Job]:
-    """Writes the generated files, and returns the jobs."""
-    generate_library(workspace)
+def library_jobs(backend: CpuBackend) -> list[Job]:
     parts = [
         backend.folder_job("hccl", _HOST_FLAGS, "*/*.cpp"),
         *(backend.folder_job(part, RUNTIME_FLAGS) for part in ("launch", "numbers", "isa", "fast")),
@@ -23,7 +20,7 @@ def prepare_library(workspace: Workspace, backend: CpuBackend) -> list[Job]:
     ]
     objects = tuple(part.output for part in parts)
     library, forwarder = f"{FOLDER}/{LIBRARY}", f"{FOLDER}/{FORWARDER}"
-    link = (*backend.compiler, "-shared", "-pthread")
+    link = (*backend.compiler, *SHARED_LIBRARY, "-pthread")
     return [
         *parts,
         Job(

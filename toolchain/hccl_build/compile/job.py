@@ -2,21 +2,24 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 Command: TypeAlias = tuple[str, ...]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Promise:
+class ExpectedOutput:
     """What a finished object must be."""
 
     for_device: bool
-    symbols: tuple[str, ...]
+    symbols: tuple[str, ...]  # Exported under exactly these names, which a host looks up.
+    kernels: tuple[str, ...] = ()  # Functions that need not be extern "C".
+    linked: bool = False
 
 
-class Halves(NamedTuple):
-    """A command that compiles and links, in two: distcc takes only pure compiles."""
+@dataclass(frozen=True, slots=True)
+class SplitCommand:
+    """A command that compiles and links, as two: distcc takes only pure compiles."""
 
     compile: Command
     intermediate: str
@@ -35,15 +38,23 @@ class Job:
     inputs: tuple[str, ...]
     command: Command
     depfile: str | None = None  # Where the command lists the headers that it read.
-    unit: str | None = None  # The text of the first input, if that is the job's own.
+    texts: tuple[tuple[str, str], ...] = ()  # Small files to write first: their names and texts.
     kernel: str | None = None  # The name of the kernel that it helps to build.
-    promise: Promise | None = None
-    halves: Halves | None = None
+    expected: ExpectedOutput | None = None
+    split: SplitCommand | None = None
+
+    @property
+    def scratch_files(self) -> list[str]:
+        names = [self.depfile, self.split.intermediate if self.split else None]
+        return [name for name in names if name]
+
+    @property
+    def files(self) -> list[str]:
+        """All that is written for it."""
+        return [self.output, *self.scratch_files, *dict(self.texts)]
 
     def commands(self, launcher: Sequence[str]) -> list[Command]:
         """What to run in turn. The launcher changes where the output is made, not what it is."""
-        if not launcher or not self.depfile:
-            return [self.command]
-        if self.halves:
-            return [(*launcher, *self.halves.compile), self.halves.link]
-        return [(*launcher, *self.command)]
+        if launcher and self.split:
+            return [(*launcher, *self.split.compile), self.split.link]
+        return [(*launcher, *self.command) if "-c" in self.command else self.command]

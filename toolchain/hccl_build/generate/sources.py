@@ -1,69 +1,56 @@
-"""Writes kernels' sources, and loads Jinja only if one may have changed."""
+"""Writes the sources of the kernels that have a template."""
 
-from collections.abc import Sequence
-from pathlib import Path
+from collections.abc import Mapping, Sequence
 
-import msgspec
-
-import hccl_build
+from hccl_build.build_folder import BuildFolder
 from hccl_build.catalog.model import Kernel
 from hccl_build.diagnostics import Diagnostic, Location, UserError
-from hccl_build.files import write_if_changed
-from hccl_build.generate.headers import generate_headers
-from hccl_build.memo import fingerprint, remembered
+from hccl_build.generate import headers
+from hccl_build.generate.texts import MEMO, Generated, rendering_inputs, state_of
+from hccl_build.memo import remembered
 from hccl_build.workspace import Workspace
 
-# The code that a template can reach.
-_RENDERING_CODE = ("templates.py", "catalog/model.py", "catalog/vocabulary.py")
+_GROUP = "sources"
 
 
-class _Written(msgspec.Struct):
-    """For each source, the fingerprint of its text together with all that it was made from."""
-
-    sources: dict[str, bytes] = msgspec.field(default_factory=dict)
-
-
-def generate_sources(workspace: Workspace, kernels: Sequence[Kernel]) -> None:
-    folder = workspace.sources_dir
-    shared_inputs = _shared_inputs(workspace)
-
-    def state(kernel: Kernel) -> bytes:
-        source = folder / kernel.source_name
-        return fingerprint(shared_inputs, kernel, source.is_file() and source.read_bytes())
-
-    generate_headers(workspace, shared_inputs)
-    folder.mkdir(parents=True, exist_ok=True)
-    with remembered(workspace.build_dir / ".sources", _Written) as written:
-        for dead in written.sources.keys() - {k.source_name for k in workspace.catalog.kernels}:
-            (folder / dead).unlink(missing_ok=True)
-            del written.sources[dead]
-        if stale := [k for k in kernels if written.sources.get(k.source_name) != state(k)]:
-            _render(workspace, stale)
-            written.sources |= {kernel.source_name: state(kernel) for kernel in stale}
+def generate_sources(
+    workspace: Workspace, kernels: Sequence[Kernel], *, prune: bool = True
+) -> None:
+    """With `prune`, what was written for something that has left the catalog is deleted."""
+    folder = BuildFolder(workspace.build_dir)
+    inputs = rendering_inputs(workspace.project)
+    header_names = headers.generate_headers(workspace, folder, inputs)
+    with remembered(folder.root / MEMO, Generated) as memo:
+        stale = {
+            name: kernel
+            for name, kernel in _by_source(workspace, kernels).items()
+            if memo.states.get(name) != state_of(folder, inputs, name)
+        }
+        if stale:
+            folder.write(_GROUP, _render(workspace, stale))
+            memo.states |= {name: state_of(folder, inputs, name) for name in stale}
+    if prune:
+        alive = _by_source(workspace, workspace.catalog.kernels)
+        folder.prune({_GROUP: alive, headers.GROUP: header_names})
 
 
-def _shared_inputs(workspace: Workspace) -> bytes:
-    """Any template can import any other. Rendering is quick, and equal sources stay untouched."""
-    package = Path(hccl_build.__file__).parent
-    files = workspace.project.files("templates", "**/*")
-    return fingerprint(
-        {name: path.read_bytes() for name, path in files.items()},
-        [(package / name).read_bytes() for name in _RENDERING_CODE],
-    )
+def _by_source(workspace: Workspace, kernels: Sequence[Kernel]) -> dict[str, Kernel]:
+    sources = workspace.sources_dir.name
+    return {f"{sources}/{kernel.source_name}": kernel for kernel in kernels if kernel.template}
 
 
-def _render(workspace: Workspace, kernels: Sequence[Kernel]) -> None:
+def _render(workspace: Workspace, kernels: Mapping[str, Kernel]) -> dict[str, str]:
     from hccl_build.templates import Templates
 
     templates = Templates(workspace.project)
+    texts = {}
     faults: dict[Location | None, Diagnostic] = {}  # Many kernels share a template's mistake.
-    for kernel in kernels:
+    for name, kernel in kernels.items():
         try:
-            source = templates.render(kernel.template, kernel.origin, kernel=kernel)
+            texts[name] = templates.render(kernel.template, kernel.origin, kernel=kernel)
         except UserError as error:
             for fault in error.diagnostics:
                 faults.setdefault(fault.location, fault)
-        else:
-            write_if_changed(workspace.sources_dir / kernel.source_name, source)
     if faults:
         raise UserError(*faults.values())
+    return texts

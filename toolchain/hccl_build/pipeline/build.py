@@ -37,5 +37,6 @@ def build(
 
 def plan_build(workspace: Workspace, kernels: Sequence[Kernel]) -> list[Command]:
     """The commands of a build from nothing. None of them is run."""
-    generate(workspace, kernels)
+    workspace.lock()
+    generate_sources(workspace, kernels, prune=False)
     return plan_objects(workspace, kernels)

@@ -1,0 +1,126 @@
+"""Users' own source files: alone, and as the `source` of a family."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from hccl_build.compile.signatures import read_signatures
+from support import program
+from support.toolkits import make_toolkit, recorded_calls
+from support.workshop import ADD_INT8, line_of
+
+KERNELS = Path(__file__).with_name("kernels.asc")
+BUILD_ALONE = """
+import json, sys
+from dataclasses import astuple
+from pathlib import Path
+from hccl_build.catalog.load import load_catalog
+from hccl_build.catalog.select import find_soc
+from hccl_build.compile.signatures import read_signatures
+from hccl_build.compile.standalone import build_source
+from hccl_build.project import Project
+
+built = build_source(
+    Path(sys.argv[1]),
+    find_soc(load_catalog(Project()), "910B1"),
+    defines={"SCALAR": "int32_t"},
+    instances=["generic<half, 2>", "two::twin"],
+)
+found = read_signatures(built.object).values()
+print(json.dumps([built.messages, {s.name: list(map(astuple, s.parameters)) for s in found}]))
+"""
+FAMILY = """
+[family.mine]
+name = "mine_{dtype}"
+source = "src/my kernel.asc"
+include_dirs = ["headers"]
+defines = { T = "{ctype}" }
+auto_sync = true
+socs = ["910B1"]
+axes.dtype = ["float32"]
+entries = [{ symbol = "mine" }]
+"""
+SOURCE = """#include "kernel_operator.h"
+#include "beside.h"
+#include "far.h"
+__global__ __aicore__ void mine(GM_ADDR out, T value) { static_assert(kBeside + kFar == 3); }
+"""
+
+
+@pytest.mark.parametrize("compiler", ["g++", "clang++"])
+def test_each_kernel_of_a_file_is_found_with_its_parameters(tmp_path, monkeypatch, compiler):
+    monkeypatch.setenv("CXX", program(compiler))
+
+    result = subprocess.run(
+        [sys.executable, "-c", BUILD_ALONE, KERNELS], cwd=tmp_path, capture_output=True, text=True
+    )
+
+    assert result.stderr == ""
+    warnings, signatures = json.loads(result.stdout)
+    assert (warnings, list(tmp_path.iterdir())) == ([], [])
+    assert signatures == {
+        "kinds": [
+            ["x", "pointer", 8, 0],
+            ["y", "pointer", 8, 8],
+            ["on", "bool", 1, 16],
+            ["h", "float", 2, 18],
+            ["b", "bfloat", 2, 20],
+            ["f", "float", 4, 24],
+            ["mode", "signed", 2, 28],
+            ["tiling", "struct", 16, 32],
+            ["pair", "struct", 2, 48],
+            ["argument 10", "unsigned", 8, 56],
+            ["last", "signed", 1, 64],
+        ],
+        "made_half": [["out", "pointer", 8, 0], ["value", "float", 2, 8]],
+        "made_int32_t": [["out", "pointer", 8, 0], ["value", "signed", 4, 8]],
+        "scale": [["scale", "float", 4, 0]],
+        "nothing": [],
+        "generic<half, 2>": [["data", "pointer", 8, 0], ["value", "float", 2, 8]],
+        "two::twin": [["argument 1", "unsigned", 4, 0]],
+    }
+
+
+def test_an_object_from_a_template_has_its_parameters_too(lab):
+    lab.run("build", ADD_INT8)
+
+    signatures = read_signatures(lab.object_file(), lab.build_dir / f"sources/{ADD_INT8}.cpp")
+
+    entry = signatures["add_Ascend910_int8_210000000"]
+    assert [parameter.name for parameter in entry.parameters] == ["x", "y", "result", "tiling"]
+    assert entry.size == 32
+
+
+@pytest.fixture
+def family(workshop):
+    workshop.write("kernels/mine.toml", FAMILY)
+    workshop.write("src/my kernel.asc", SOURCE.replace("\n", "\r\n").encode("utf-8-sig"))
+    workshop.write("src/beside.h", "constexpr int kBeside = 1;")
+    workshop.write("headers/far.h", "constexpr int kFar = 2;")
+    return workshop
+
+
+def test_a_familys_source_is_built_with_its_settings_and_follows_its_headers(family):
+    assert family.json("build", "mine*")["compiled"] == ["mine_float32.o"]
+    assert family.json("build", "mine*")["up_to_date"]
+    value = read_signatures(family.object_file("mine_float32"))["mine"].parameters[1]
+    assert (value.name, value.kind, value.size) == ("value", "float", 4)
+
+    family.write("src/far.h", "constexpr int kFar = 7;")
+
+    place = line_of(family.project / "src/my kernel.asc", "static_assert")
+    assert family.run("build", "mine*").stderr.startswith(f"{place}: error[compile-error]")
+
+
+def test_the_device_compiler_gets_the_same_source_and_settings(family):
+    toolkit = make_toolkit(family.folder / "cann")
+
+    result = family.run("build", "mine*", "--backend=cann", "--cann-root", toolkit)
+
+    assert result.returncode == 0, result.stderr
+    compiling, linking = recorded_calls(toolkit)
+    settings = {"project/src/my kernel.asc", "-Iproject/headers", "--cce-auto-sync"}
+    assert (set(compiling) >= settings, linking[0]) == (True, "ld.lld")

@@ -24,7 +24,7 @@
   <file_info value="lib64" install_type="all"
              dst_path="$(TARGET_ENV)/lib64" install_path="$(TARGET_ENV)/lib64">
     <file value="libhccl.so" file_type="shared"
-          install_softlink="$(TARGET_ENV)/lib64/libacl_rt.so;$(TARGET_ENV)/lib64/libascendcl.so;$(TARGET_ENV)/lib64/libmsprofiler.so"/>
+          install_softlink="$(TARGET_ENV)/lib64/libacl.so;$(TARGET_ENV)/lib64/libacl_rt.so;$(TARGET_ENV)/lib64/libascendcl.so;$(TARGET_ENV)/lib64/libmsprofiler.so"/>
   </file_info>
 
   <file_info value="include"
@@ -39,14 +39,17 @@
              dst_path="$(TARGET_ENV)/include/acl" install_path="$(TARGET_ENV)/include/acl">
     <file value="acl.h"/>
     <file value="acl_base.h"/>
+    <file value="acl_cpu_launch.h"/>
     <file value="acl_prof.h"/>
     <file value="acl_rt.h"/>
+    <file value="acl_rt_kernel.h"/>
   </file_info>
 
   <!-- For fused (MC2) operators, and for the enums of the algorithm checker. -->
   <file_info value="include" dst_path="$(TARGET_ENV)/include" install_path="$(TARGET_ENV)/include">
     <file value="kernel_operator.h"/>
     <file value="mc2_hcom_topo_info.h"/>
+    <file value="securec.h"/>
   </file_info>
   <file_info value="include" dst_path="$(TARGET_ENV)/include/register"
              install_path="$(TARGET_ENV)/include/register">

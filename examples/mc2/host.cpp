@@ -106,6 +106,7 @@ void RunRank(uint32_t rank, const HcclRootInfo* root) {
 int main() {
   HcclRootInfo root;
   Check(aclInit(nullptr));
+  Check(aclrtSetDevice(0));
   Check(HcclGetRootInfo(&root));
   std::vector<std::thread> threads;
   for (uint32_t rank = 0; rank < kRanks; ++rank) threads.emplace_back(RunRank, rank, &root);

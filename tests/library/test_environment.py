@@ -2,7 +2,7 @@ import sys
 
 import pytest
 
-from support.library import write_table
+from support.library import finish, write_table
 
 # As a framework does: by name, privately, and with no library linked in.
 DESCRIBE = """
@@ -25,6 +25,8 @@ print(acl.aclrtGetSocName().decode(), devices.value, level.value)
         ({"HCCL_CPU_SOC": "910_93", "HCCL_DETERMINISTIC": "True"}, "Ascend910_9391 8 1"),
         ({"HCCL_CPU_SOC": "950", "HCCL_DETERMINISTIC": "STRICT"}, "Ascend950PR 8 2"),
         ({"HCCL_CPU_SOC": "Ascend950PR", "HCCL_CPU_DEVICES": 64}, "Ascend950PR 64 0"),
+        ({"HCCL_CPU_SOC": "950dt_95a2"}, "Ascend950DT_9591 8 0"),
+        ({"HCCL_CPU_SOC": "A3", "ASCEND_RT_VISIBLE_DEVICES": "1,4,9,10"}, "Ascend910_9391 2 0"),
     ],
 )
 def test_variables_choose_the_machine(hcomm_cpu, variables, expected):
@@ -36,7 +38,11 @@ def test_variables_choose_the_machine(hcomm_cpu, variables, expected):
 @pytest.mark.parametrize(
     ("name", "value", "remedy"),
     [
-        ("HCCL_CPU_SOC", "310P3", "910B, 910_93, 950"),
+        ("HCCL_CPU_SOC", "A100", "910B, 910_93, 950"),
+        ("HCCL_CPU_CHECK", "yes", "none, user or all"),
+        ("HCCL_OP_EXPANSION_MODE", "aiv", "one of AI_CPU"),
+        ("ASCEND_RT_VISIBLE_DEVICES", "1,0", "ascending numbers below 8"),
+        ("ASCEND_RT_VISIBLE_DEVICES", "8", "ascending numbers below 8"),
         ("HCCL_CPU_DEVICES", "0", "from 1 to 64"),
         ("HCCL_CPU_DEVICES", "65", "from 1 to 64"),
         ("HCCL_BUFFSIZE", "0", "a whole number"),
@@ -51,7 +57,7 @@ def test_variables_choose_the_machine(hcomm_cpu, variables, expected):
 def test_a_bad_value_is_named_with_its_remedy(hcomm_cpu, member, tmp_path, name, value, remedy):
     result = hcomm_cpu.run(member, write_table(tmp_path, 1), 0, **{name: value})
 
-    assert result.stdout in ("failed with 1\n", "failed with 100000\n")
+    assert result.stdout in ("failed with 1\n", "failed with 100000\n", "failed with 207004\n")
     assert f'{name} is "{value}"; set it to' in result.stderr
     assert remedy in result.stderr
 
@@ -73,3 +79,16 @@ def test_variables_for_real_hardware_do_no_harm(hcomm_cpu, member, tmp_path):
     }
 
     assert hcomm_cpu.must(member, write_table(tmp_path, 2), 0, 1, **variables) == "3\n3\n"
+
+
+def test_each_process_sees_only_its_own_device(hcomm_cpu, member, tmp_path):
+    table = write_table(tmp_path, 2)
+
+    def start(rank, device):
+        return hcomm_cpu.start(member, table, rank, DEVICE=0, ASCEND_RT_VISIBLE_DEVICES=device)
+
+    misplaced = finish(start(1, 5))
+
+    assert [finish(rank).stdout for rank in [start(0, 0), start(1, 1)]] == ["3\n"] * 2
+    assert misplaced.stdout == "failed with 7\n"
+    assert "puts rank 1 on device 1, but this thread uses device 5" in misplaced.stderr

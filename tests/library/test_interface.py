@@ -11,7 +11,8 @@ from support import CHECKOUT, program, shared
 
 EXAMPLE = CHECKOUT / "examples/all_reduce.c"
 HEADERS = (
-    *("hccl/hccl.h", "hccl/hccl_comm.h", "hccl/hccl_types.h"),
+    *("hccl/hccl.h", "hccl/hccl_comm.h", "hccl/hccl_types.h", "hccl/hccl_res.h"),
+    *("hccl/hcomm_primitives.h", "acl/acl_cpu_launch.h", "acl/acl_rt_kernel.h", "securec.h"),
     *("acl/acl.h", "acl/acl_base.h", "acl/acl_prof.h", "acl/acl_rt.h"),
 )
 INCLUDES = "".join(f"#include <{header}>\n" for header in HEADERS)
@@ -110,7 +111,9 @@ def runs_rightly(hcomm_cpu, example):
 
 
 @pytest.mark.parametrize(
-    "libraries", [("hccl",), ("hccl", "acl_rt", "msprofiler"), ("hcomm", "ascendcl")], ids="+".join
+    "libraries",
+    [("hccl",), ("hccl", "acl_rt", "msprofiler"), ("hcomm", "ascendcl", "acl")],
+    ids="+".join,
 )
 def test_the_example_links_under_each_name(hcomm_cpu, tmp_path, libraries):
     output = tmp_path / "example"

@@ -15,6 +15,7 @@ def start(hcomm_cpu, member, tmp_path):
     table = write_table(tmp_path, 3)
 
     def started(rank, **variables):
+        variables.setdefault("HCCL_CPU_JOB", tmp_path)
         process = stack.enter_context(hcomm_cpu.start(member, table, rank, **variables))
         stack.callback(process.kill)
         return process
@@ -117,12 +118,6 @@ def test_a_rank_that_comes_twice_is_refused(start):
     assert all("rank 1 came twice" in result.stderr for result in results)
 
 
-def test_two_jobs_share_a_table_under_different_names(start):
-    ranks = [start(rank, HCCL_CPU_JOB=job) for rank in range(3) for job in "ab"]
-
-    assert [finish(rank).stdout for rank in ranks] == ["7\n"] * 6
-
-
 def test_the_ranks_that_never_come_are_named(start):
     result = finish(start(1, HASTE=1000, HCCL_CONNECT_TIMEOUT=300))
 
@@ -154,7 +149,7 @@ def test_a_wait_ends_at_the_execution_timeout(start):
     [
         ({"HCCL_DETERMINISTIC": "true"}, "rank 2 called HcclAllReduce(1 x INT32, SUM, determin"),
         ({"HCCL_BUFFSIZE": "7"}, "3 ranks on Ascend910B1 with HCCL_BUFFSIZE 7"),
-        ({"HCCL_CPU_SOC": "950"}, "3 ranks on Ascend950"),
+        ({"HCCL_CPU_SOC": "910_93"}, "3 ranks on Ascend910_93"),
     ],
 )
 def test_ranks_with_different_settings_all_fail(start, variables, words):

@@ -33,3 +33,18 @@ def test_four_ranks_get_the_expected_values(hcomm_cpu, example, soc, compiler, a
 
     assert (result.returncode, result.stderr) == (0, "")
     assert sorted(result.stdout.splitlines()) == expected
+
+
+def test_a_deleted_event_is_reported_as_a_race(hcomm_cpu, example, tmp_path):
+    faulty = shutil.copytree(example, tmp_path / "mc2")
+    kernel = faulty / "scale_kernel.cpp"
+    lines = [line for line in kernel.read_text().splitlines() if "HardEvent::MTE2_V" not in line]
+    kernel.write_text("\n".join(lines))
+    (place,) = [number for number, line in enumerate(lines, 1) if "AscendC::Muls" in line]
+
+    result = hcomm_cpu.run(program("make"), "--silent", "run", cwd=faulty)
+
+    assert result.returncode != 0
+    assert f"scale_kernel.cpp:{place}: error[pipe-race]: " in result.stderr
+    assert "it needs the event MTE2_V" in result.stderr
+    assert "entry: scale_and_reduce" in result.stderr

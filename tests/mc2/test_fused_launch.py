@@ -112,7 +112,7 @@ def test_each_superkernel_runs_up_to_the_largest_input(launch, soc, op):
         (tiling(), {"soc": "950", "built_for": "910B"}, E_PARA, "such as sk_allreduce_mesh_1d"),
         (tiling(), {"count": 0}, E_PARA, "the count is 0"),
         (tiling(), {"soc": "950", "ranks": 17}, E_NOT_SUPPORT, "takes at most 16"),
-        (tiling(), {"kernel": "absent.o"}, E_OPEN_FILE, "cannot load the fused kernel"),
+        (tiling(), {"kernel": "absent.o"}, E_OPEN_FILE, "cannot load absent.o"),
         (tiling(), {"entry": "other"}, E_NOT_FOUND, "has no CPU_MODEL_ENTRY(other)"),
         (tiling(), {"entry": "sk_allreduce_int32"}, E_PARA, "takes 8 bytes of arguments"),
     ],
@@ -136,4 +136,4 @@ def test_a_kernel_that_traps_on_one_rank_ends_all(launch):
     result = launch(tiling(), tiling(step=13), tiling())
 
     assert result.returncode != 0
-    assert b"HcclCpuLaunchFused failed on rank 1" in result.stderr
+    assert b"error[trap]: the kernel trapped\n  rank 1 block" in result.stderr

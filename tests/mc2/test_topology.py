@@ -41,11 +41,15 @@ def ask(hcomm_cpu, driver, tmp_path):
 def server_table(servers, pods=None):
     """`servers` gives the ranks of each, and `pods` the servers of each."""
     table = {
+        "status": "completed",
         "version": "1.2" if pods else "1.0",
         "server_list": [
             {
                 "server_id": name,
-                "device": [{"device_id": str(i), "rank_id": str(r)} for i, r in enumerate(ranks)],
+                "device": [
+                    {"device_id": str(rank), "device_ip": f"192.0.2.{rank}", "rank_id": str(rank)}
+                    for rank in ranks
+                ],
             }
             for name, ranks in servers.items()
         ],

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
@@ -79,12 +80,17 @@ def finish(process):
     return subprocess.CompletedProcess(process.args, process.returncode, stdout, stderr)
 
 
+def scenario_names(source):
+    return re.findall(r"^SCENARIO\((\w+)\)", (CLIENTS / source).read_text(), re.MULTILINE)
+
+
 def write_table(folder, ranks):
     """A rank table that no other test's ranks meet on."""
     devices = [{"device_id": str(rank), "rank_id": str(rank)} for rank in range(ranks)]
     servers = [{"server_id": "a", "device": devices}]
     path = folder / "table.json"
-    path.write_text(json.dumps({"version": "1.0", "server_list": servers, "job": str(folder)}))
+    table = {"status": "completed", "version": "1.0", "server_list": servers, "job": str(folder)}
+    path.write_text(json.dumps(table))
     return path
 
 

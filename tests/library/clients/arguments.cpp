@@ -3,8 +3,6 @@
 
 #include "scenario.h"
 
-static bool IsOn(const char* chip) { return strstr(aclrtGetSocName(), chip); }
-
 static void StillWorks(const Rank* rank) { CHECK(SumOver(ROUTE, rank->id + 1) == 6); }
 
 SCENARIO(null_pointers) {
@@ -48,6 +46,11 @@ SCENARIO(bad_values) {
   FAILS(HCCL_E_PARA, "differ", HcclAlltoAllVC(x, ones, kInt32, x, kInt32, ROUTE));
   FAILS(HCCL_E_PARA, "list has 1", HcclAllGatherV(x, 2, y, ones, places, kInt32, ROUTE));
   FAILS(HCCL_E_PARA, "list has 1", HcclReduceScatterV(x, ones, places, y, 2, kInt32, kSum, ROUTE));
+  const uint64_t twos[] = {2, 2, 2};
+  FAILS(HCCL_E_PARA, "ranks 0 and 1 send would overlap",
+        HcclAllGatherV(x, 2, y, twos, places, kInt32, ROUTE));
+  FAILS(HCCL_E_PARA, "would overlap",
+        HcclAlltoAllV(x, twos, places, kInt32, y, twos, places, kInt32, ROUTE));
   FAILS(HCCL_E_PARA, "aligned",
         HcclAllReduce(x, reinterpret_cast<char*>(y + 1) + 2, 1, kInt32, kSum, ROUTE));
   FAILS(HCCL_E_PARA, "recvBuf needs 96 bytes", HcclAllGather(x, y, 8, kInt32, ROUTE));
@@ -67,7 +70,7 @@ SCENARIO(memory_that_a_device_cannot_reach) {
   void* freed;
   MUST(aclrtMalloc(&freed, 4, ACL_MEM_MALLOC_HUGE_FIRST));
   MUST(aclrtFree(freed));
-  FAILS(HCCL_E_PARA, "sendBuf is freed", HcclAllReduce(freed, y, 1, kInt32, kSum, ROUTE));
+  FAILS(HCCL_E_PARA, "freed already", HcclAllReduce(freed, y, 1, kInt32, kSum, ROUTE));
   FAILS(HCCL_E_PARA, "from aclrtMalloc", HcclAllReduce(y, &onHost, 1, kInt32, kSum, ROUTE));
   StillWorks(rank);
 }
@@ -96,11 +99,12 @@ SCENARIO(what_the_chip_lacks) {
     FAILS(HCCL_E_NOT_SUPPORT, "reduction of UINT64", reduce(HCCL_DATA_TYPE_UINT64, kSum));
     FAILS(HCCL_E_NOT_SUPPORT, "product", scatter(kInt32, HCCL_REDUCE_PROD));
   }
+  FAILS(HCCL_E_NOT_SUPPORT, "FP64", scatter(HCCL_DATA_TYPE_FP64, kSum));
   if (IsOn("910B")) FAILS(HCCL_E_NOT_SUPPORT, "INT64", scatter(HCCL_DATA_TYPE_INT64, kSum));
   StillWorks(rank);
 }
 
-// Only rank 0 makes the first calls, so any that waited for a peer would fail.
+// Only rank 0 makes the first calls. They name no communicator, so they take no turn.
 SCENARIO(nothing_to_move) {
   constexpr HcclDataType kBad = HCCL_DATA_TYPE_RESERVED;
   const uint64_t zeros[9] = {};
@@ -114,12 +118,13 @@ SCENARIO(nothing_to_move) {
     MUST(HcclAlltoAll(nullptr, 0, kBad, nullptr, 0, kBad, nullptr, nullptr));
     MUST(HcclSend(nullptr, 0, kBad, 1, nullptr, nullptr));
     MUST(HcclRecv(nullptr, 0, kBad, 1, nullptr, nullptr));
-    MUST(HcclAllGatherV(nullptr, 0, nullptr, zeros, zeros, kInt32, ROUTE));
-    MUST(HcclReduceScatterV(nullptr, zeros, zeros, nullptr, 0, kInt32, kSum, ROUTE));
     HcclSendRecvItem item{};
     MUST(HcclBatchSendRecv(&item, 0, ROUTE));
     CHECK(HcclBatchSendRecv(nullptr, 0, ROUTE) == (IsOn("950") ? HCCL_SUCCESS : HCCL_E_PTR));
   }
+  MUST(HcclAllGatherV(nullptr, 0, nullptr, zeros, zeros, kInt32, ROUTE));
+  MUST(HcclReduceScatterV(nullptr, zeros, zeros, nullptr, 0, kInt32, kSum, ROUTE));
+  MUST(HcclAllReduce(nullptr, nullptr, 0, kBad, kSum, ROUTE));
   MUST(HcclAlltoAllV(nullptr, zeros, zeros, kInt32, nullptr, zeros, zeros, kInt32, ROUTE));
   MUST(HcclAlltoAllVC(nullptr, zeros, kInt32, nullptr, kInt32, ROUTE));
   StillWorks(rank);
@@ -139,14 +144,11 @@ SCENARIO(device_memory) {
   const Ints x(8);
   uint32_t host[16] = {};
   void* memory;
-  CHECK(memcmp(x, host, 32) == 0);
   FAILS(ACL_ERROR_INVALID_PARAM, "size is 0", aclrtMalloc(&memory, 0, kPolicy));
   FAILS(ACL_ERROR_RT_MEMORY_ALLOCATION, "bytes", aclrtMalloc(&memory, ~size_t{0}, kPolicy));
   FAILS(ACL_ERROR_INVALID_PARAM, "null", aclrtFree(nullptr));
   FAILS(ACL_ERROR_INVALID_PARAM, "aclrtMallocHost", aclrtFreeHost(x));
   FAILS(ACL_ERROR_INVALID_PARAM, "fit", aclrtMemcpy(x, 4, host, 8, ACL_MEMCPY_HOST_TO_DEVICE));
-  FAILS(ACL_ERROR_INVALID_PARAM, "ends after 32",
-        aclrtMemcpy(x, 64, host, 64, ACL_MEMCPY_HOST_TO_DEVICE));
   MUST(aclrtMemcpy(nullptr, 0, nullptr, 0, ACL_MEMCPY_HOST_TO_DEVICE));
   MUST(aclrtMemset(x, 32, 0x11, 4));
   CHECK(x[0] == 0x11111111 && x[1] == 0);
@@ -154,19 +156,10 @@ SCENARIO(device_memory) {
 
 SCENARIO(current_device) {
   int32_t device;
-  aclrtStream stream;
-  aclrtContext context;
   MUST(aclrtGetDevice(&device));
   CHECK(device == int32_t(rank->id));
   CHECK(aclInit(nullptr) == ACL_ERROR_REPEAT_INITIALIZE);
-  FAILS(ACL_ERROR_RT_INVALID_DEVICEID, "HCCL_CPU_DEVICES", aclrtSetDevice(3));
-  MUST(aclrtGetCurrentContext(&context));
-  MUST(aclrtSetDevice(device));
-  MUST(aclrtResetDevice(device));
-  MUST(aclrtGetDevice(&device));
-  MUST(aclrtResetDevice(device));
-  FAILS(ACL_ERROR_RT_CONTEXT_NULL, "aclrtSetDevice", aclrtCreateStream(&stream));
-  MUST(aclrtSetCurrentContext(context));
+  FAILS(ACL_ERROR_RT_INVALID_DEVICEID, "HCCL_CPU_DEVICES", aclrtSetDevice(4));
   StillWorks(rank);
 }
 

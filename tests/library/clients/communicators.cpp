@@ -46,9 +46,10 @@ SCENARIO(a_part_that_one_rank_never_uses) {
   SumOver(ROUTE, 0);
   if (rank->id != 0) {
     HcclComm part = Part(rank, {0, 1, 2}, 7);
-    MUST(HcclBarrier(part, rank->stream));
-    FAILS(ACL_ERROR_RT_VECTOR_CORE_EXCEPTION, "rank 0 has left",
-          aclrtSynchronizeStream(rank->stream));
+    aclrtStream stream;
+    MUST(aclrtCreateStream(&stream));
+    MUST(HcclBarrier(part, stream));
+    FAILS(ACL_ERROR_RT_VECTOR_CORE_EXCEPTION, "rank 0 has left", aclrtSynchronizeStream(stream));
     MUST(HcclCommDestroy(part));
   }
   SumOver(ROUTE, 0);
@@ -95,22 +96,108 @@ SCENARIO(bad_parts) {
   FAILS(HCCL_E_PARA, "no rank 2", HcclCreateSubCommConfig(&whole, 2, twice, 1, 2, &config, &part));
 }
 
+SCENARIO(parts_that_the_vendor_refuses) {
+  HcclComm whole = rank->comm, part = Part(rank, {rank->id}, 7), other;
+  HcclCommConfig config = FreshConfig();
+  uint32_t own = rank->id, first = 0;
+  FAILS(HCCL_E_PARA, "_sub_7\" already",
+        HcclCreateSubCommConfig(&whole, 1, &own, 7, 0, &config, &other));
+  FAILS(HCCL_E_NOT_SUPPORT, "its parent",
+        HcclCreateSubCommConfig(&part, 1, &first, 8, 0, &config, &other));
+  FAILS(HCCL_E_PARA, "0xFFFFFFFF",
+        HcclCreateSubCommConfig(&whole, 1, &own, 0xFFFFFFFF, 0, &config, &other));
+  MUST(HcclCreateSubCommConfig(&whole, 0, nullptr, 0xFFFFFFFF, 0, &config, &other));
+  MUST(HcclCommDestroy(part));
+}
+
+SCENARIO(a_named_part_does_not_use_its_id) {
+  HcclComm whole = rank->comm, part;
+  HcclCommConfig config = FreshConfig();
+  uint32_t all[] = {0, 1, 2};
+  strcpy(config.hcclCommName, "tp");
+  MUST(HcclCreateSubCommConfig(&whole, 3, all, 10 + rank->id, rank->id, &config, &part));
+  CHECK(SumOver(part, rank->stream, rank->id) == 3);
+  MUST(HcclCommDestroy(part));
+}
+
+SCENARIO(a_group_takes_calls_of_one_kind) {
+  const Ints x{1};
+  HcclSendRecvItem item{HCCL_SEND, x, 1, kInt32, (rank->id + 1) % 3};
+  MUST(HcclGroupStart());
+  FAILS(HCCL_E_NOT_SUPPORT, "no batch", HcclBatchSendRecv(&item, 1, ROUTE));
+  MUST(HcclAllReduce(x, x, 1, kInt32, kSum, ROUTE));
+  FAILS(HCCL_E_NOT_SUPPORT, "one kind", HcclSend(x, 1, kInt32, item.remoteRank, ROUTE));
+  MUST(HcclGroupEnd());
+  MUST(aclrtSynchronizeStream(rank->stream));
+  CHECK(*x == 3);
+}
+
+// Makes a communicator of one rank, and destroys it again.
+static HcclResult TryConfig(const HcclCommConfig& config) {
+  HcclRootInfo info;
+  HcclComm comm;
+  MUST(HcclGetRootInfo(&info));
+  const HcclResult result = HcclCommInitRootInfoConfig(1, &info, 0, &config, &comm);
+  return result == HCCL_SUCCESS ? HcclCommDestroy(comm) : result;
+}
+
+SCENARIO(a_config_is_read_by_its_version) {
+  HcclCommConfig config = FreshConfig();
+  const auto withVersion = [&](uint32_t version) {
+    memcpy(config.reserved + 12, &version, sizeof(version));
+    return TryConfig(config);
+  };
+  config.hcclExecTimeOut = -5;
+  strcpy(config.hcclAlgo, "allreduce=level0:NA;level1:ring / others = level0:NA;level1:H-D_R");
+  MUST(withVersion(11));
+  for (const char* algorithms : {"nonsense", "level0:NA;level0:ring", "sum=level0:NA"}) {
+    strcpy(config.hcclAlgo, algorithms);
+    if (!IsOn("950")) FAILS(HCCL_E_PARA, algorithms, withVersion(8));
+  }
+  MUST(withVersion(7));
+  config.aclGraphZeroCopyEnable = 7;
+  FAILS(HCCL_E_PARA, "aclGraphZeroCopyEnable is 7", withVersion(7));
+  MUST(withVersion(6));
+}
+
+SCENARIO(strict_determinism) {
+  HcclCommConfig config = FreshConfig();
+  config.hcclDeterministic = 2;
+  CHECK(TryConfig(config) == (IsOn("910_93") ? HCCL_E_PARA : HCCL_SUCCESS));
+  CHECK(HcclSetConfig(HCCL_DETERMINISTIC, {2}) ==
+        (IsOn("910_93") ? HCCL_E_NOT_SUPPORT : HCCL_SUCCESS));
+}
+
+SCENARIO(root_info_needs_a_device) {
+  const auto ask = [](void*) -> void* {
+    HcclRootInfo info;
+    FAILS(HCCL_E_RUNTIME, "aclrtSetDevice", HcclGetRootInfo(&info));
+    return nullptr;
+  };
+  pthread_t thread;
+  MUST(pthread_create(&thread, nullptr, ask, nullptr));
+  MUST(pthread_join(thread, nullptr));
+  CHECK(strcmp(HcclGetErrorString(HCCL_E_REMOTE), "error cqe") == 0);
+}
+
 SCENARIO(one_thread_drives_all_ranks) {
   if (rank->id != 0) return;
   int32_t devices[] = {2, 0, 1}, repeated[] = {1, 1};
   HcclComm comms[3];
   aclrtStream streams[3];
-  const Ints x{1, 20, 300};
+  uint32_t* x[3];
   FAILS(HCCL_E_PARA, "must differ", HcclCommInitAll(2, repeated, comms));
   MUST(HcclCommInitAll(3, devices, comms));
   for (int i = 0; i < 3; ++i) {
     MUST(aclrtSetDevice(devices[i]));
     MUST(aclrtCreateStream(&streams[i]));
-    MUST(HcclAllReduce(x + i, x + i, 1, kInt32, kSum, comms[i], streams[i]));
+    x[i] = Ints{uint32_t(1) << i};
+    MUST(HcclAllReduce(x[i], x[i], 1, kInt32, kSum, comms[i], streams[i]));
   }
   for (int i = 0; i < 3; ++i) {
     MUST(aclrtSynchronizeStream(streams[i]));
-    CHECK(x[i] == 321);
+    CHECK(*x[i] == 7);
+    MUST(aclrtSetDevice(devices[i]));
     MUST(aclrtDestroyStream(streams[i]));
     MUST(HcclCommDestroy(comms[i]));
   }
@@ -147,6 +234,7 @@ SCENARIO(each_device_finds_its_own_by_name) {
   MUST(HcclGetCommName(comm, name));
   MUST(HcclCommGetHandleWithName("tensor group", &found));
   CHECK(found == comm && strcmp(name, "tensor group") == 0);
+  FAILS(HCCL_E_PARA, "named \"tensor group\" already", TryConfig(config));
   MUST(HcclCommDestroy(comm));
   FAILS(HCCL_E_PARA, "no communicator named", HcclCommGetHandleWithName(name, &found));
 }

@@ -5,6 +5,8 @@ static void Fails(const Rank* rank, HcclResult code, const char* words,
                   aclError streamCode = ACL_ERROR_RT_VECTOR_CORE_EXCEPTION) {
   HcclResult error;
   FAILS(streamCode, words, aclrtSynchronizeStream(rank->stream));
+  FAILS(streamCode, words, aclrtSynchronizeStream(rank->stream));
+  FAILS(streamCode, words, aclrtSynchronizeDevice());
   MUST(HcclGetCommAsyncError(rank->comm, &error));
   CHECK(error == code);
   FAILS(code, "the communicator has failed", HcclBarrier(ROUTE));
@@ -48,6 +50,29 @@ SCENARIO(different_lists_of_counts) {
         "with 4 bytes for rank 2, but rank 2 called HcclAlltoAllV(INT32) with 8 bytes from rank 1");
 }
 
+SCENARIO(different_displacements) {
+  const uint64_t counts[] = {1, 1, 1}, at[] = {0, rank->id == 2 ? 2u : 1u, 4};
+  MUST(HcclAllGatherV(Ints(1), 1, Ints(8), counts, at, kInt32, ROUTE));
+  Fails(rank, HCCL_E_INTERNAL, "displacement 1 is 1 on rank 0, but 2 on rank 2");
+}
+
+SCENARIO(a_count_of_zero_in_different_turns) {
+  const Ints x(4);
+  Gate gate(rank->stream);
+  MUST(HcclAllReduce(x, x, rank->id ? 4 : 0, kInt32, kSum, ROUTE));
+  MUST(HcclAllReduce(x, x, rank->id ? 0 : 4, kInt32, kSum, ROUTE));
+  gate.Open();
+  Fails(rank, HCCL_E_INTERNAL, "HcclAllReduce(a count of 0), but rank 1 called HcclAllReduce(4 x");
+}
+
+SCENARIO(an_empty_send_in_another_turn) {
+  const Ints x(4);
+  if (rank->id == 2) return;
+  if (rank->id == 0) MUST(HcclSend(x, 0, kInt32, 1, ROUTE));
+  MUST(rank->id ? HcclRecv(x, 4, kInt32, 0, ROUTE) : HcclSend(x, 4, kInt32, 1, ROUTE));
+  Fails(rank, HCCL_E_INTERNAL, "HcclSend(4 x INT32, peer 1) after 1 with a count of 0");
+}
+
 SCENARIO(a_receive_of_another_size) {
   if (rank->id == 2) return;
   MUST(rank->id ? HcclRecv(Ints(8), 3, kInt32, 0, ROUTE) : HcclSend(Ints(8), 2, kInt32, 1, ROUTE));
@@ -78,6 +103,7 @@ SCENARIO(a_rank_that_takes_too_long) {
   HcclCommConfig config = FreshConfig();
   Rank hasty = *rank;
   config.hcclExecTimeOut = 1;
+  MUST(aclrtCreateStream(&hasty.stream));
   MUST(HcclCommInitRootInfoConfig(3, &info, rank->id, &config, &hasty.comm));
   if (rank->id == 0) {
     MUST(HcclBarrier(hasty.comm, hasty.stream));

@@ -1,6 +1,8 @@
 /* Some ranks of a rank table, each a thread. They print the sum of 2^rank over all ranks.
  *
  * usage: member TABLE RANK...
+ * SCALE=N: they add N times as much.
+ * DEVICE=N: all use that device, and not the one with their own number.
  * THEN=repeat: after printing, they go on reducing until that fails.
  * THEN=sleep: they make no call, and wait to be killed.
  * HASTE=N: the clock runs N times too fast. */
@@ -24,6 +26,10 @@ static void must(int code) {
   exit(1);
 }
 
+static int setting(const char* name, int usual) {
+  return getenv(name) ? atoi(getenv(name)) : usual;
+}
+
 static int then(const char* deed) { return getenv("THEN") && strcmp(getenv("THEN"), deed) == 0; }
 
 static void* run_rank(void* argument) {
@@ -32,7 +38,7 @@ static void* run_rank(void* argument) {
   HcclComm comm;
   aclrtStream stream;
   int32_t* values;
-  must(aclrtSetDevice(0));
+  must(aclrtSetDevice(setting("DEVICE", (int)rank)));
   must(HcclCommInitClusterInfo(table, rank, &comm));
   must(aclrtCreateStream(&stream));
   must(aclrtMalloc((void**)&values, COUNT * sizeof(*values), ACL_MEM_MALLOC_HUGE_FIRST));
@@ -40,7 +46,7 @@ static void* run_rank(void* argument) {
     puts("asleep");
     for (;;) pause();
   }
-  *values = 1 << rank;
+  *values = setting("SCALE", 1) << rank;
   must(HcclAllReduce(values, values, 1, HCCL_DATA_TYPE_INT32, HCCL_REDUCE_SUM, comm, stream));
   must(aclrtSynchronizeStream(stream));
   printf("%d\n", *values);

@@ -241,7 +241,7 @@ static int is_allowed(const struct Operator* o, const Type* type, HcclReduceOp o
   const int chip = strstr(aclrtGetSocName(), "Ascend950") ? 950 : 0;
   if (!o->reduces) return op == HCCL_REDUCE_SUM && chip >= type->moves_from;
   if (o->run == reduce_scatter_v) {
-    if (op == HCCL_REDUCE_PROD && chip != 950) return 0;
+    if (type->reduces_from == 950 || (op == HCCL_REDUCE_PROD && chip != 950)) return 0;
     if (type->code == HCCL_DATA_TYPE_INT64 && strstr(aclrtGetSocName(), "910B")) return 0;
   }
   const int lacks_product =
@@ -290,6 +290,6 @@ static void check_all(const Rank* rank) {
 int main(int argc, char** argv) {
   plan = argv[1];
   only = argc > 2 ? argv[2] : NULL;
-  on_every_rank(check_all);
+  on_every_rank(check_all, 64);
   return 0;
 }

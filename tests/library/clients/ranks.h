@@ -20,7 +20,14 @@ typedef struct {
 } Rank;
 
 static HcclRootInfo root_info;
+static uint32_t most_threads;
 static void (*rank_body)(const Rank*);
+
+static void make_root_info(void) {
+  MUST(aclrtSetDevice(0));
+  MUST(HcclGetRootInfo(&root_info));
+  MUST(aclrtResetDevice(0));
+}
 
 static void* run_rank(void* argument) {
   Rank* rank = (Rank*)argument;
@@ -28,6 +35,7 @@ static void* run_rank(void* argument) {
   MUST(HcclCommInitRootInfo(rank->size, &root_info, rank->id, &rank->comm));
   MUST(aclrtCreateStream(&rank->stream));
   rank_body(rank);
+  MUST(aclrtSetDevice((int32_t)rank->id));
   MUST(aclrtDestroyStream(rank->stream));
   MUST(HcclCommDestroy(rank->comm));
   MUST(aclrtResetDevice((int32_t)rank->id));
@@ -42,7 +50,7 @@ static void start_ranks(void) {
   MPI_Init(NULL, NULL);
   MPI_Comm_rank(MPI_COMM_WORLD, &id);
   MPI_Comm_size(MPI_COMM_WORLD, &size);
-  if (id == 0) MUST(HcclGetRootInfo(&root_info));
+  if (id == 0) make_root_info();
   MPI_Bcast(&root_info, HCCL_ROOT_INFO_BYTES, MPI_BYTE, 0, MPI_COMM_WORLD);
   Rank rank = {(uint32_t)id, (uint32_t)size, NULL, NULL};
   run_rank(&rank);
@@ -56,7 +64,8 @@ static void start_ranks(void) {
   Rank ranks[64];
   pthread_t threads[64];
   MUST(aclrtGetDeviceCount(&size));
-  MUST(HcclGetRootInfo(&root_info));
+  if (size > most_threads) size = most_threads;
+  make_root_info();
   for (uint32_t id = 0; id < size; ++id) {
     ranks[id].id = id;
     ranks[id].size = size;
@@ -66,8 +75,9 @@ static void start_ranks(void) {
 }
 #endif
 
-static void on_every_rank(void (*body)(const Rank*)) {
+static void on_every_rank(void (*body)(const Rank*), uint32_t most) {
   rank_body = body;
+  most_threads = most;
   MUST(aclInit(NULL));
   start_ranks();
   MUST(aclFinalize());

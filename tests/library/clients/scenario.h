@@ -37,22 +37,67 @@ struct Scenario {
 constexpr HcclDataType kInt32 = HCCL_DATA_TYPE_INT32;
 constexpr HcclReduceOp kSum = HCCL_REDUCE_SUM;
 
-// Device memory, which the host can read too.
+inline bool IsOn(const char* chip) { return strstr(aclrtGetSocName(), chip); }
+
+template <typename T>
+T* Malloc(size_t count) {
+  void* start;
+  MUST(aclrtMalloc(&start, count * sizeof(T), ACL_MEM_MALLOC_HUGE_FIRST));
+  return static_cast<T*>(start);
+}
+
+// Device memory, which the host can touch unchecked. It lasts until the device is reset.
 class Ints {
  public:
   Ints(std::initializer_list<uint32_t> values) : Ints(values.size()) {
     memcpy(start_, values.begin(), values.size() * sizeof(uint32_t));
   }
-  explicit Ints(size_t count) {
-    MUST(aclrtMalloc(&start_, count * sizeof(uint32_t), ACL_MEM_MALLOC_HUGE_FIRST));
+  explicit Ints(size_t count) : start_(Malloc<uint32_t>(count)) {
+    memset(start_, 0, count * sizeof(uint32_t));
   }
-  Ints(const Ints&) = delete;
-  ~Ints() { MUST(aclrtFree(start_)); }
 
-  operator uint32_t*() const { return static_cast<uint32_t*>(start_); }
+  operator uint32_t*() const { return start_; }
 
  private:
-  void* start_;
+  uint32_t* start_;
+};
+
+// As a program should, and so as the checks see it.
+inline uint32_t Read(const uint32_t* onDevice) {
+  uint32_t value;
+  MUST(aclrtMemcpy(&value, sizeof(value), onDevice, sizeof(value), ACL_MEMCPY_DEVICE_TO_HOST));
+  return value;
+}
+
+// The first stream waits for what the second has been given so far.
+inline void Follow(aclrtStream follower, aclrtStream leader) {
+  aclrtEvent event;
+  MUST(aclrtCreateEventExWithFlag(&event, ACL_EVENT_SYNC));
+  MUST(aclrtRecordEvent(event, leader));
+  MUST(aclrtStreamWaitEvent(follower, event));
+  MUST(aclrtDestroyEvent(event));
+}
+
+// Holds a stream's work back until it is opened, so that no scenario relies on timing.
+struct Gate {
+  explicit Gate(aclrtStream held) {
+    MUST(aclrtCreateStream(&opener));
+    MUST(aclrtCreateEventWithFlag(&event, ACL_EVENT_SYNC));
+    MUST(aclrtStreamWaitEvent(held, event));
+  }
+  ~Gate() {
+    MUST(aclrtDestroyEvent(event));
+    MUST(aclrtDestroyStream(opener));
+  }
+
+  void Open() { MUST(aclrtRecordEvent(event, opener)); }
+  void CloseAgain(aclrtStream held) {
+    MUST(aclrtResetEvent(event, held));
+    MUST(aclrtStreamWaitEvent(held, event));
+  }
+
+  aclrtStream opener;
+  aclrtEvent event;
 };
 
 inline uint32_t SumOver(HcclComm comm, aclrtStream stream, uint32_t own) {
@@ -83,6 +128,6 @@ inline HcclRootInfo CommonRootInfo(const Rank* rank) {
 int main(int, char** argv) {
   const Scenario* scenario = Scenario::first;
   while (strcmp(scenario->name, argv[1]) != 0) scenario = scenario->next;
-  on_every_rank(scenario->body);
+  on_every_rank(scenario->body, 3);
   puts("passed");
 }

@@ -1,28 +1,5 @@
-// Streams and events. No scenario relies on timing: a gate holds work back until it is opened.
+// Streams and events.
 #include "scenario.h"
-
-class Gate {
- public:
-  explicit Gate(aclrtStream held) {
-    MUST(aclrtCreateStream(&opener_));
-    MUST(aclrtCreateEventWithFlag(&event_, ACL_EVENT_SYNC));
-    MUST(aclrtStreamWaitEvent(held, event_));
-  }
-  ~Gate() {
-    MUST(aclrtDestroyEvent(event_));
-    MUST(aclrtDestroyStream(opener_));
-  }
-
-  void Open() { MUST(aclrtRecordEvent(event_, opener_)); }
-  void CloseAgain(aclrtStream held) {
-    MUST(aclrtResetEvent(event_, held));
-    MUST(aclrtStreamWaitEvent(held, event_));
-  }
-
- private:
-  aclrtStream opener_;
-  aclrtEvent event_;
-};
 
 static void IsHeldBack(aclrtStream stream) {
   FAILS(ACL_ERROR_RT_STREAM_SYNC_TIMEOUT, "still at work",
@@ -134,7 +111,7 @@ SCENARIO(a_barrier_waits_for_every_rank) {
   MUST(HcclCommDestroy(side));
 }
 
-SCENARIO(queued_work_outlives_its_buffer_and_communicator) {
+SCENARIO(queued_work_outlives_its_communicator) {
   HcclComm comm;
   const HcclRootInfo info = CommonRootInfo(rank);
   const Ints y(1);

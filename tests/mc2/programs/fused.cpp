@@ -67,6 +67,7 @@ int main(int count, char** arguments) {
   HcclCommConfig config;
   HcclCommConfigInit(&config);
   std::strcpy(config.hcclCommName, "tp");
+  Check(aclrtSetDevice(0));
   Check(HcclGetRootInfo(&root));
   Check(HcclGroupStart());
   onEach([&](Rank& rank, int r) {

@@ -109,6 +109,7 @@ HcclCommConfig Config(const char* name, uint32_t bufferMiB) {
 std::vector<HcclComm> Form(uint32_t ranks, const char* table) {
   HcclCommConfig config = Config("tp", 3);
   HcclRootInfo root;
+  MUST(aclrtSetDevice(0));
   MUST(HcclGetRootInfo(&root));
   std::vector<HcclComm> comms(ranks);
   MUST(HcclGroupStart());

@@ -9,13 +9,14 @@ _HOST_FLAGS = (
     *("-Og", "-pthread", "-fvisibility=hidden"),
     *(f"-I{TOOLCHAIN}/hccl/include", f"-I{FOLDER}/include"),
 )
+_SHARED_PARTS = ("checked", "fast", "isa", "launch", "numbers")
 _EXPORTS = f"{TOOLCHAIN}/hccl/exports.map"
 
 
 def library_jobs(backend: CpuBackend) -> list[Job]:
     parts = [
         backend.folder_job("hccl", _HOST_FLAGS, "*/*.cpp"),
-        *(backend.folder_job(part, RUNTIME_FLAGS) for part in ("launch", "numbers", "isa", "fast")),
+        *(backend.folder_job(part, RUNTIME_FLAGS) for part in _SHARED_PARTS),
         backend.unit_job(f"{FOLDER}/tables", f'#include "{TABLES}"\n', (f"-I{TOOLCHAIN}",)),
     ]
     objects = tuple(part.output for part in parts)

@@ -1,8 +1,8 @@
 """The files of the reference HCCL library, and the writing of those that come from templates."""
 
 from collections.abc import Collection, Iterable
+from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
 
 from hccl_build import __version__
 from hccl_build.catalog.model import Catalog, Entry, Kernel, Soc
@@ -25,21 +25,22 @@ _RENDERED = (
     *("hccl.pc", "hccl-config.cmake", "hccl-config-version.cmake"),
 )
 # Like the vendor's host, the library knows these objects, and none that a project adds beside them.
-_LAUNCHED_OBJECTS = ("hccl_aiv_", "dynamic_")
-_GENERATIONS = {"mesh": "950", "crossnode": "910_93", "server": "910B"}
-# Programs and people name a generation, but a real chip is always one of its models.
-_USUAL_MODELS = {"910B": "910B1", "910_93": "910_9391"}
+_COLLECTIVES = "hccl_aiv_"
+_LAUNCHED_OBJECTS = (_COLLECTIVES, "dynamic_")
+_GENERATIONS = ("910B", "910_93", "950")
+"""Those whose collectives it has. On other chips it only runs users' kernels."""
 _REPORTED_NAMES = {"950": "950PR"}
 
 
-class Chip(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Chip:
     """A SoC that the library can simulate."""
 
     soc: Soc
     name: str
     aliases: list[str]
     generation: str
-    entries: list[int]
+    entries: tuple[int, ...]
 
 
 def library_files(
@@ -48,7 +49,7 @@ def library_files(
     """By name. None unless a manifest lists both the library and collectives for it to launch."""
     if workspace.backend is not Backend.CPU or LIBRARY not in listed:
         return {}
-    if not any(entry.layout in _GENERATIONS for _, entry in _launched_entries(kernels)):
+    if not any(kernel.name.startswith(_COLLECTIVES) for kernel, _ in _launched_entries(kernels)):
         return {}
     names = (LIBRARY, FORWARDER, _MODEL_HEADER, *_RENDERED)
     made = [workspace.backend_dir / FOLDER / name for name in names]
@@ -76,6 +77,7 @@ def generate_library(workspace: Workspace) -> None:
             enums=enums,
             entries=entries,
             chips=chips,
+            entry_lists=list(dict.fromkeys(chip.entries for chip in chips)),
             version=__version__,
         )
         write_if_changed(folder / name, text)
@@ -96,22 +98,24 @@ def _launched_entries(kernels: Iterable[Kernel]) -> list[tuple[Kernel, Entry]]:
 
 
 def _chips(catalog: Catalog, entries: list[Entry]) -> list[Chip]:
+    """A generation's name stands for its usual model, before any chip that has it as an alias."""
+    owners = {name: soc.name for soc in catalog.socs for name in (soc.name, *soc.aliases)}
     names = {soc.name for soc in catalog.socs}
-    usual_models = {name: model for name, model in _USUAL_MODELS.items() if model in names}
-    chips = []
-    for soc in catalog.socs:
-        own = [index for index, entry in enumerate(entries) if _runs_on(entry, soc)]
-        layouts = {entries[index].layout for index in own}
-        generation = next((g for layout, g in _GENERATIONS.items() if layout in layouts), None)
-        if not generation or soc.name in usual_models:
-            continue
-        aliases = [soc.name, *soc.aliases]
-        if usual_models.get(generation) == soc.name:
-            parents = [other for other in catalog.socs if other.name == generation]
-            aliases += [generation, *(alias for parent in parents for alias in parent.aliases)]
-        name = f"Ascend{_REPORTED_NAMES.get(soc.name, soc.name)}"
-        chips.append(Chip(soc, name, aliases, generation, own))
-    return chips
+    for generation in (soc.generation for soc in catalog.socs):
+        if generation and generation.usual_soc in names:
+            stand_ins = [name for name, owner in owners.items() if owner == generation.name]
+            owners |= dict.fromkeys([generation.name, *stand_ins], generation.usual_soc)
+    return [
+        Chip(
+            soc,
+            f"Ascend{_REPORTED_NAMES.get(soc.name, soc.name)}",
+            [name for name, owner in owners.items() if owner == soc.name],
+            soc.generation.name if soc.generation.name in _GENERATIONS else "Other",
+            tuple(index for index, entry in enumerate(entries) if _runs_on(entry, soc)),
+        )
+        for soc in catalog.socs
+        if soc.generation and soc.name in owners.values()
+    ]
 
 
 def _runs_on(entry: Entry, soc: Soc) -> bool:

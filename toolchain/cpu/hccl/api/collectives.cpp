@@ -1,13 +1,41 @@
 // The collectives of hccl.h: each checks its arguments and says what goes where.
 #include <hccl/hccl.h>
 
+#include "hccl/api/group.h"
 #include "hccl/api/guard.h"
-#include "hccl/base/environment.h"
+#include "hccl/base/handles.h"
 #include "hccl/operators/collective.h"
 #include "hccl/operators/session.h"
 
 namespace hccl_cpu {
 namespace {
+
+Route CollectiveRoute(HcclComm comm, aclrtStream stream) {
+  if (CallGroup* group = CallGroup::Open()) group->Admit(CallGroup::Kind::kCollective);
+  return {comm, stream};
+}
+
+// To agree on a call, the ranks wait for each other, so this needs no kernel.
+void EnqueueMeeting(const Route& route, const char* function, const char* arguments) {
+  Communicator& communicator = *route.communicator;
+  communicator.Enqueue(*route.stream, function, [=, &communicator](Stream& stream) {
+    Session(communicator, stream, CallRecord(function, arguments)).Finish();
+  });
+}
+
+void EnqueueEmptyCall(const Route& route, const char* function) {
+  EnqueueMeeting(route, function, "a count of 0");
+}
+
+// It succeeds whatever its other arguments are, but takes its turn, so that no later call can pair
+// with a peer's call of this turn.
+HcclResult EmptyCall(HcclComm comm, aclrtStream stream,
+                     const char* function = __builtin_FUNCTION()) {
+  const auto communicator = Handles<Communicator>::Find(comm);
+  const auto queue = Handles<Stream>::Find(stream);
+  if (!communicator || !queue || queue->device != communicator->device) return HCCL_SUCCESS;
+  return HcclCall([&] { EnqueueEmptyCall({comm, stream}, function); }, function);
+}
 
 // A block for each rank, `stride` elements apart.
 Shares EvenShares(const Route& route, uint64_t count, uint64_t stride) {
@@ -68,6 +96,22 @@ void CheckOwnCount(const Route& route, const Shares& shares, uint64_t count) {
         shares.counts[rank], rank);
 }
 
+void CheckSharesApart(const Route& route, const Shares& received) {
+  const auto shareOf = [&](uint32_t rank) {
+    return Range{received.displacements[rank],
+                 received.displacements[rank] + received.counts[rank]};
+  };
+  for (uint32_t rank = 0; rank < route.communicator->ranks; ++rank) {
+    for (uint32_t other = 0; other < rank; ++other) {
+      if (!shareOf(rank).Overlaps(shareOf(other))) continue;
+      Throw(HCCL_E_PARA,
+            "what ranks %u and %u send would overlap in recvBuf; their displacements, %lu and %lu, "
+            "must leave room for the counts",
+            other, rank, received.displacements[other], received.displacements[rank]);
+    }
+  }
+}
+
 void CheckApart(const void* sendBuf, const void* recvBuf) {
   if (sendBuf && sendBuf == recvBuf) Throw(HCCL_E_PARA, "sendBuf and recvBuf must differ");
 }
@@ -93,8 +137,8 @@ Collective Reducing(const char* function, const char* op, uint32_t dataType, uin
 
 // The shares say how large the buffers must be.
 void Submit(const Route& route, Collective& call, const void* sendBuf, const void* recvBuf) {
-  call.input = {sendBuf, ExtentOf(call.sent) * call.type->bytes, "sendBuf"};
-  call.output = {recvBuf, ExtentOf(call.received) * call.type->bytes, "recvBuf"};
+  call.input = route.CheckedBuffer(sendBuf, ExtentOf(call.sent) * call.type->bytes, "sendBuf");
+  call.output = route.CheckedBuffer(recvBuf, ExtentOf(call.received) * call.type->bytes, "recvBuf");
   if (call.Reduces() &&
       (call.input.range.begin | call.output.range.begin) % call.type->bytes != 0) {
     Throw(HCCL_E_PARA, "a reduction's buffers must be aligned to its elements of %u bytes",
@@ -110,9 +154,9 @@ using namespace hccl_cpu;
 
 HcclResult HcclAllReduce(void* sendBuf, void* recvBuf, uint64_t count, HcclDataType dataType,
                          HcclReduceOp op, HcclComm comm, aclrtStream stream) {
-  if (count == 0) return HCCL_SUCCESS;
+  if (count == 0) return EmptyCall(comm, stream);
   return HcclCall([&] {
-    const Route route(comm, stream);
+    const Route route = CollectiveRoute(comm, stream);
     Collective call = Reducing("HcclAllReduce", "all_reduce", dataType, op);
     call.count = count;
     call.sent = call.received = SameForAll(route, count);
@@ -122,9 +166,9 @@ HcclResult HcclAllReduce(void* sendBuf, void* recvBuf, uint64_t count, HcclDataT
 
 HcclResult HcclReduce(void* sendBuf, void* recvBuf, uint64_t count, HcclDataType dataType,
                       HcclReduceOp op, uint32_t root, HcclComm comm, aclrtStream stream) {
-  if (count == 0) return HCCL_SUCCESS;
+  if (count == 0) return EmptyCall(comm, stream);
   return HcclCall([&] {
-    const Route route(comm, stream);
+    const Route route = CollectiveRoute(comm, stream);
     Collective call = Reducing("HcclReduce", "reduce", dataType, op);
     call.count = count;
     call.root = route.CheckedRank(root, "the root");
@@ -137,9 +181,9 @@ HcclResult HcclReduce(void* sendBuf, void* recvBuf, uint64_t count, HcclDataType
 HcclResult HcclReduceScatter(void* sendBuf, void* recvBuf, uint64_t recvCount,
                              HcclDataType dataType, HcclReduceOp op, HcclComm comm,
                              aclrtStream stream) {
-  if (recvCount == 0) return HCCL_SUCCESS;
+  if (recvCount == 0) return EmptyCall(comm, stream);
   return HcclCall([&] {
-    const Route route(comm, stream);
+    const Route route = CollectiveRoute(comm, stream);
     Collective call = Reducing("HcclReduceScatter", "reduce_scatter", dataType, op);
     call.count = recvCount;
     call.sent = Blocks(route, recvCount);
@@ -152,13 +196,16 @@ HcclResult HcclReduceScatterV(void* sendBuf, const void* sendCounts, const void*
                               void* recvBuf, uint64_t recvCount, HcclDataType dataType,
                               HcclReduceOp op, HcclComm comm, aclrtStream stream) {
   return HcclCall([&] {
-    const Route route(comm, stream);
+    const Route route = CollectiveRoute(comm, stream);
     const Shares sent = ListedShares(route, sendCounts, sendDispls);
     CheckOwnCount(route, sent, recvCount);
-    if (ExtentOf(sent) == 0) return;
+    if (ExtentOf(sent) == 0) return EnqueueEmptyCall(route, "HcclReduceScatterV");
     const Soc& soc = TheMachine().soc;
     if (op == HCCL_REDUCE_PROD && soc.generation != Generation::k950) {
       Throw(HCCL_E_NOT_SUPPORT, "on the %s it has no product", soc.name);
+    }
+    if (dataType == HCCL_DATA_TYPE_UINT64 || dataType == HCCL_DATA_TYPE_FP64) {
+      Throw(HCCL_E_NOT_SUPPORT, "it takes neither UINT64 nor FP64");
     }
     if (dataType == HCCL_DATA_TYPE_INT64 && soc.generation == Generation::k910B) {
       Throw(HCCL_E_NOT_SUPPORT, "on the %s it does not take INT64", soc.name);
@@ -172,24 +219,24 @@ HcclResult HcclReduceScatterV(void* sendBuf, const void* sendCounts, const void*
 
 HcclResult HcclBroadcast(void* buf, uint64_t count, HcclDataType dataType, uint32_t root,
                          HcclComm comm, aclrtStream stream) {
-  if (count == 0) return HCCL_SUCCESS;
+  if (count == 0) return EmptyCall(comm, stream);
   return HcclCall([&] {
-    const Route route(comm, stream);
+    const Route route = CollectiveRoute(comm, stream);
     Collective call("HcclBroadcast", "broadcast", MovedType(dataType));
     call.count = count;
     call.root = route.CheckedRank(root, "the root");
     if (route.communicator->rank == root) call.sent = SameForAll(route, count);
     call.received = OnlyFor(root, count);
-    call.input = call.output = {buf, count * call.type->bytes, "buf"};
+    call.input = call.output = route.CheckedBuffer(buf, count * call.type->bytes, "buf");
     EnqueueCollective(route, std::move(call));
   });
 }
 
 HcclResult HcclScatter(void* sendBuf, void* recvBuf, uint64_t recvCount, HcclDataType dataType,
                        uint32_t root, HcclComm comm, aclrtStream stream) {
-  if (recvCount == 0) return HCCL_SUCCESS;
+  if (recvCount == 0) return EmptyCall(comm, stream);
   return HcclCall([&] {
-    const Route route(comm, stream);
+    const Route route = CollectiveRoute(comm, stream);
     Collective call("HcclScatter", "scatter", MovedType(dataType));
     call.count = recvCount;
     call.root = route.CheckedRank(root, "the root");
@@ -201,9 +248,9 @@ HcclResult HcclScatter(void* sendBuf, void* recvBuf, uint64_t recvCount, HcclDat
 
 HcclResult HcclAllGather(void* sendBuf, void* recvBuf, uint64_t sendCount, HcclDataType dataType,
                          HcclComm comm, aclrtStream stream) {
-  if (sendCount == 0) return HCCL_SUCCESS;
+  if (sendCount == 0) return EmptyCall(comm, stream);
   return HcclCall([&] {
-    const Route route(comm, stream);
+    const Route route = CollectiveRoute(comm, stream);
     Collective call("HcclAllGather", "all_gather", MovedType(dataType));
     call.count = sendCount;
     call.sent = SameForAll(route, sendCount);
@@ -216,10 +263,11 @@ HcclResult HcclAllGatherV(void* sendBuf, uint64_t sendCount, void* recvBuf, cons
                           const void* recvDispls, HcclDataType dataType, HcclComm comm,
                           aclrtStream stream) {
   return HcclCall([&] {
-    const Route route(comm, stream);
+    const Route route = CollectiveRoute(comm, stream);
     const Shares received = ListedShares(route, recvCounts, recvDispls);
     CheckOwnCount(route, received, sendCount);
-    if (ExtentOf(received) == 0) return;
+    if (ExtentOf(received) == 0) return EnqueueEmptyCall(route, "HcclAllGatherV");
+    CheckSharesApart(route, received);
     Collective call("HcclAllGatherV", "all_gather_v", MovedType(dataType));
     call.sent = SameForAll(route, sendCount);
     call.received = received;
@@ -230,9 +278,9 @@ HcclResult HcclAllGatherV(void* sendBuf, uint64_t sendCount, void* recvBuf, cons
 HcclResult HcclAlltoAll(const void* sendBuf, uint64_t sendCount, HcclDataType sendType,
                         const void* recvBuf, uint64_t recvCount, HcclDataType recvType,
                         HcclComm comm, aclrtStream stream) {
-  if (sendCount == 0 && recvCount == 0) return HCCL_SUCCESS;
+  if (sendCount == 0 && recvCount == 0) return EmptyCall(comm, stream);
   return HcclCall([&] {
-    const Route route(comm, stream);
+    const Route route = CollectiveRoute(comm, stream);
     CheckApart(sendBuf, recvBuf);
     if (sendCount != recvCount || sendType != recvType) {
       Throw(HCCL_E_PARA, "it sends %lu of type %d but receives %lu of type %d; they must be equal",
@@ -250,11 +298,12 @@ HcclResult HcclAlltoAllV(const void* sendBuf, const void* sendCounts, const void
                          const void* rdispls, HcclDataType recvType, HcclComm comm,
                          aclrtStream stream) {
   return HcclCall([&] {
-    const Route route(comm, stream);
+    const Route route = CollectiveRoute(comm, stream);
     CheckApart(sendBuf, recvBuf);
     Collective call("HcclAlltoAllV", "all_to_all_v", MovedType(sendType));
     call.sent = ListedShares(route, sendCounts, sdispls);
     call.received = ListedShares(route, recvCounts, rdispls);
+    CheckSharesApart(route, call.received);
     ReceiveAs(call, MovedType(recvType));
     Submit(route, call, sendBuf, recvBuf);
   });
@@ -264,7 +313,7 @@ HcclResult HcclAlltoAllVC(const void* sendBuf, const void* sendCountMatrix, Hccl
                           const void* recvBuf, HcclDataType recvType, HcclComm comm,
                           aclrtStream stream) {
   return HcclCall([&] {
-    const Route route(comm, stream);
+    const Route route = CollectiveRoute(comm, stream);
     const uint32_t rank = route.communicator->rank, ranks = route.communicator->ranks;
     const auto* matrix = static_cast<const uint64_t*>(NotNull(sendCountMatrix, "the matrix"));
     CheckApart(sendBuf, recvBuf);
@@ -277,13 +326,6 @@ HcclResult HcclAlltoAllVC(const void* sendBuf, const void* sendCountMatrix, Hccl
   });
 }
 
-// To agree on a call, the ranks wait for each other, so this one needs no kernel.
 HcclResult HcclBarrier(HcclComm comm, aclrtStream stream) {
-  return HcclCall([&] {
-    const Route route(comm, stream);
-    Communicator& communicator = *route.communicator;
-    communicator.Enqueue(*route.stream, "HcclBarrier", [&communicator] {
-      Session(communicator, CallRecord("HcclBarrier", nullptr)).Finish();
-    });
-  });
+  return HcclCall([&] { EnqueueMeeting(CollectiveRoute(comm, stream), "HcclBarrier", ""); });
 }

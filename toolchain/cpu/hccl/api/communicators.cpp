@@ -4,10 +4,10 @@
 #include "hccl/api/group.h"
 #include "hccl/api/guard.h"
 #include "hccl/base/environment.h"
-#include "hccl/base/handles.h"
 #include "hccl/base/random.h"
+#include "hccl/comm/job.h"
 #include "hccl/comm/rank_table.h"
-#include "hccl/runtime/device.h"
+#include "hccl/runtime/context.h"
 
 namespace hccl_cpu {
 namespace {
@@ -19,16 +19,24 @@ std::string NewRootInfo() {
   return Format("%s%016lx%016lx", kRootInfoStart.data(), RandomWord(), RandomWord());
 }
 
-HcclComm Establish(const std::string& key, uint32_t rank, Topology topology,
-                   const Settings& settings) {
-  const auto communicator =
-      std::make_shared<Communicator>(key, rank, CurrentDevice(), std::move(topology), settings);
-  if (CallGroup* group = CallGroup::Open()) {
-    group->AwaitRanksLater(communicator);
-  } else {
-    communicator->AwaitAllRanks();
+std::shared_ptr<Communicator> Join(const std::string& key, uint32_t rank, Topology topology,
+                                   const Settings& settings, bool isFromTable) {
+  if (CallGroup* group = CallGroup::Open()) group->Admit(CallGroup::Kind::kInit);
+  Place& place = topology[rank];
+  if (place.device >= 0 && place.device != CurrentDevice()) {
+    Throw(HCCL_E_UNAVAIL,
+          "the rank table puts rank %u on device %d, but this thread uses device %d; choose the "
+          "former with aclrtSetDevice, or ASCEND_RT_VISIBLE_DEVICES",
+          rank, place.device, CurrentDevice());
   }
-  return Handles<Communicator>::Add(communicator);
+  place.device = CurrentDevice();
+  Communicator::CheckIsNew(key, rank, place, settings, isFromTable);
+  return std::make_shared<Communicator>(key, rank, CurrentDevice(), topology, settings);
+}
+
+void AwaitRanks(const std::shared_ptr<Communicator>& communicator) {
+  CallGroup* group = CallGroup::Open();
+  group ? group->AwaitRanksLater(communicator) : communicator->AwaitAllRanks();
 }
 
 void InitFromRootInfo(uint32_t ranks, const HcclRootInfo* rootInfo, uint32_t rank,
@@ -40,16 +48,28 @@ void InitFromRootInfo(uint32_t ranks, const HcclRootInfo* rootInfo, uint32_t ran
   if (key.compare(0, kRootInfoStart.size(), kRootInfoStart) != 0) {
     Throw(HCCL_E_PARA, "the root info is not from HcclGetRootInfo; hand one rank's to all");
   }
-  *comm = Establish(key, rank, Topology(ranks), ReadSettings(config, key));
+  const auto communicator = Join(key, rank, Topology(ranks), ReadSettings(config, key), false);
+  AwaitRanks(communicator);
+  *comm = communicator->Publish();
 }
 
 void InitFromTable(const char* path, uint32_t rank, const HcclCommConfig* config, HcclComm* comm) {
   NotNull(comm, "comm");
-  RankTable table = ReadRankTable(NotNull(path, "the rank table's path"));
+  const RankTable table = ReadRankTable(NotNull(path, "the rank table's path"));
   CheckRank(rank, table.topology.size());
   const Settings settings = ReadSettings(config, "hccl_world_group");
-  const std::string key = JobFromEnvironment() + '\0' + settings.name + '\0' + table.content;
-  *comm = Establish(key, rank, std::move(table.topology), settings);
+  const std::vector<JobScope> scopes = JobScopes(path);
+  for (const JobScope& scope : scopes) {
+    const bool isWidest = &scope == &scopes.back();
+    if (!isWidest && CallGroup::Open()) continue;  // Nothing may wait there.
+    const std::string key = scope.key + '\0' + settings.name + '\0' + table.content;
+    const auto communicator = Join(key, rank, table.topology, settings, true);
+    if (!isWidest && communicator->member.WithdrawAfter(scope.seconds)) continue;
+    AwaitRanks(communicator);
+    communicator->ClaimRank();
+    *comm = communicator->Publish();
+    return;
+  }
 }
 
 }  // namespace
@@ -59,6 +79,7 @@ using namespace hccl_cpu;
 
 HcclResult HcclGetRootInfo(HcclRootInfo* rootInfo) {
   return HcclCall([&] {
+    CurrentDevice();
     *NotNull(rootInfo, "the root info") = {};
     NewRootInfo().copy(rootInfo->internal, HCCL_ROOT_INFO_BYTES);
   });
@@ -92,22 +113,23 @@ HcclResult HcclCommInitAll(uint32_t ndev, int32_t* devices, HcclComm* comms) {
     Topology topology(ndev);
     uint64_t listed = 0;
     for (uint32_t rank = 0; rank < ndev; ++rank) {
-      const uint32_t device = topology[rank].device = devices[rank];
-      if (device >= TheMachine().devices || listed & Only(device)) {
-        Throw(HCCL_E_PARA, "devices[%u] is %d; each must differ and be below %u (HCCL_CPU_DEVICES)",
-              rank, devices[rank], TheMachine().devices);
+      const uint32_t id = devices[rank];
+      if (id >= VisibleDevices().size() || listed & Only(id)) {
+        Throw(HCCL_E_PARA,
+              "devices[%u] is %d; each must differ and be below %zu (HCCL_CPU_DEVICES)", rank, id,
+              VisibleDevices().size());
       }
-      listed |= Only(device);
+      listed |= Only(id);
+      topology[rank].device = PhysicalDevice(id);
     }
     const std::string key = NewRootInfo();
     const Settings settings = ReadSettings(nullptr, key);
     std::vector<std::shared_ptr<Communicator>> all;
     for (uint32_t rank = 0; rank < ndev; ++rank) {
-      all.push_back(std::make_shared<Communicator>(key, rank, devices[rank], topology, settings));
+      all.push_back(
+          std::make_shared<Communicator>(key, rank, topology[rank].device, topology, settings));
     }
-    for (uint32_t rank = 0; rank < ndev; ++rank) {
-      comms[rank] = Handles<Communicator>::Add(all[rank]);
-    }
+    for (uint32_t rank = 0; rank < ndev; ++rank) comms[rank] = all[rank]->Publish();
   });
 }
 
@@ -118,23 +140,26 @@ HcclResult HcclCreateSubCommConfig(HcclComm* comm, uint32_t rankNum, uint32_t* r
   if (!rankIds && subCommId == kNotAMember) return HCCL_SUCCESS;
   return HcclCall([&] {
     const auto parent = Communicator::Of(*NotNull(comm, "comm"));
-    NotNull(rankIds, "rankIds");
+    if (!rankIds || subCommId == kNotAMember) {
+      Throw(HCCL_E_PARA,
+            "a rank that is in no sub-communicator passes both no rankIds and the subCommId "
+            "0xFFFFFFFF, and a member passes neither");
+    }
     NotNull(subComm, "subComm");
     if (subCommRankId >= rankNum || rankNum > parent->ranks) {
       Throw(HCCL_E_PARA, "there is no rank %u among %u out of %u ranks", subCommRankId, rankNum,
             parent->ranks);
     }
-    *subComm = Handles<Communicator>::Add(parent->Split({rankIds, rankIds + rankNum}, subCommRankId,
-                                                        subCommId, NotNull(config, "the config")));
+    *subComm = parent
+                   ->Split({rankIds, rankIds + rankNum}, subCommRankId, subCommId,
+                           NotNull(config, "the config"))
+                   ->Publish();
   });
 }
 
 HcclResult HcclCommDestroy(HcclComm comm) {
   if (!comm) return HCCL_SUCCESS;
-  return HcclCall([&] {
-    Communicator::Of(comm);
-    Handles<Communicator>::Remove(comm);
-  });
+  return HcclCall([&] { Communicator::Of(comm)->Destroy(); });
 }
 
 HcclResult HcclGetRankSize(HcclComm comm, uint32_t* rankSize) {

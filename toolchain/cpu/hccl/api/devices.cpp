@@ -1,52 +1,35 @@
-// The functions of AscendCL for the machine, its devices and their memory.
+// The functions of AscendCL for the machine, its devices and their contexts.
 #include <acl/acl.h>
-#include <unistd.h>
 
 #include "hccl/api/guard.h"
 #include "hccl/base/environment.h"
-#include "hccl/base/handles.h"
-#include "hccl/runtime/device.h"
-#include "hccl/runtime/memory.h"
-#include "hccl/runtime/stream.h"
+#include "hccl/runtime/context.h"
 
 namespace hccl_cpu {
 namespace {
 
 std::atomic<bool> isInitialised{false};
 
-// A context is the address of its device's byte here.
-char contexts[kMostDevices];
-
-int32_t DeviceOf(aclrtContext context) {
-  const uintptr_t device = uintptr_t(context) - uintptr_t(contexts);
-  if (device >= kMostDevices) Throw(ACL_ERROR_RT_CONTEXT_NULL, "%p is not a context", context);
-  return device;
-}
-
-Hold HoldTarget(void* target, size_t room, size_t count) {
-  if (count > room) {
-    Throw(ACL_ERROR_INVALID_PARAM, "%zu bytes do not fit into a target of %zu", count, room);
+void ChangePeerAccess(int32_t peerDeviceId, bool isEnabled) {
+  const int32_t peer = PhysicalDevice(peerDeviceId);
+  if (peer == CurrentDevice()) {
+    Throw(ACL_ERROR_INVALID_PARAM, "the peer is the current device, %d", peerDeviceId);
   }
-  return HoldBuffer(NotNull(target, "the target"), count, "the target", ACL_ERROR_INVALID_PARAM);
+  SetPeerAccess(CurrentDevice(), peer, isEnabled);
 }
 
-// These two check their arguments, and return the work.
-Stream::Task CopyTask(void* target, size_t room, const void* source, size_t count, uint32_t kind) {
-  if (kind > ACL_MEMCPY_INTER_DEVICE_TO_DEVICE) {
-    Throw(ACL_ERROR_INVALID_PARAM, "there is no kind of copy %d", kind);
+int64_t Attribute(const Soc& soc, aclrtDevAttr attribute) {
+  constexpr uint32_t kFirstSplitDeviceType = 2;  // Since the 910B, an AI core has two vector cores.
+  switch (attribute) {
+    case ACL_DEV_ATTR_AICORE_CORE_NUM:
+    case ACL_DEV_ATTR_CUBE_CORE_NUM:
+      return soc.deviceType < kFirstSplitDeviceType ? soc.cores : soc.cores / 2;
+    case ACL_DEV_ATTR_VECTOR_CORE_NUM:
+      return soc.cores;
+    case ACL_DEV_ATTR_UBUF_PER_VECTOR_CORE:
+      return soc.localBytes;
   }
-  const Hold to = HoldTarget(target, room, count);
-  const Hold from =
-      HoldBuffer(NotNull(source, "the source"), count, "the source", ACL_ERROR_INVALID_PARAM);
-  return [target, source, count, to, from](bool isCancelled) {
-    if (!isCancelled) std::memmove(target, source, count);
-  };
-}
-
-Stream::Task FillTask(void* target, size_t room, int32_t value, size_t count) {
-  return [target, value, count, to = HoldTarget(target, room, count)](bool isCancelled) {
-    if (!isCancelled) std::memset(target, value, count);
-  };
+  Throw(ACL_ERROR_RT_FEATURE_NOT_SUPPORT, "the attribute %d is not modelled", attribute);
 }
 
 }  // namespace
@@ -68,28 +51,51 @@ aclError aclFinalize() {
 
 const char* aclGetRecentErrMsg() { return TakeRecentMessage(); }
 
+aclError aclrtPeekAtLastError(aclrtLastErrLevel level) {
+  return level == ACL_RT_THREAD_LEVEL ? LastAclError() : ACL_ERROR_INVALID_PARAM;
+}
+
+aclError aclrtGetLastError(aclrtLastErrLevel level) {
+  const aclError last = aclrtPeekAtLastError(level);
+  if (level == ACL_RT_THREAD_LEVEL) LastAclError() = ACL_SUCCESS;
+  return last;
+}
+
 const char* aclrtGetSocName() {
   const char* name = nullptr;
   AclCall([&] { name = TheMachine().soc.name; });
   return name;
 }
 
+aclError aclrtGetRunMode(aclrtRunMode* runMode) {
+  return AclCall([&] { *NotNull(runMode, "runMode") = ACL_HOST; });
+}
+
 aclError aclrtGetDeviceCount(uint32_t* count) {
-  return AclCall([&] { *NotNull(count, "count") = TheMachine().devices; });
+  return AclCall([&] { *NotNull(count, "count") = VisibleDevices().size(); });
+}
+
+aclError aclrtGetDeviceInfo(uint32_t deviceId, aclrtDevAttr attr, int64_t* value) {
+  return AclCall([&] {
+    PhysicalDevice(deviceId);
+    *NotNull(value, "value") = Attribute(TheMachine().soc, attr);
+  });
 }
 
 aclError aclrtSetDevice(int32_t deviceId) {
-  return AclCall([&] { AcquireDevice(deviceId); });
+  return AclCall([&] { AcquireDevice(PhysicalDevice(deviceId)); });
 }
 
 aclError aclrtGetDevice(int32_t* deviceId) {
-  return AclCall([&] { *NotNull(deviceId, "deviceId") = CurrentDevice(); });
+  return AclCall([&] { *NotNull(deviceId, "deviceId") = DeviceIdOf(CurrentDevice()); });
 }
 
 aclError aclrtResetDevice(int32_t deviceId) {
-  return AclCall([&] {
-    if (ReleaseDevice(deviceId)) Stream::DefaultOf(deviceId)->Drain();
-  });
+  return AclCall([&] { ReleaseDevice(PhysicalDevice(deviceId), /*isForAllUsers=*/false); });
+}
+
+aclError aclrtResetDeviceForce(int32_t deviceId) {
+  return AclCall([&] { ReleaseDevice(PhysicalDevice(deviceId), /*isForAllUsers=*/true); });
 }
 
 aclError aclrtSetDeviceSatMode(aclrtFloatOverflowMode mode) {
@@ -99,76 +105,41 @@ aclError aclrtSetDeviceSatMode(aclrtFloatOverflowMode mode) {
   });
 }
 
+aclError aclrtDeviceCanAccessPeer(int32_t* canAccessPeer, int32_t deviceId, int32_t peerDeviceId) {
+  return AclCall([&] {
+    if (PhysicalDevice(deviceId) == PhysicalDevice(peerDeviceId)) {
+      Throw(ACL_ERROR_INVALID_PARAM, "both devices are %d", deviceId);
+    }
+    *NotNull(canAccessPeer, "canAccessPeer") = 1;
+  });
+}
+
+aclError aclrtDeviceEnablePeerAccess(int32_t peerDeviceId, uint32_t flags) {
+  return AclCall([&] {
+    if (flags != 0) Throw(ACL_ERROR_FEATURE_UNSUPPORTED, "flags is %u; it must be 0", flags);
+    ChangePeerAccess(peerDeviceId, true);
+  });
+}
+
+aclError aclrtDeviceDisablePeerAccess(int32_t peerDeviceId) {
+  return AclCall([&] { ChangePeerAccess(peerDeviceId, false); });
+}
+
 aclError aclrtCreateContext(aclrtContext* context, int32_t deviceId) {
   return AclCall([&] {
     NotNull(context, "context");
-    UseDevice(deviceId);
-    *context = &contexts[deviceId];
+    *context = CreateContext(PhysicalDevice(deviceId));
   });
 }
 
 aclError aclrtDestroyContext(aclrtContext context) {
-  return AclCall([&] { CheckDevice(DeviceOf(context)); });
+  return AclCall([&] { DestroyContext(NotNull(context, "the context")); });
 }
 
 aclError aclrtSetCurrentContext(aclrtContext context) {
-  return AclCall([&] { UseDevice(DeviceOf(context)); });
+  return AclCall([&] { UseContext(NotNull(context, "the context")); });
 }
 
 aclError aclrtGetCurrentContext(aclrtContext* context) {
-  return AclCall([&] { *NotNull(context, "context") = &contexts[CurrentDevice()]; });
-}
-
-aclError aclrtMalloc(void** devPtr, size_t size, aclrtMemMallocPolicy /*policy*/) {
-  return AclCall([&] {
-    NotNull(devPtr, "devPtr");
-    CurrentDevice();
-    *devPtr = Allocate(size, Side::kDevice);
-  });
-}
-
-aclError aclrtFree(void* devPtr) {
-  return AclCall([&] { Free(NotNull(devPtr, "devPtr"), Side::kDevice); });
-}
-
-aclError aclrtMallocHost(void** hostPtr, size_t size) {
-  return AclCall([&] {
-    NotNull(hostPtr, "hostPtr");
-    *hostPtr = Allocate(size, Side::kHost);
-  });
-}
-
-aclError aclrtFreeHost(void* hostPtr) {
-  return AclCall([&] { Free(NotNull(hostPtr, "hostPtr"), Side::kHost); });
-}
-
-// All devices share the machine's memory.
-aclError aclrtGetMemInfo(aclrtMemAttr /*attr*/, size_t* free, size_t* total) {
-  return AclCall([&] {
-    *NotNull(free, "free") = sysconf(_SC_AVPHYS_PAGES) * sysconf(_SC_PAGESIZE);
-    *NotNull(total, "total") = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
-  });
-}
-
-aclError aclrtMemcpy(void* dst, size_t destMax, const void* src, size_t count,
-                     aclrtMemcpyKind kind) {
-  if (count == 0) return ACL_SUCCESS;
-  return AclCall([&] { CopyTask(dst, destMax, src, count, kind)(false); });
-}
-
-aclError aclrtMemcpyAsync(void* dst, size_t destMax, const void* src, size_t count,
-                          aclrtMemcpyKind kind, aclrtStream stream) {
-  if (count == 0) return ACL_SUCCESS;
-  return AclCall([&] { Stream::Of(stream)->Enqueue(CopyTask(dst, destMax, src, count, kind)); });
-}
-
-aclError aclrtMemset(void* devPtr, size_t maxCount, int32_t value, size_t count) {
-  if (count == 0) return ACL_SUCCESS;
-  return AclCall([&] { FillTask(devPtr, maxCount, value, count)(false); });
-}
-
-aclError aclrtMemsetAsync(void* devPtr, size_t maxCount, int32_t value, size_t count,
-                          aclrtStream stream) {
-  if (count == 0) return ACL_SUCCESS;
-  return AclCall([&] { Stream::Of(stream)->Enqueue(FillTask(devPtr, maxCount, value, count)); });
+  return AclCall([&] { *NotNull(context, "context") = CurrentContext(); });
 }

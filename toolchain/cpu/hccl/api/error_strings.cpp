@@ -1,35 +1,35 @@
 #include <hccl/hccl_comm.h>
 
 const char* HcclGetErrorString(HcclResult code) {
-  // By code.
+  // By code. Programs print and compare these, so they are the vendor's to the letter.
   static constexpr const char* kMeanings[] = {
       "no error",
-      "bad argument or setting",
-      "null pointer",
-      "out of memory",
-      "internal error, or ranks that disagree",
-      "not supported",
-      "not found",
-      "not available",
-      "a system call failed",
-      "timed out",
-      "cannot open a file",
-      "cannot connect over TCP",
-      "cannot connect over RoCE",
-      "a TCP transfer failed",
-      "a RoCE transfer failed",
-      "a runtime call failed",
-      "a driver call failed",
-      "profiling failed",
-      "a CCE call failed",
-      "network error",
+      "parameter error",
+      "empty pointer",
+      "memory error",
+      "internal error",
+      "not support feature",
+      "not found specific resource",
+      "resource unavailable",
+      "call system interface error",
+      "timeout",
+      "open file fail",
+      "tcp connect fail",
+      "roce connect fail",
+      "tcp transfer fail",
+      "roce transfer fail",
+      "call runtime api fail",
+      "call driver api fail",
+      "call profiling api fail",
+      "call cce api fail",
+      "call network api fail",
       "try again",
-      "a peer failed or is gone",
-      "the communicator is suspended",
-      "a retry failed",
-      "out of device memory",
+      "error cqe",
+      "error communicator suspending",
+      "retry constraint",
+      "out of memory",
   };
   static_assert(sizeof(kMeanings) / sizeof(*kMeanings) == HCCL_E_OOM + 1);
-  if (code == HCCL_E_IN_STATUS) return "not allowed in this state";
-  return unsigned(code) <= HCCL_E_OOM ? kMeanings[code] : "unknown error";
+  if (unsigned(code) <= HCCL_E_OOM) return kMeanings[code];
+  return unsigned(code) < HCCL_E_RESERVED ? "unknown err" : "unknown error";
 }

@@ -22,7 +22,8 @@ void ReadElements(const Mc2CcTilingFields& block, FusedCall& call) {
   call.reduceOp = reduces ? block.reduceType : CallRecord::kNone;
 }
 
-void PlaceBuffers(const Communicator& communicator, void* recvBuf, FusedCall& call) {
+void PlaceBuffers(const Route& route, void* recvBuf, FusedCall& call) {
+  const Communicator& communicator = *route.communicator;
   const uint32_t opType = call.superkernel->opType;
   const uint64_t share = call.count * call.type->bytes, all = share * communicator.ranks;
   const bool exchanges = opType == HCCL_CMD_ALLTOALL;
@@ -32,10 +33,8 @@ void PlaceBuffers(const Communicator& communicator, void* recvBuf, FusedCall& ca
           "the input has %lu bytes, but the buffer has room for %lu; raise HCCL_BUFFSIZE",
           call.inputBytes, MostFusedInputBytes(communicator));
   }
-  call.output = {recvBuf, exchanges || opType == HCCL_CMD_ALLGATHER ? all : share, "recvBuf"};
-  if (call.output.range.Overlaps(communicator.Buffer())) {
-    Throw(HCCL_E_PARA, "recvBuf must lie outside the group's buffer");
-  }
+  call.output = route.CheckedBuffer(
+      recvBuf, exchanges || opType == HCCL_CMD_ALLGATHER ? all : share, "recvBuf");
 }
 
 }  // namespace
@@ -64,14 +63,16 @@ HcclResult HcclCpuLaunchFused(const char* object, const char* entry, void* const
     const FusedObject loaded(NotNull(object, "object"));
     call.entry = &loaded.EntryNamed(NotNull(entry, "entry"), argumentCount);
     call.superkernel = &loaded.LinkedSuperkernel(block.opType, *call.type);
-    PlaceBuffers(communicator, recvBuf, call);
+    call.name = KeptName(entry);
+    PlaceBuffers(route, recvBuf, call);
     for (uint32_t i = 0; i < argumentCount; ++i) {
       void* address = NotNull(arguments, "arguments")[i];
       call.addresses.push_back(reinterpret_cast<uint64_t>(address));
-      call.holds.push_back(HoldBuffer(address, 0, "an argument", HCCL_E_PARA));
+      FindBuffer(address, 0, "an argument", HCCL_E_PARA);
     }
-    communicator.Enqueue(
-        *route.stream, "HcclCpuLaunchFused",
-        [&communicator, call = std::move(call)] { RunFusedCall(communicator, call); });
+    communicator.Enqueue(*route.stream, "HcclCpuLaunchFused",
+                         [&communicator, call = std::move(call)](Stream& running) {
+                           RunFusedCall(communicator, running, call);
+                         });
   });
 }

@@ -24,11 +24,21 @@ void CallGroup::End() {
   }
 }
 
+void CallGroup::Admit(Kind kind) {
+  if (kind_.value_or(kind) != kind) {
+    Throw(HCCL_E_NOT_SUPPORT,
+          "a group takes calls of one kind: Init calls, collectives, or sends and receives; give "
+          "this call a group of its own");
+  }
+  kind_ = kind;
+}
+
 void CallGroup::AwaitRanksLater(std::shared_ptr<Communicator> communicator) {
   forming_.push_back(std::move(communicator));
 }
 
 void CallGroup::Add(const Route& route, Message message) {
+  Admit(Kind::kMessage);
   for (Batch& batch : batches_) {
     // Otherwise one batch would be queued behind another, whose peers may be waiting for it.
     const bool isSame = batch.route.communicator == route.communicator;

@@ -7,12 +7,16 @@ namespace hccl_cpu {
 
 class CallGroup {
  public:
+  enum class Kind { kInit, kCollective, kMessage };
+
   // The calling thread's, or null outside one.
   static CallGroup* Open();
   // Groups may nest. The outermost end does the work.
   static void Start();
   static void End();
 
+  // Throws unless all calls of the group are of that kind.
+  void Admit(Kind kind);
   void AwaitRanksLater(std::shared_ptr<Communicator> communicator);
   void Add(const Route& route, Message message);
 
@@ -23,6 +27,7 @@ class CallGroup {
   };
 
   int depth_ = 0;
+  std::optional<Kind> kind_;
   std::vector<std::shared_ptr<Communicator>> forming_;
   std::list<Batch> batches_;
 };

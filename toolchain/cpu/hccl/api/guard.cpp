@@ -22,6 +22,12 @@ std::optional<Error> Attempt(FunctionRef<void> body, const char* function) {
   }
 }
 
+aclError AclCodeOf(const Error& error) {
+  if (error.IsAcl()) return error.code;
+  if (error.code == HCCL_E_PARA || error.code == HCCL_E_PTR) return ACL_ERROR_INVALID_PARAM;
+  return error.code == HCCL_E_MEMORY ? ACL_ERROR_BAD_ALLOC : ACL_ERROR_RT_INTERNAL_ERROR;
+}
+
 }  // namespace
 
 HcclResult HcclCall(FunctionRef<void> body, const char* function) {
@@ -31,10 +37,12 @@ HcclResult HcclCall(FunctionRef<void> body, const char* function) {
 
 aclError AclCall(FunctionRef<void> body, const char* function) {
   const std::optional<Error> error = Attempt(body, function);
-  if (!error) return ACL_SUCCESS;
-  if (error->IsAcl()) return error->code;
-  if (error->code == HCCL_E_PARA || error->code == HCCL_E_PTR) return ACL_ERROR_INVALID_PARAM;
-  return error->code == HCCL_E_MEMORY ? ACL_ERROR_BAD_ALLOC : ACL_ERROR_RT_INTERNAL_ERROR;
+  return error ? LastAclError() = AclCodeOf(*error) : ACL_SUCCESS;
+}
+
+aclError& LastAclError() {
+  static thread_local aclError last = ACL_SUCCESS;
+  return last;
 }
 
 const char* TakeRecentMessage() {

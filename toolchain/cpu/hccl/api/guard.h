@@ -10,6 +10,9 @@ namespace hccl_cpu {
 HcclResult HcclCall(FunctionRef<void> body, const char* function = __builtin_FUNCTION());
 aclError AclCall(FunctionRef<void> body, const char* function = __builtin_FUNCTION());
 
+// The code of the last call of AscendCL that failed on this thread.
+aclError& LastAclError();
+
 // What the last call that failed on this thread said, once. Valid until the next failure.
 const char* TakeRecentMessage();
 

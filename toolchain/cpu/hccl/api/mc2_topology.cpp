@@ -55,7 +55,7 @@ HcclResult MC2HcomTopology::CommGetCclBufferSizeByGroup(const char* group, uint6
   return HcclCall([&] {
     NotNull(cclBufferSize, "cclBufferSize");
     NotNull(hcclComm, "hcclComm");
-    *cclBufferSize = GroupNamed(group)->Buffer().Bytes() / 2;
+    *cclBufferSize = GroupNamed(group)->OwnBuffer().Bytes() / 2;
     *hcclComm = Communicator::Named(group);
   });
 }
@@ -64,7 +64,7 @@ HcclResult MC2HcomTopology::CommGetGroupLocalWindowSize(const char* group,
                                                         uint64_t* cclBufferSize) {
   return HcclCall([&] {
     NotNull(cclBufferSize, "cclBufferSize");
-    *cclBufferSize = GroupNamed(group)->Buffer().Bytes() / 2;
+    *cclBufferSize = GroupNamed(group)->OwnBuffer().Bytes() / 2;
   });
 }
 
@@ -73,7 +73,7 @@ HcclResult MC2HcomTopology::CommGetHcclBufferByGroup(const char* group, void** b
   return HcclCall([&] {
     NotNull(buffer, "buffer");
     NotNull(size, "size");
-    const Range whole = GroupNamed(group)->Buffer();
+    const Range whole = GroupNamed(group)->OwnBuffer();
     *buffer = whole.Data();
     *size = whole.Bytes();
   });

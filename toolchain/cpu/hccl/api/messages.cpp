@@ -3,7 +3,7 @@
 
 #include "hccl/api/group.h"
 #include "hccl/api/guard.h"
-#include "hccl/base/environment.h"
+#include "hccl/base/handles.h"
 
 namespace hccl_cpu {
 namespace {
@@ -18,15 +18,25 @@ Message CheckedMessage(const Route& route, const char* function, const HcclSendR
           route.CheckedRank(item.remoteRank, "the peer"),
           &type,
           item.count,
-          {item.buf, CheckedCount(item.count) * type.bytes, "the buffer"}};
+          route.CheckedBuffer(item.buf, CheckedCount(item.count) * type.bytes, "the buffer")};
+}
+
+// It succeeds whatever its other arguments are, and waits for nobody. It is only counted, so that
+// the next message cannot pair with another call than its own.
+void NoteEmptyMessage(const HcclSendRecvItem& item, HcclComm comm) {
+  const auto communicator = Handles<Communicator>::Find(comm);
+  if (!communicator || item.remoteRank >= communicator->ranks) return;
+  ++communicator->emptyMessages[item.remoteRank][item.sendRecvType == HCCL_RECV];
 }
 
 HcclResult PassOne(const char* function, const HcclSendRecvItem& item, HcclComm comm,
                    aclrtStream stream) {
-  if (item.count == 0) return HCCL_SUCCESS;
   const auto pass = [&] {
+    if (item.count == 0) return NoteEmptyMessage(item, comm);
     const Route route(comm, stream);
-    const Message message = CheckedMessage(route, function, item);
+    Message message = CheckedMessage(route, function, item);
+    message.emptyBefore =
+        route.communicator->emptyMessages[message.peer][message.receives].exchange(0);
     if (CallGroup* group = CallGroup::Open()) return group->Add(route, message);
     if (message.peer == route.communicator->rank) {
       Throw(HCCL_E_NOT_SUPPORT, "the peer is this rank, %u; only a batch can do that",
@@ -56,6 +66,9 @@ HcclResult HcclBatchSendRecv(HcclSendRecvItem* sendRecvInfo, uint32_t itemNum, H
                              aclrtStream stream) {
   return HcclCall([&] {
     if (itemNum == 0 && TheMachine().soc.generation == Generation::k950) return;
+    if (CallGroup::Open()) {
+      Throw(HCCL_E_NOT_SUPPORT, "a group takes no batch; call HcclSend and HcclRecv in it instead");
+    }
     const Route route(comm, stream);
     NotNull(sendRecvInfo, "the list of items");
     std::vector<Message> messages;
@@ -63,11 +76,7 @@ HcclResult HcclBatchSendRecv(HcclSendRecvItem* sendRecvInfo, uint32_t itemNum, H
       if (sendRecvInfo[i].count == 0) continue;
       messages.push_back(CheckedMessage(route, "HcclBatchSendRecv", sendRecvInfo[i]));
     }
-    if (CallGroup* group = CallGroup::Open()) {
-      for (const Message& message : messages) group->Add(route, message);
-    } else {
-      EnqueueMessages(route, "HcclBatchSendRecv", messages);
-    }
+    EnqueueMessages(route, "HcclBatchSendRecv", messages);
   });
 }
 

@@ -1,6 +1,7 @@
 // Functions that programs must be able to link, for features that the CPU has no model of.
 #include <acl/acl_prof.h>
 #include <hccl/hccl_comm.h>
+#include <hccl/hcomm_primitives.h>
 
 #include "hccl/api/guard.h"
 
@@ -35,6 +36,14 @@ HcclResult HcclCommSymWinRegister(HcclComm, void*, uint64_t, HcclCommSymWindow*,
   return NoHccl();
 }
 HcclResult HcclCommSymWinDeregister(HcclCommSymWindow) { return NoHccl(); }
+
+int32_t HcommLocalCopyOnThread(ThreadHandle, void*, const void*, uint64_t) { return NoHccl(); }
+int32_t HcommReadOnThread(ThreadHandle, ChannelHandle, void*, const void*, uint64_t) {
+  return NoHccl();
+}
+int32_t HcommWriteOnThread(ThreadHandle, ChannelHandle, void*, const void*, uint64_t) {
+  return NoHccl();
+}
 
 aclError aclrtReserveMemAddress(void**, size_t, size_t, void*, uint64_t) { return NoAcl(); }
 aclError aclrtReleaseMemAddress(void*) { return NoAcl(); }

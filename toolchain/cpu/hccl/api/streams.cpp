@@ -1,31 +1,31 @@
-// The functions of AscendCL for streams and events.
+// The functions of AscendCL for streams and their callbacks.
 #include <acl/acl.h>
 
 #include "hccl/api/guard.h"
 #include "hccl/base/handles.h"
-#include "hccl/runtime/device.h"
-#include "hccl/runtime/event.h"
+#include "hccl/runtime/callbacks.h"
+#include "hccl/runtime/context.h"
+#include "hccl/runtime/graph.h"
 
 namespace hccl_cpu {
 namespace {
 
-std::shared_ptr<Event> EventOf(aclrtEvent handle) {
-  if (auto event = Handles<Event>::Find(NotNull(handle, "the event"))) return event;
-  Throw(ACL_ERROR_INVALID_PARAM, "the event %p is destroyed, or was never created", handle);
-}
-
-void ThrowIfFailed(const std::optional<Error>& failure) {
-  if (!failure) return;
-  throw Error(failure->code == HCCL_E_TIMEOUT ? ACL_ERROR_RT_VECTOR_CORE_TIMEOUT
-                                              : ACL_ERROR_RT_VECTOR_CORE_EXCEPTION,
-              failure->what());
+double SecondsOf(int32_t milliseconds) {
+  if (milliseconds < -1) Throw(ACL_ERROR_RT_PARAM_INVALID, "the timeout is %d ms", milliseconds);
+  return milliseconds == -1 ? kForever : milliseconds / 1e3;
 }
 
 void Synchronize(Stream& stream, double seconds) {
-  if (!stream.Drain(seconds)) {
+  CheckNotCaptured(stream);
+  if (!stream.Synchronize(seconds)) {
     Throw(ACL_ERROR_RT_STREAM_SYNC_TIMEOUT, "the stream is still at work after %g s", seconds);
   }
-  ThrowIfFailed(stream.TakeFailure());
+  ThrowIfFailed(stream.failure->Get());
+}
+
+void CreateStream(aclrtStream* stream) {
+  NotNull(stream, "stream");
+  *stream = Stream::Create(CurrentContext(), CurrentDevice())->handle;
 }
 
 }  // namespace
@@ -34,94 +34,86 @@ void Synchronize(Stream& stream, double seconds) {
 using namespace hccl_cpu;
 
 aclError aclrtCreateStream(aclrtStream* stream) {
+  return AclCall([&] { CreateStream(stream); });
+}
+
+aclError aclrtCreateStreamWithConfig(aclrtStream* stream, uint32_t /*priority*/, uint32_t flag) {
   return AclCall([&] {
-    NotNull(stream, "stream");
-    *stream = Handles<Stream>::Add(std::make_shared<Stream>(CurrentDevice()));
+    if (const uint32_t other = flag & ~(ACL_STREAM_FAST_LAUNCH | ACL_STREAM_FAST_SYNC)) {
+      Throw(ACL_ERROR_RT_FEATURE_NOT_SUPPORT, "the flag %#x is not modelled", other);
+    }
+    CreateStream(stream);
   });
 }
 
 aclError aclrtDestroyStream(aclrtStream stream) {
-  return AclCall([&] {
-    Stream::Of(NotNull(stream, "the stream"))->Drain();
-    Handles<Stream>::Remove(stream);
-  });
+  return AclCall([&] { OwnStream(NotNull(stream, "the stream"))->Destroy(); });
+}
+
+aclError aclrtDestroyStreamForce(aclrtStream stream) {
+  return AclCall([&] { OwnStream(NotNull(stream, "the stream"))->Abandon(); });
 }
 
 aclError aclrtSynchronizeStream(aclrtStream stream) {
-  return AclCall([&] { Synchronize(*Stream::Of(stream), kForever); });
+  return AclCall([&] { Synchronize(*StreamOf(stream), kForever); });
 }
 
 aclError aclrtSynchronizeStreamWithTimeout(aclrtStream stream, int32_t timeout) {
-  return AclCall([&] {
-    if (timeout < -1) Throw(ACL_ERROR_RT_PARAM_INVALID, "the timeout is %d ms", timeout);
-    Synchronize(*Stream::Of(stream), timeout == -1 ? kForever : timeout / 1e3);
-  });
+  return AclCall([&] { Synchronize(*StreamOf(stream), SecondsOf(timeout)); });
 }
 
 aclError aclrtSynchronizeDevice() {
   return AclCall([] {
     const int32_t device = CurrentDevice();
-    for (void* handle : Handles<Stream>::List()) {
-      const std::shared_ptr<Stream> stream = Handles<Stream>::Find(handle);
-      if (stream && stream->device == device) Synchronize(*stream, kForever);
+    const auto streams = Handles<Stream>::All();
+    for (const auto& stream : streams) {
+      if (stream->device == device) stream->Synchronize();
     }
+    for (const auto& stream : streams) {
+      if (stream->device == device) ThrowIfFailed(stream->failure->Get());
+    }
+  });
+}
+
+aclError aclrtStreamQuery(aclrtStream stream, aclrtStreamStatus* status) {
+  return AclCall([&] {
+    const std::shared_ptr<Stream> asked = StreamOf(stream);
+    CheckNotCaptured(*asked);
+    *NotNull(status, "status") =
+        asked->Synchronize(0) ? ACL_STREAM_STATUS_COMPLETE : ACL_STREAM_STATUS_NOT_READY;
   });
 }
 
 aclError aclrtSetStreamFailureMode(aclrtStream stream, uint64_t mode) {
   return AclCall([&] {
     if (mode > ACL_STOP_ON_FAILURE) Throw(ACL_ERROR_INVALID_PARAM, "there is no mode %lu", mode);
-    Stream::Of(stream)->stopsOnFailure = mode == ACL_STOP_ON_FAILURE;
+    StreamOf(stream)->stopsOnFailure = mode == ACL_STOP_ON_FAILURE;
   });
 }
 
-aclError aclrtCreateEvent(aclrtEvent* event) {
+aclError aclrtLaunchHostFunc(aclrtStream stream, aclrtHostFunc fn, void* args) {
+  return AclCall([&] { SubmitHostFunction(*OwnStream(stream), NotNull(fn, "fn"), args); });
+}
+
+aclError aclrtSubscribeReport(uint64_t threadId, aclrtStream stream) {
+  return AclCall([&] { Subscribe(threadId, *OwnStream(stream)); });
+}
+
+aclError aclrtUnSubscribeReport(uint64_t threadId, aclrtStream stream) {
+  return AclCall([&] { Unsubscribe(threadId, *OwnStream(stream)); });
+}
+
+aclError aclrtLaunchCallback(aclrtCallback fn, void* userData, aclrtCallbackBlockType blockType,
+                             aclrtStream stream) {
   return AclCall([&] {
-    NotNull(event, "event");
-    *event = Handles<Event>::Add(std::make_shared<Event>());
+    SubmitCallback(*OwnStream(stream), NotNull(fn, "fn"), userData,
+                   blockType == ACL_CALLBACK_BLOCK);
   });
 }
 
-// Every event can both order streams and tell the time.
-aclError aclrtCreateEventWithFlag(aclrtEvent* event, uint32_t /*flag*/) {
-  return aclrtCreateEvent(event);
-}
-
-aclError aclrtDestroyEvent(aclrtEvent event) {
-  return AclCall([&] {
-    EventOf(event);
-    Handles<Event>::Remove(event);
-  });
-}
-
-aclError aclrtRecordEvent(aclrtEvent event, aclrtStream stream) {
-  return AclCall([&] { EventOf(event)->Record(*Stream::Of(stream)); });
-}
-
-aclError aclrtResetEvent(aclrtEvent event, aclrtStream stream) {
-  return AclCall([&] {
-    Stream::Of(stream);
-    EventOf(event)->Reset();
-  });
-}
-
-aclError aclrtStreamWaitEvent(aclrtStream stream, aclrtEvent event) {
-  return AclCall([&] { EventOf(event)->Hold(*Stream::Of(stream)); });
-}
-
-aclError aclrtSynchronizeEvent(aclrtEvent event) {
-  return AclCall([&] { ThrowIfFailed(EventOf(event)->Await()); });
-}
-
-aclError aclrtQueryEventStatus(aclrtEvent event, aclrtEventRecordedStatus* status) {
-  return AclCall([&] {
-    *NotNull(status, "status") = EventOf(event)->IsReached() ? ACL_EVENT_RECORDED_STATUS_COMPLETE
-                                                             : ACL_EVENT_RECORDED_STATUS_NOT_READY;
-  });
-}
-
-aclError aclrtEventElapsedTime(float* ms, aclrtEvent startEvent, aclrtEvent endEvent) {
-  return AclCall([&] {
-    *NotNull(ms, "ms") = 1e3 * (EventOf(endEvent)->Time() - EventOf(startEvent)->Time());
-  });
+// Programs call it in a loop, so running out of time is not reported.
+aclError aclrtProcessReport(int32_t timeout) {
+  bool hasRun = false;
+  const aclError result = AclCall([&] { hasRun = RunNextCallback(SecondsOf(timeout)); });
+  return result != ACL_SUCCESS || hasRun ? result : ACL_ERROR_RT_REPORT_TIMEOUT;
 }

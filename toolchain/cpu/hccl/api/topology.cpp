@@ -1,6 +1,5 @@
 // The queries that vendor code looks up in libhccl_fwk.so.
 #include <hccl/hccl_rank_graph.h>
-#include <hccl/hccl_res.h>
 #include <hccl/hcom.h>
 
 #include <algorithm>
@@ -15,13 +14,18 @@ namespace {
 RankGraph GraphOf(HcclComm comm) { return RankGraph(*Communicator::Of(comm)); }
 
 // Callers never give a list back, so each distinct one is kept for the life of the process.
-void Lend(const std::vector<uint32_t>& list, uint32_t** items, uint32_t* count) {
+template <typename Item>
+void Lend(const std::vector<Item>& list, Item** items, uint32_t* count) {
   static std::mutex mutex;
-  static auto* lent = new std::list<std::vector<uint32_t>>;
+  static auto* lent = new std::list<std::vector<Item>>;
   NotNull(items, "the pointer for the list");
   NotNull(count, "the pointer for its size");
   const std::lock_guard lock(mutex);
-  auto kept = std::find(lent->begin(), lent->end(), list);
+  auto kept = std::find_if(lent->begin(), lent->end(), [&](const std::vector<Item>& other) {
+    return other.size() == list.size() &&
+           (list.empty() ||
+            std::memcmp(other.data(), list.data(), list.size() * sizeof(Item)) == 0);
+  });
   if (kept == lent->end()) kept = lent->insert(kept, list);
   *items = kept->data();
   *count = kept->size();
@@ -36,15 +40,6 @@ HcclResult HcomGetCommHandleByGroup(const char* group, HcclComm* commHandle) {
   return HcclCall([&] {
     NotNull(commHandle, "commHandle");
     *commHandle = Communicator::Named(NotNull(group, "group"));
-  });
-}
-
-HcclResult HcclGetHcclBuffer(HcclComm comm, void** buffer, uint64_t* size) {
-  return HcclCall([&] {
-    NotNull(size, "size");
-    const Range whole = Communicator::Of(comm)->Buffer();
-    *NotNull(buffer, "buffer") = whole.Data();
-    *size = whole.Bytes();
   });
 }
 
@@ -69,4 +64,9 @@ HcclResult HcclRankGraphGetRanksByLayer(HcclComm comm, uint32_t netLayer, uint32
 HcclResult HcclRankGraphGetInstSizeListByLayer(HcclComm comm, uint32_t netLayer,
                                                uint32_t** instSizeList, uint32_t* listSize) {
   return HcclCall([&] { Lend(GraphOf(comm).InstanceSizes(netLayer), instSizeList, listSize); });
+}
+
+HcclResult HcclRankGraphGetLinks(HcclComm comm, uint32_t netLayer, uint32_t srcRank,
+                                 uint32_t dstRank, CommLink** links, uint32_t* linkNum) {
+  return HcclCall([&] { Lend(GraphOf(comm).Links(netLayer, srcRank, dstRank), links, linkNum); });
 }

@@ -30,13 +30,15 @@ struct KernelEntry {
   const char* symbol;
 };
 
-enum class Generation { k910B, k910_93, k950 };
+// The library has no collectives for the others, but runs users' kernels on them.
+enum class Generation { kOther, k910B, k910_93, k950 };
 
 struct Soc {
   const char* name;     // As aclrtGetSocName gives it.
   const char* aliases;  // What HCCL_CPU_SOC may say, without "Ascend". Each is between spaces.
   Generation generation;
   uint32_t deviceType;
+  uint32_t serverRanks;
   uint32_t cores;
   uint32_t localBytes;
   Table<uint16_t> entries;  // Those of kKernelEntries that it can run.

@@ -19,6 +19,16 @@ std::string FormatList(const char* format, va_list arguments) {
 
 }  // namespace
 
+void FirstError::Set(const Error& error) {
+  const std::lock_guard lock(mutex_);
+  if (!error_) error_ = error;
+}
+
+std::optional<Error> FirstError::Get() const {
+  const std::lock_guard lock(mutex_);
+  return error_;
+}
+
 std::string Format(const char* format, ...) {
   va_list arguments;
   va_start(arguments, format);

@@ -4,6 +4,8 @@
 #include <acl/acl_base.h>
 #include <hccl/hccl_types.h>
 
+#include <mutex>
+#include <optional>
 #include <stdexcept>
 #include <string>
 
@@ -17,6 +19,17 @@ struct Error : std::runtime_error {
   HcclResult AsHccl() const { return IsAcl() ? HCCL_E_RUNTIME : HcclResult(code); }
 
   int code;  // An HcclResult or an aclError.
+};
+
+// Keeps the first failure for good.
+class FirstError {
+ public:
+  void Set(const Error& error);
+  std::optional<Error> Get() const;
+
+ private:
+  mutable std::mutex mutex_;
+  std::optional<Error> error_;
 };
 
 [[gnu::format(printf, 1, 2)]] std::string Format(const char* format, ...);

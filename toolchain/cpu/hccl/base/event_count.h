@@ -9,6 +9,9 @@
 namespace hccl_cpu {
 
 constexpr double kForever = 1e12;
+// When a waiter says, once, what it is waiting for. The timeouts are far too long to wait in
+// silence.
+constexpr double kNoticeSeconds = 10;
 
 // In seconds, from some fixed moment.
 double Now();

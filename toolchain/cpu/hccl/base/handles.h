@@ -9,6 +9,8 @@
 #include <mutex>
 #include <vector>
 
+#include "hccl/base/error.h"
+
 namespace hccl_cpu {
 
 inline std::atomic<uintptr_t> lastHandle{0};  // Of any type.
@@ -18,34 +20,43 @@ template <typename T>
 class Handles {
  public:
   static void* Add(std::shared_ptr<T> object) {
-    const std::lock_guard lock(All().mutex_);
+    const std::lock_guard lock(Instance().mutex_);
     void* handle = reinterpret_cast<void*>(++lastHandle);
-    All().objects_[handle] = std::move(object);
+    Instance().objects_[handle] = std::move(object);
     return handle;
   }
 
   // Null if there is none.
   static std::shared_ptr<T> Find(void* handle) {
-    const std::lock_guard lock(All().mutex_);
-    const auto found = All().objects_.find(handle);
-    return found == All().objects_.end() ? nullptr : std::static_pointer_cast<T>(found->second);
+    const std::lock_guard lock(Instance().mutex_);
+    const auto found = Instance().objects_.find(handle);
+    return found == Instance().objects_.end() ? nullptr
+                                              : std::static_pointer_cast<T>(found->second);
+  }
+
+  static std::shared_ptr<T> Of(void* handle, const char* name, int code) {
+    if (auto object = Find(handle)) return object;
+    Throw(code, "%s %p is destroyed, or was never created", name, handle);
   }
 
   static void Remove(void* handle) {
     const std::shared_ptr<T> outlivesTheLock = Find(handle);
-    const std::lock_guard lock(All().mutex_);
-    All().objects_.erase(handle);
+    const std::lock_guard lock(Instance().mutex_);
+    Instance().objects_.erase(handle);
   }
 
-  static std::vector<void*> List() {
-    const std::lock_guard lock(All().mutex_);
-    std::vector<void*> handles;
-    for (const auto& [handle, object] : All().objects_) handles.push_back(handle);
-    return handles;
+  // In the order of their making.
+  static std::vector<std::shared_ptr<T>> All() {
+    const std::lock_guard lock(Instance().mutex_);
+    std::vector<std::shared_ptr<T>> all;
+    for (const auto& [handle, object] : Instance().objects_) {
+      all.push_back(std::static_pointer_cast<T>(object));
+    }
+    return all;
   }
 
  private:
-  static Handles& All() {
+  static Handles& Instance() {
     static auto* all = new Handles;
     return *all;
   }

@@ -7,9 +7,9 @@
 
 namespace hccl_cpu {
 
-CallRecord::CallRecord(const char* name, const Dtype* type) {
+CallRecord::CallRecord(const char* name, const char* type) {
   std::snprintf(function, sizeof(function), "%s", name);
-  if (type) std::snprintf(dataType, sizeof(dataType), "%s", type->enumerator);
+  std::snprintf(dataType, sizeof(dataType), "%s", type);
 }
 
 std::string CallRecord::Text() const {
@@ -20,7 +20,8 @@ std::string CallRecord::Text() const {
   if (reduceOp != kNone) text += Format(", %s", kReductions[reduceOp]);
   if (root != kNone) text += Format(", root %u", root);
   if (peer != kNone) text += Format(", peer %u", peer);
-  return text + (isDeterministic ? ", deterministic)" : ")");
+  text += isDeterministic ? ", deterministic)" : ")";
+  return emptyBefore ? text + Format(" after %u with a count of 0", emptyBefore) : text;
 }
 
 bool CallRecord::Matches(const CallRecord& other) const {

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <string>
 
-#include "hccl/base/catalog.h"
+#include "hccl/base/environment.h"
 
 namespace hccl_cpu {
 
@@ -14,13 +14,12 @@ using PerRank = std::array<uint64_t, kMostRanks>;
 
 // A set of ranks, one bit each.
 using Ranks = uint64_t;
-constexpr Ranks Only(uint32_t rank) { return Ranks{1} << rank; }
 
 // Plain data, since it lives in shared memory.
 struct CallRecord {
   static constexpr uint32_t kNone = ~0u;  // Of an argument that the function lacks.
 
-  CallRecord(const char* function, const Dtype* type);
+  CallRecord(const char* function, const char* dataType);
 
   // As a program would write it.
   std::string Text() const;
@@ -33,10 +32,13 @@ struct CallRecord {
   uint32_t reduceOp = kNone;
   uint32_t root = kNone;
   uint32_t peer = kNone;
+  uint32_t emptyBefore = 0;  // Sends or receives with a count of 0 since the last other one.
   bool isDeterministic = false;
+  bool isCaptured = false;
   // In bytes, for the forms with a count for each rank.
   PerRank sent{};
   PerRank expected{};
+  PerRank displacements{};  // In elements, where all ranks must give the same.
 };
 
 }  // namespace hccl_cpu

@@ -4,7 +4,7 @@
 
 #include "hccl/base/environment.h"
 #include "hccl/base/handles.h"
-#include "hccl/runtime/device.h"
+#include "hccl/runtime/context.h"
 
 namespace hccl_cpu {
 namespace {
@@ -36,7 +36,10 @@ void CheckDevicesDiffer(const Topology& places) {
 void CheckRank(uint32_t rank, uint64_t ranks) {
   if (rank >= ranks) Throw(HCCL_E_PARA, "there is no rank %u among %lu ranks", rank, ranks);
   const Soc& soc = TheMachine().soc;
-  const uint32_t most = soc.generation == Generation::k910B ? kServerRanks : kMostRanks;
+  if (soc.generation == Generation::kOther) {
+    Throw(HCCL_E_NOT_SUPPORT, "the library has no collectives for the %s", soc.name);
+  }
+  const uint32_t most = soc.generation == Generation::k910B ? soc.serverRanks : kMostRanks;
   if (ranks > most) {
     Throw(HCCL_E_NOT_SUPPORT, "%lu ranks are too many: the simulated %s takes %u", ranks, soc.name,
           most);
@@ -50,24 +53,62 @@ Communicator::Communicator(const std::string& key, uint32_t rank, int32_t device
       device(device),
       settings(settings),
       member(key, rank, ranks, device, settings),
+      key_(key),
       topology_(std::move(topology)),
       launcher_(AreasOfAll(member), rank, rank) {}
 
+HcclComm Communicator::Publish() {
+  return handle_ = Handles<Communicator>::Add(shared_from_this());
+}
+
+void Communicator::Destroy() {
+  Handles<Communicator>::Remove(handle_);
+  claim_.reset();
+}
+
+void Communicator::CheckIsNew(const std::string& key, uint32_t rank, const Place& place,
+                              const Settings& settings, bool isFromTable) {
+  for (const auto& other : Handles<Communicator>::All()) {
+    const bool isPeer = other->key_ == key && other->rank != rank;
+    const std::string& server = other->topology_[other->rank].server;
+    if (other->device != place.device || isPeer) continue;
+    if (server != place.server && !server.empty() && !place.server.empty()) continue;
+    if (isFromTable && other->claim_) {
+      Throw(HCCL_E_UNAVAIL,
+            "device %d has a communicator from a rank table already; destroy it first, or make "
+            "others with HcclCreateSubCommConfig",
+            DeviceIdOf(place.device));
+    }
+    if (other->settings.name != settings.name) continue;
+    Throw(HCCL_E_PARA,
+          "device %d has a communicator named \"%s\" already; destroy it first, or give this one "
+          "another hcclCommName or subCommId",
+          DeviceIdOf(place.device), settings.name.c_str());
+  }
+}
+
 std::shared_ptr<Communicator> Communicator::Of(HcclComm handle) {
-  if (!handle) Throw(HCCL_E_PTR, "the communicator is null");
-  if (auto communicator = Handles<Communicator>::Find(handle)) return communicator;
-  Throw(HCCL_E_PARA, "the communicator %p is destroyed, or was never created", handle);
+  return Handles<Communicator>::Of(NotNull(handle, "the communicator"), "the communicator",
+                                   HCCL_E_PARA);
 }
 
 HcclComm Communicator::Named(const std::string& name) {
   const int32_t device = CurrentDevice();
-  for (void* handle : Handles<Communicator>::List()) {
-    const auto candidate = Handles<Communicator>::Find(handle);
-    if (candidate && candidate->device == device && candidate->settings.name == name) {
-      return handle;
-    }
+  for (const auto& candidate : Handles<Communicator>::All()) {
+    if (candidate->device == device && candidate->settings.name == name) return candidate->handle_;
   }
-  Throw(HCCL_E_PARA, "device %d has no communicator named \"%s\"", device, name.c_str());
+  Throw(HCCL_E_PARA, "device %d has no communicator named \"%s\"", DeviceIdOf(device),
+        name.c_str());
+}
+
+void Communicator::ClaimRank() {
+  claim_.emplace(Format("claim on rank %u of ", rank) + key_);
+  if (claim_->IsAlive(0)) {
+    Throw(HCCL_E_UNAVAIL,
+          "another job is rank %u of this rank table; give each job its own HCCL_CPU_JOB", rank);
+  }
+  claim_->Sign(0);
+  claim_->LetOthersIn();
 }
 
 void Communicator::AwaitAllRanks() {
@@ -81,11 +122,14 @@ void Communicator::AwaitAllRanks() {
 std::shared_ptr<Communicator> Communicator::Split(const std::vector<uint32_t>& members,
                                                   uint32_t subRank, uint64_t id,
                                                   const HcclCommConfig* config) {
+  if (isPart_) {
+    Throw(HCCL_E_NOT_SUPPORT, "a sub-communicator cannot be divided; divide its parent instead");
+  }
   if (members[subRank] != rank) {
     Throw(HCCL_E_PARA, "rankIds[%u] is %u, but this is rank %u", subRank, members[subRank], rank);
   }
   const Settings own = ReadSettings(config, Format("%s_sub_%lu", settings.name.c_str(), id));
-  std::string key = Format("part %lu of %lx:", id, member.Shared().Header().identity);
+  std::string key = Format("part %s of %lx:", own.name.c_str(), member.Shared().Header().identity);
   Topology places(members.size());
   Ranks listed = 0;
   for (uint32_t i = 0; i < members.size(); ++i) {
@@ -95,6 +139,7 @@ std::shared_ptr<Communicator> Communicator::Split(const std::vector<uint32_t>& m
     key += Format(" %u", members[i]);
     places[i] = topology_[members[i]];
   }
+  CheckIsNew(key, subRank, places[subRank], own, /*isFromTable=*/false);
   // Nobody waits, so a rank may make the same part again before its peers have made the first.
   const std::lock_guard lock(mutex_);
   const size_t earlier = std::count(splits_.begin(), splits_.end(), key);
@@ -102,6 +147,7 @@ std::shared_ptr<Communicator> Communicator::Split(const std::vector<uint32_t>& m
       new Communicator(key + Format(" #%zu", earlier), subRank, device, std::move(places), own),
       [parent = weak_from_this()](Communicator* ended) { EndPart(ended, parent.lock()); });
   part->member.SetParent(std::shared_ptr<Membership>(shared_from_this(), &member), members);
+  part->isPart_ = true;
   splits_.push_back(key);
   return part;
 }
@@ -118,28 +164,34 @@ void Communicator::EndPart(Communicator* part, const std::shared_ptr<Communicato
   parts.erase(std::remove_if(parts.begin(), parts.end(), isOver), parts.end());
 }
 
-void Communicator::Enqueue(Stream& stream, const char* function, std::function<void()> work) {
+void Communicator::Enqueue(Stream& stream, const char* function, Stream::Task work) {
   if (const std::optional<Error> failure = Failure()) {
     Throw(failure->code, "the communicator has failed: %s", failure->what());
   }
-  const std::lock_guard lock(mutex_);
-  stream.Enqueue([self = shared_from_this(), turn = turnsGiven_, function,
-                  work = std::move(work)](bool isCancelled) {
-    self->TakeTurn(turn, function, [&] {
-      if (isCancelled) Throw(HCCL_E_RUNTIME, "rank %u's stream stopped at a failure", self->rank);
-      work();
+  stream.Issue([self = shared_from_this(), function,
+                work = std::make_shared<const Stream::Task>(std::move(work))](Stream& target) {
+    const std::lock_guard lock(self->mutex_);
+    target.Enqueue([self, function, work, turn = self->turnsGiven_](Stream& running) {
+      self->TakeTurn(turn, function, running, *work);
     });
+    ++self->turnsGiven_;
   });
-  ++turnsGiven_;
 }
 
-void Communicator::TakeTurn(uint64_t turn, const char* function, FunctionRef<void> work) {
+void Communicator::TakeTurn(uint64_t turn, const char* function, Stream& stream,
+                            const Stream::Task& work) {
   turnOver_.WaitUntil([&] { return turnsTaken_ == turn; });
   std::optional<Error> failure = Failure();
   try {
-    if (!failure) work();
+    if (stream.IsCancelled()) {
+      Throw(HCCL_E_RUNTIME, "rank %u's stream stopped at a failure, or was destroyed by force",
+            rank);
+    }
+    member.Shared().Enter(stream.ClockBeforeTask());
+    if (!failure) work(stream);
+    member.Shared().Leave(stream.clock);
   } catch (const std::exception&) {
-    failure = CaughtError();
+    if (!failure) failure = CaughtError();
   }
   if (failure && member.Fail(*failure)) {
     Report(Format("%s failed on rank %u: %s", function, rank, failure->what()));

@@ -6,6 +6,7 @@
 
 #include "hccl/comm/launcher.h"
 #include "hccl/comm/membership.h"
+#include "hccl/comm/resources.h"
 #include "hccl/comm/topology.h"
 #include "hccl/runtime/stream.h"
 
@@ -20,23 +21,33 @@ class Communicator : public std::enable_shared_from_this<Communicator> {
   Communicator(const std::string& key, uint32_t rank, int32_t device, Topology topology,
                const Settings& settings);
 
+  // Gives it a handle, by which the program knows it until it is destroyed.
+  HcclComm Publish();
+  void Destroy();
+
+  // Throws if the device has a communicator that forbids this one. One process may play several
+  // servers, and ranks of one communicator on one device get a better message later.
+  static void CheckIsNew(const std::string& key, uint32_t rank, const Place& place,
+                         const Settings& settings, bool isFromTable);
   // Throws HCCL_E_PTR for null, and HCCL_E_PARA for a handle that is not a living communicator's.
   static std::shared_ptr<Communicator> Of(HcclComm handle);
   // Among those of the current device. Throws HCCL_E_PARA if there is none.
   static HcclComm Named(const std::string& name);
 
   void AwaitAllRanks();
+  // For one from a rank table. Throws if another job that is not told apart has this rank.
+  void ClaimRank();
   // `members` are ranks of this one, and the new rank `subRank` is this one.
   std::shared_ptr<Communicator> Split(const std::vector<uint32_t>& members, uint32_t subRank,
                                       uint64_t id, const HcclCommConfig* config);
 
   const Topology& Places() const { return topology_; }
   // Of twice HCCL_BUFFSIZE. The windows are at its start.
-  Range Buffer() const { return member.Shared().AreasOf(rank).buffer; }
+  Range OwnBuffer() const { return member.Shared().BufferOf(rank).range; }
   std::optional<Error> Failure() const { return member.FateOf(rank); }
 
   // Work on one communicator runs in the order of the calls, whichever streams they name.
-  void Enqueue(Stream& stream, const char* function, std::function<void()> work);
+  void Enqueue(Stream& stream, const char* function, Stream::Task work);
 
   // These are for such work.
   Launcher& ForAllRanks() { return launcher_; }
@@ -48,11 +59,18 @@ class Communicator : public std::enable_shared_from_this<Communicator> {
   const int32_t device;
   const Settings settings;
   Membership member;
+  Resources resources{member, device};
+  // Calls with a count of 0 since the last message to each peer, and from it.
+  std::atomic<uint32_t> emptyMessages[kMostRanks][2] = {};
 
  private:
   static void EndPart(Communicator* part, const std::shared_ptr<Communicator>& parent);
-  void TakeTurn(uint64_t turn, const char* function, FunctionRef<void> work);
+  void TakeTurn(uint64_t turn, const char* function, Stream& stream, const Stream::Task& work);
 
+  const std::string key_;
+  HcclComm handle_ = nullptr;
+  bool isPart_ = false;
+  std::optional<Rendezvous> claim_;
   Topology topology_;
   Launcher launcher_;
   std::unique_ptr<Launcher> channels_[kMostRanks][2];

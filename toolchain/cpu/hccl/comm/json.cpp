@@ -2,33 +2,22 @@
 
 #include <iconv.h>
 
-#include <cstdio>
+#include <algorithm>
 #include <cstring>
-#include <memory>
 
-#include "hccl/base/error.h"
+#include "hccl/base/files.h"
 
 namespace hccl_cpu {
 namespace {
 
-constexpr size_t kLargestFileBytes = 1 << 20;
+constexpr size_t kLargestFileMiB = 1;
 constexpr int kDeepestNesting = 32;
 
-std::string ReadFile(const char* path) {
-  const std::unique_ptr<FILE, int (*)(FILE*)> file(std::fopen(path, "rbe"), std::fclose);
-  std::string bytes(kLargestFileBytes + 1, '\0');
-  if (file) bytes.resize(std::fread(bytes.data(), 1, bytes.size(), file.get()));
-  if (!file || std::ferror(file.get())) {
-    ThrowSystemError(HCCL_E_PARA, Format("cannot read %s", path));
-  }
-  if (bytes.size() > kLargestFileBytes) Throw(HCCL_E_PARA, "%s is larger than 1 MiB", path);
-  return bytes;
-}
-
 // The text ends before the first unit that is not valid.
-std::string FromUtf16(std::string units, const char* encoding) {
+std::string ToUtf8(std::string units, const char* encoding) {
   const iconv_t converter = iconv_open("UTF-8", encoding);
-  if (converter == iconv_t(-1)) ThrowSystemError(HCCL_E_SYSCALL, "cannot convert UTF-16");
+  if (converter == iconv_t(-1))
+    ThrowSystemError(HCCL_E_SYSCALL, Format("cannot read %s", encoding));
   std::string text(2 * units.size(), '\0');
   char *from = units.data(), *to = text.data();
   size_t left = units.size(), room = text.size();
@@ -37,17 +26,19 @@ std::string FromUtf16(std::string units, const char* encoding) {
   return text.erase(text.size() - room);
 }
 
-// Without a mark the bytes stay as they are: only ASCII has a meaning, and the rest are labels.
-std::string WithoutByteOrderMark(const std::string& bytes) {
-  const auto startsWith = [&](const char* mark) { return bytes.rfind(mark, 0) == 0; };
-  if (startsWith("\xFE\xFF") || startsWith("\xFF\xFE")) return FromUtf16(bytes, "UTF-16");
-  return bytes.substr(startsWith("\xEF\xBB\xBF") ? 3 : 0);
+std::string ReadText(const char* path) {
+  const std::string bytes = ReadFile(path, kLargestFileMiB, HCCL_E_INTERNAL),
+                    text = ToUtf8(bytes, "UTF-8");
+  if (text.size() < bytes.size()) {
+    Throw(HCCL_E_INTERNAL, "%s:%zu: not UTF-8; save the file in that encoding", path,
+          1 + std::count(text.begin(), text.end(), '\n'));
+  }
+  return text.substr(text.rfind("\xEF\xBB\xBF", 0) == 0 ? 3 : 0);
 }
 
 class JsonParser {
  public:
-  explicit JsonParser(const char* path)
-      : path_(path), text_(WithoutByteOrderMark(ReadFile(path))), at_(text_.c_str()) {}
+  explicit JsonParser(const char* path) : path_(path), text_(ReadText(path)), at_(text_.c_str()) {}
 
   Json Document() {
     Json document = Value(0);
@@ -68,8 +59,11 @@ class JsonParser {
     } else if (Takes('[')) {
       value.kind = Json::Kind::kList;
       ReadItems(value, ']', depth);
+    } else if (*at_ == '"') {
+      value.kind = Json::Kind::kString;
+      value.text = String();
     } else {
-      value.text = *at_ == '"' ? String() : Word();
+      value.text = Word();
     }
     return value;
   }
@@ -107,7 +101,7 @@ class JsonParser {
       const long unit = std::strtol(std::string(at_ + 2, 4).c_str(), nullptr, 16);
       units += {char(unit >> 8), char(unit)};
     }
-    if (!units.empty()) return FromUtf16(units, "UTF-16BE");
+    if (!units.empty()) return ToUtf8(units, "UTF-16BE");
     constexpr std::string_view kLetters = "\"\\/bfnrt", kMeanings = "\"\\/\b\f\n\r\t";
     const size_t index = kLetters.find(*++at_);
     if (index == kLetters.npos) Expected("an escape after the backslash");
@@ -140,7 +134,8 @@ class JsonParser {
     const std::string found = IsAtEnd()                   ? "the end of the file"
                               : *at_ >= ' ' && *at_ < 127 ? Format("'%c'", *at_)
                                                           : Format("byte 0x%02x", uint8_t(*at_));
-    Throw(HCCL_E_PARA, "%s:%d: not JSON: expected %s, found %s", path_, line_, what, found.c_str());
+    Throw(HCCL_E_INTERNAL, "%s:%d: not JSON: expected %s, found %s", path_, line_, what,
+          found.c_str());
   }
 
   const char* path_;

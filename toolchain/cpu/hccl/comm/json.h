@@ -10,16 +10,16 @@
 namespace hccl_cpu {
 
 struct Json {
-  enum class Kind { kScalar, kList, kObject };
+  enum class Kind { kString, kWord, kList, kObject };
 
-  Kind kind = Kind::kScalar;
+  Kind kind = Kind::kWord;
   int line = 1;
   std::string key;   // Its name in the object that holds it.
   std::string text;  // A string, or a number or word as written.
   std::vector<Json> items;
 };
 
-// Throws HCCL_E_PARA with the file and line.
+// Throws HCCL_E_INTERNAL, as the vendor does for a rank table that it cannot load.
 Json ReadJson(const char* path);
 
 }  // namespace hccl_cpu

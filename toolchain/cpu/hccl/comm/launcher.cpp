@@ -27,8 +27,6 @@ launch::Config ConfigFor(const std::vector<Areas>& members) {
 
 }  // namespace
 
-cpu_model::Chip TheChip() { return {TheMachine().soc.cores, TheMachine().soc.localBytes}; }
-
 Launcher::Launcher(std::vector<Areas> members, uint32_t rank, uint32_t shownRank)
     : members_(std::move(members)),
       rank_(rank),
@@ -37,6 +35,9 @@ Launcher::Launcher(std::vector<Areas> members, uint32_t rank, uint32_t shownRank
 
 std::vector<cpu_model::Launch> Launcher::Launches(const KernelCall& given) {
   std::vector<launch::RankArguments> ranks(config_.ranks);
+  for (uint32_t peer = 0; given.isGraphMode && peer < config_.ranks; ++peer) {
+    ranks[peer].input = GraphInput(peer);
+  }
   launch::RankArguments& own = ranks[rank_];
   own.input = given.input;
   own.output = given.output;
@@ -64,14 +65,20 @@ std::vector<cpu_model::Launch> Launcher::Launches(const KernelCall& given) {
   call.root = given.root;
   call.coreLimit = kCoreLimit;
   call.rdmaStep = -1;
+  call.isGraphMode = given.isGraphMode;
   call.isDeterministic = given.isDeterministic;
   call.isAcrossServers = config_.ranks > kServerRanks;
 
   launch::Request request{config_, call, rank_};
   request.mostBlocks = 1;  // For the same reason as the core limit.
   std::vector<cpu_model::Launch> launches = host_.Launches(request);
-  for (const cpu_model::Launch& launch : launches) Trace(given.kernel, launch);
+  for (const cpu_model::Launch& launch : launches) Trace(given.kernel, launch, given.isGraphMode);
   return launches;
+}
+
+Range Launcher::GraphInput(uint32_t rank) const {
+  const Range buffer = members_[rank].buffer;
+  return {buffer.begin + buffer.Bytes() / 2, buffer.end};
 }
 
 cpu_model::Launch Launcher::Elementwise(Kernel kernel, const Dtype& type, Range x, Range y,
@@ -79,7 +86,7 @@ cpu_model::Launch Launcher::Elementwise(Kernel kernel, const Dtype& type, Range 
   const bool hasKeyWord = std::string_view(kernel.entry->layout) == "elementwise_4word";
   cpu_model::Launch launch = launch::ElementwiseLaunch(
       {kernel.launcher, x, y, result, type.bytes, /*blockFactor=*/0, hasKeyWord}, /*cores=*/1);
-  Trace(kernel, launch);
+  Trace(kernel, launch, /*isGraphMode=*/false);
   return launch;
 }
 
@@ -92,10 +99,10 @@ Range Launcher::Of(uint32_t rank, launch::Area area, uint64_t bytes) {
                    area == launch::Area::kLarge ? bytes : std::min(bytes, config_.bufferBytes));
 }
 
-void Launcher::Trace(Kernel kernel, const cpu_model::Launch& launch) const {
+void Launcher::Trace(Kernel kernel, const cpu_model::Launch& launch, bool isGraphMode) const {
   if (!TheMachine().isTracing) return;
-  Report(Format("rank %u launches %s of %s, blocks: %u", shownRank_, kernel.entry->symbol,
-                kernel.entry->object, launch.blocks));
+  Report(Format("rank %u launches %s of %s%s, blocks: %u", shownRank_, kernel.entry->symbol,
+                kernel.entry->object, isGraphMode ? " in graph mode" : "", launch.blocks));
 }
 
 }  // namespace hccl_cpu

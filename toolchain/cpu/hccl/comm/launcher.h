@@ -5,6 +5,7 @@
 
 #include "hccl/comm/kernels.h"
 #include "hccl/comm/segment.h"
+#include "hccl/runtime/kernel_run.h"
 #include "launch/host.h"
 
 namespace hccl_cpu {
@@ -24,13 +25,12 @@ struct KernelCall {
   uint32_t reduceOp = 0;
   uint32_t root = 0;  // For send and receive, the peer.
   bool isDeterministic = false;
+  bool isGraphMode = false;
   const Shares* sent = nullptr;
   const Shares* received = nullptr;
   const uint64_t* countMatrix = nullptr;
   const launch::Message* message = nullptr;
 };
-
-cpu_model::Chip TheChip();
 
 class Launcher final : private launch::CommMemory {
  public:
@@ -38,12 +38,14 @@ class Launcher final : private launch::CommMemory {
   Launcher(std::vector<Areas> members, uint32_t rank, uint32_t shownRank);
 
   std::vector<cpu_model::Launch> Launches(const KernelCall& call);
+  // Where a rank's input must be in graph mode on a server: in the half that no window uses.
+  Range GraphInput(uint32_t rank) const;
   // One of the `dynamic_*` kernels.
   cpu_model::Launch Elementwise(Kernel kernel, const Dtype& type, Range x, Range y, Range result);
 
  private:
   Range Of(uint32_t rank, launch::Area area, uint64_t bytes) override;
-  void Trace(Kernel kernel, const cpu_model::Launch& launch) const;
+  void Trace(Kernel kernel, const cpu_model::Launch& launch, bool isGraphMode) const;
 
   const std::vector<Areas> members_;
   const uint32_t rank_;

@@ -19,7 +19,7 @@ void Membership::Join(int32_t device, const Settings& settings) {
   const std::string terms = Format("%u ranks on %s with HCCL_BUFFSIZE %u", ranks,
                                    TheMachine().soc.name, settings.bufferMiB);
   const std::optional<int> id = rendezvous_.SegmentId();
-  segment_.emplace(id.value_or(Segment::kNew), ranks, 2 * kMiB * settings.bufferMiB);
+  segment_ = Segment::Attach(id.value_or(SharedMemory::kNew), ranks, 2 * kMiB * settings.bufferMiB);
   SegmentHeader& header = segment_->Header();
   if (!id) {
     header.identity = RandomWord();
@@ -38,6 +38,7 @@ void Membership::Join(int32_t device, const Settings& settings) {
   }
   rendezvous_.Sign(rank);
   OwnSlot().device = device;
+  OwnSlot().process = getpid();
   OwnSlot().presence = Presence::kJoined;
   if (header.joined + 1 == ranks)
     rendezvous_.Close();  // Before any rank can return and meet again.
@@ -67,8 +68,10 @@ void Membership::AwaitAllRanks(double seconds) const {
     }
     if (missing.empty()) continue;
     if (Now() > notice) {
-      Report(Format("rank %u will wait %.0f s (HCCL_CONNECT_TIMEOUT) for these ranks to come:%s",
-                    rank, seconds, missing.c_str()));
+      Report(
+          Format("rank %u will wait %.0f s (HCCL_CONNECT_TIMEOUT) for these ranks to come:%s. "
+                 "Ranks with a rank table must read the same file, or have the same HCCL_CPU_JOB",
+                 rank, seconds, missing.c_str()));
       notice = kForever;
     }
     if (Now() > end) {
@@ -77,6 +80,20 @@ void Membership::AwaitAllRanks(double seconds) const {
     }
   }
   if (header.isRefused) throw Error(HCCL_E_PARA, header.refusal.Get());
+}
+
+bool Membership::WithdrawAfter(double seconds) {
+  SegmentHeader& header = segment_->Header();
+  const auto isSettled = [&] { return HaveAllCome() || header.isRefused; };
+  if (header.arrivals.WaitUntil(isSettled, seconds)) return false;
+  rendezvous_.KeepOthersOut();
+  if (isSettled()) {
+    rendezvous_.LetOthersIn();
+    return false;
+  }
+  OwnSlot().presence = Presence::kAwaited;
+  --header.joined;
+  return hasWithdrawn_ = true;
 }
 
 void Membership::SetParent(std::weak_ptr<const Membership> parent,
@@ -113,7 +130,7 @@ const char* Membership::EndOf(uint32_t member) const {
   }
   const bool isAlive = rendezvous_.IsAlive(member);
   if (presence == Presence::kLeft) return "has left the communicator";
-  return isAlive ? nullptr : "has exited or died";
+  return isAlive || presence == Presence::kAwaited ? nullptr : "has exited or died";
 }
 
 void Membership::AnnounceWrite(uint64_t address) {

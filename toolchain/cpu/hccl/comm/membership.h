@@ -15,24 +15,27 @@ namespace hccl_cpu {
 
 // How often a waiting rank looks whether its peers are still there.
 constexpr double kCheckSeconds = 0.05;
-// When it says, once, whom it is waiting for. The timeouts are far too long to wait in silence.
-constexpr double kNoticeSeconds = 10;
 
 class Membership final : public cpu_model::fast::Peers {
  public:
   // Joins the ranks that come with the same key, without waiting for them.
   Membership(const std::string& key, uint32_t rank, uint32_t ranks, int32_t device,
              const Settings& settings);
-  ~Membership() { Leave(); }
+  ~Membership() {
+    if (!hasWithdrawn_) Leave();
+  }
 
   void Leave() { OwnSlot().presence = Presence::kLeft; }
   bool HaveAllCome() const { return segment_->Header().joined == ranks; }
 
   void AwaitAllRanks(double seconds) const;
+  // Unless all come within that time, it takes its joining back and returns true. It must then be
+  // destroyed at once.
+  bool WithdrawAfter(double seconds);
   // For ranks that do not await each other. One that is lost to the parent will never come here.
   void SetParent(std::weak_ptr<const Membership> parent, std::vector<uint32_t> ranksInParent);
 
-  const Segment& Shared() const { return *segment_; }
+  Segment& Shared() const { return *segment_; }
   RankSlot& SlotOf(uint32_t member) const { return segment_->SlotOf(member); }
   RankSlot& OwnSlot() const { return SlotOf(rank); }
 
@@ -52,10 +55,11 @@ class Membership final : public cpu_model::fast::Peers {
   // In what way the member is gone; null if it is there or may yet come.
   const char* EndOf(uint32_t member) const;
 
-  std::optional<Segment> segment_;  // Outlives the rendezvous, which vouches for it.
+  std::shared_ptr<Segment> segment_;  // Outlives the rendezvous, which vouches for it.
   Rendezvous rendezvous_;
   std::weak_ptr<const Membership> parent_;
   std::vector<uint32_t> ranksInParent_;
+  bool hasWithdrawn_ = false;
 };
 
 }  // namespace hccl_cpu

@@ -38,6 +38,7 @@ RankGraph::RankGraph(const Communicator& communicator) : rank_(communicator.rank
   const Topology& places = communicator.Places();
   for (const Place& place : places) {
     levels_.push_back(place.levels.empty() ? ImpliedLevels(place, places) : place.levels);
+    devices_.push_back(place.device);
   }
 }
 
@@ -75,6 +76,35 @@ std::vector<uint32_t> RankGraph::InstanceSizes(uint32_t layer) const {
     if (members.front() == rank) sizes.push_back(members.size());
   }
   return sizes;
+}
+
+std::vector<CommLink> RankGraph::Links(uint32_t layer, uint32_t from, uint32_t to) const {
+  OwnLevel(layer);
+  if (from == to || std::max(from, to) >= levels_.size()) {
+    Throw(HCCL_E_PARA, "the ranks are %u and %u; they must be two of the %zu", from, to,
+          levels_.size());
+  }
+  const NetLevel *source = LevelOf(from, layer), *target = LevelOf(to, layer);
+  if (!source || !target || source->instance != target->instance) return {};
+
+  // Kernels reach each other's memory within a server, and within a super-pod of the 910_93.
+  const Generation generation = TheMachine().soc.generation;
+  const bool isDirect = layer <= (generation == Generation::k910B ? 0 : 1);
+  const CommProtocol direct =
+      generation == Generation::k950 ? COMM_PROTOCOL_UB_MEM : COMM_PROTOCOL_HCCS;
+  std::vector<CommLink> links(1);
+  CommLink& link = links[0];
+  link.header = {COMM_LINK_VERSION, COMM_LINK_MAGIC_WORD, sizeof(CommLink), 0};
+  link.linkAttr.linkProtocol = isDirect ? direct : COMM_PROTOCOL_ROCE;
+  link.linkAttr.hop = 1;
+  for (const auto& [end, rank] :
+       {std::pair{&link.srcEndpointDesc, from}, {&link.dstEndpointDesc, to}}) {
+    end->protocol = link.linkAttr.linkProtocol;
+    end->commAddr.type = COMM_ADDR_TYPE_ID;
+    end->commAddr.id = end->loc.device.devPhyId = devices_[rank];
+    end->loc.locType = ENDPOINT_LOC_TYPE_DEVICE;
+  }
+  return links;
 }
 
 const NetLevel* RankGraph::LevelOf(uint32_t rank, uint32_t layer) const {

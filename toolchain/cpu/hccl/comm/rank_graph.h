@@ -17,6 +17,8 @@ class RankGraph {
   CommTopo Kind(uint32_t layer) const;
   std::vector<uint32_t> OwnInstance(uint32_t layer) const;
   std::vector<uint32_t> InstanceSizes(uint32_t layer) const;
+  // One if the two ranks share an instance of the layer, and otherwise none.
+  std::vector<CommLink> Links(uint32_t layer, uint32_t from, uint32_t to) const;
 
  private:
   // Null if that rank is not in the layer.
@@ -25,7 +27,9 @@ class RankGraph {
   std::vector<uint32_t> RanksIn(const NetLevel& instance) const;
 
   uint32_t rank_;
-  std::vector<std::vector<NetLevel>> levels_;  // By rank.
+  // By rank.
+  std::vector<std::vector<NetLevel>> levels_;
+  std::vector<int32_t> devices_;
 };
 
 }  // namespace hccl_cpu

@@ -1,4 +1,4 @@
-// Rank tables of versions 1.0, 1.2 and 2.0.
+// Rank tables of versions 1.0, 1.2 and 2.0, and the older form with a group_list.
 #pragma once
 
 #include "hccl/comm/topology.h"
@@ -7,11 +7,11 @@ namespace hccl_cpu {
 
 struct RankTable {
   Topology topology;
-  // All that it says, however it is laid out or wherever it is kept. Its ranks meet on this.
+  // All that it says, however it is laid out.
   std::string content;
 };
 
-// Throws HCCL_E_PARA with the file and line.
+// Throws with the file and line.
 RankTable ReadRankTable(const char* path);
 
 }  // namespace hccl_cpu

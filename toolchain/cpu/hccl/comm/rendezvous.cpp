@@ -16,7 +16,7 @@ namespace hccl_cpu {
 namespace {
 
 // Its number changes with the layout of the segment, so that unlike libraries never meet.
-std::string FilePrefix() { return Format("/dev/shm/hccl-cpu-1-%u-", geteuid()); }
+std::string FilePrefix() { return Format("/dev/shm/hccl-cpu-2-%u-", geteuid()); }
 
 // Byte 0 is the door, which one rank holds at a time, and byte 1 + r is rank r's.
 constexpr off_t kDoor = 0, kFirstRank = 1, kToTheEnd = 0;
@@ -158,6 +158,8 @@ void Rendezvous::Sign(uint32_t rank) {
 void Rendezvous::Close() { unlink(path_.c_str()); }
 
 void Rendezvous::LetOthersIn() { SetLock(file_, LockOn(kDoor, 1, F_UNLCK)); }
+
+void Rendezvous::KeepOthersOut() { SetLock(file_, LockOn(kDoor, 1)); }
 
 bool Rendezvous::IsAlive(uint32_t rank) const {
   return IsLockedByOthers(file_, LockOn(kFirstRank + rank, 1));

@@ -25,6 +25,7 @@ class Rendezvous {
   // After this, the same key starts another communicator.
   void Close();
   void LetOthersIn();
+  void KeepOthersOut();
 
   // Of any rank but the one that signed here.
   bool IsAlive(uint32_t rank) const;

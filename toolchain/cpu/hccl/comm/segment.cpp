@@ -1,9 +1,8 @@
 #include "hccl/comm/segment.h"
 
-#include <sys/mman.h>
-#include <sys/shm.h>
+#include <unistd.h>
 
-#include "hccl/base/error.h"
+#include <list>
 
 namespace hccl_cpu {
 namespace {
@@ -22,27 +21,29 @@ static_assert(sizeof(RankSlot) <= kSlotBytes && sizeof(SegmentHeader) <= kMiB);
 Segment::Segment(int id, uint32_t ranks, uint64_t bufferBytes)
     : ranks_(ranks),
       bufferBytes_(bufferBytes),
-      partBytes_(kSlotBytes + 2 * ranks * kChannelEndBytes + kFlagBytes + bufferBytes) {
-  const uint64_t bytes = kMiB + ranks * partBytes_;
-  id_ = id == kNew ? shmget(IPC_PRIVATE, bytes, IPC_CREAT | SHM_NORESERVE | 0600) : id;
-  void* start = id_ < 0 ? MAP_FAILED : shmat(id_, nullptr, 0);
-  const int error = errno;
-  if (id == kNew && id_ >= 0) shmctl(id_, IPC_RMID, nullptr);
-  if (start == MAP_FAILED) {
-    errno = error;
-    ThrowSystemError(HCCL_E_MEMORY,
-                     Format("cannot reserve %lu MiB of shared memory, a size that HCCL_BUFFSIZE "
-                            "lowers and that `ipcs -l` and `ulimit -v` limit",
-                            bytes / kMiB));
+      partBytes_(kSlotBytes + 2 * ranks * kChannelEndBytes + kFlagBytes + bufferBytes),
+      memory_(std::make_shared<SharedMemory>(id, kMiB + ranks * partBytes_)) {}
+
+// A forked child inherits this list, but not the memory.
+std::shared_ptr<Segment> Segment::Attach(int id, uint32_t ranks, uint64_t bufferBytes) {
+  static std::mutex mutex;
+  static auto& attached = *new std::list<std::pair<pid_t, std::weak_ptr<Segment>>>;
+  const std::lock_guard lock(mutex);
+  attached.remove_if([](const auto& item) { return item.second.expired(); });
+  for (const auto& [process, known] : attached) {
+    const std::shared_ptr<Segment> segment = known.lock();
+    if (segment && process == getpid() && segment->Id() == id) return segment;
   }
-  start_ = static_cast<uint8_t*>(start);
-  if (shmid_ds status; shmctl(id_, IPC_STAT, &status) == 0) {
-    madvise(start, status.shm_segsz, MADV_DONTFORK);  // A child would keep it alive.
-    madvise(start, status.shm_segsz, MADV_DONTDUMP);
-  }
+  const std::shared_ptr<Segment> segment(new Segment(id, ranks, bufferBytes));
+  attached.emplace_back(getpid(), segment);
+  return segment;
 }
 
-Segment::~Segment() { shmdt(start_); }
+Segment::~Segment() {
+  for (const std::shared_ptr<Allocation>& buffer : buffers_) {
+    if (buffer) Unlist(*buffer);
+  }
+}
 
 Areas Segment::AreasOf(uint32_t rank) const {
   const uint8_t* buffer = PartOf(rank + 1) - bufferBytes_;
@@ -53,6 +54,26 @@ Areas Segment::ChannelEnd(uint32_t rank, uint32_t peer, bool receives) const {
   const uint8_t* flags = PartOf(rank) + kSlotBytes + (2 * peer + receives) * kChannelEndBytes;
   return {Range::At(flags, kChannelFlagBytes),
           Range::At(flags + kChannelFlagBytes, kChannelBufferBytes)};
+}
+
+Allocation& Segment::BufferOf(uint32_t rank) {
+  const std::lock_guard lock(mutex_);
+  if (!buffers_[rank]) {
+    buffers_[rank] = Adopt(AreasOf(rank).buffer, SlotOf(rank).device, "HCCL buffer", memory_);
+  }
+  return *buffers_[rank];
+}
+
+void Segment::Enter(const VectorClock& clock) {
+  const std::lock_guard lock(mutex_);
+  entered_.Join(clock);
+  entered_.Set(kHostThroughPeers, std::max(entered_[kHostThroughPeers], clock[kHost]));
+  entered_.Set(kHost, 0);
+}
+
+void Segment::Leave(VectorClock& clock) {
+  const std::lock_guard lock(mutex_);
+  clock.Join(entered_);
 }
 
 }  // namespace hccl_cpu

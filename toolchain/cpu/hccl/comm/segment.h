@@ -1,19 +1,14 @@
-// The memory that the ranks of a communicator share. It starts as zeros, and costs only the pages
-// that are touched.
-//
-// It is a System V segment that is marked for removal at once, so it goes with its last user
-// however that ends, and a small /dev/shm does not limit it.
+// The memory that the ranks of a communicator share.
 #pragma once
 
 #include <atomic>
 
 #include "hccl/base/event_count.h"
+#include "hccl/base/shared_memory.h"
 #include "hccl/comm/call_record.h"
-#include "isa/memory.h"
+#include "hccl/runtime/memory.h"
 
 namespace hccl_cpu {
-
-using cpu_model::Range;
 
 constexpr uint64_t kMiB = 1 << 20;
 
@@ -40,6 +35,23 @@ struct alignas(64) Port {
   CallRecord calls[2];
 };
 
+constexpr uint32_t kMostRegistrations = 64;
+
+// Memory that a rank has registered, for its channels.
+struct Registration {
+  char tag[256];
+  Range range;  // In its own process.
+  // For other processes.
+  int sharedId;
+  uint64_t offset;
+};
+
+// What a rank has opened to one peer.
+struct ChannelOffer {
+  std::atomic<uint64_t> registrations;  // One bit each.
+  std::atomic<uint32_t> version;        // 0 until it asks for the channel.
+};
+
 enum class Presence : uint32_t { kAwaited, kJoined, kLeft };
 
 // What its peers can see of a rank.
@@ -47,6 +59,7 @@ struct RankSlot {
   EventCount wakeups;  // Notified after any write that the rank may be waiting for.
   alignas(64) std::atomic<Presence> presence;
   int32_t device;
+  pid_t process;
   std::atomic<int> failureCode;
   SharedText failure;
 
@@ -58,6 +71,9 @@ struct RankSlot {
   Port collectives;
   Port sends[kMostRanks];
   Port receives[kMostRanks];
+
+  Registration registrations[kMostRegistrations];
+  ChannelOffer offers[kMostRanks];
 };
 
 struct SegmentHeader {
@@ -75,19 +91,23 @@ struct Areas {
   Range buffer;
 };
 
+// The ranks of one process have one of these, so that the checks see one address for each byte.
 class Segment {
  public:
-  static constexpr int kNew = -1;
-
-  Segment(int id, uint32_t ranks, uint64_t bufferBytes);
+  static std::shared_ptr<Segment> Attach(int id, uint32_t ranks, uint64_t bufferBytes);
   ~Segment();
-  Segment(const Segment&) = delete;
 
-  int Id() const { return id_; }
-  SegmentHeader& Header() const { return *reinterpret_cast<SegmentHeader*>(start_); }
+  int Id() const { return memory_->Id(); }
+  SegmentHeader& Header() const { return *reinterpret_cast<SegmentHeader*>(memory_->Start()); }
   RankSlot& SlotOf(uint32_t rank) const { return *reinterpret_cast<RankSlot*>(PartOf(rank)); }
   Areas AreasOf(uint32_t rank) const;
   Areas ChannelEnd(uint32_t rank, uint32_t peer, bool receives) const;
+  // The buffer as device memory, which the program may use from now on.
+  Allocation& BufferOf(uint32_t rank);
+
+  // What came before a call on any rank of this process comes before its end on all of them.
+  void Enter(const VectorClock& clock);
+  void Leave(VectorClock& clock);
 
   // The rank whose part holds the address; kMostRanks if it is outside.
   uint32_t OwnerOf(uint64_t address) const {
@@ -96,13 +116,16 @@ class Segment {
   }
 
  private:
-  uint8_t* PartOf(uint32_t rank) const { return start_ + kMiB + rank * partBytes_; }
+  Segment(int id, uint32_t ranks, uint64_t bufferBytes);
+  uint8_t* PartOf(uint32_t rank) const { return memory_->Start() + kMiB + rank * partBytes_; }
 
-  uint32_t ranks_;
-  uint64_t bufferBytes_;
-  uint64_t partBytes_;
-  int id_;
-  uint8_t* start_;
+  const uint32_t ranks_;
+  const uint64_t bufferBytes_;
+  const uint64_t partBytes_;
+  const std::shared_ptr<SharedMemory> memory_;
+  std::mutex mutex_;
+  std::shared_ptr<Allocation> buffers_[kMostRanks];
+  VectorClock entered_;
 };
 
 }  // namespace hccl_cpu

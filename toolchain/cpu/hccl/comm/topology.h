@@ -15,7 +15,7 @@ struct NetLevel {
 
 struct Place {
   int32_t device = -1;
-  std::string server;            // Empty without a rank table of version 1.0 or 1.2.
+  std::string server;            // Empty without a rank table.
   std::string superPod;          // Empty unless one of version 1.2 lists the server in a pod.
   std::vector<NetLevel> levels;  // From one of version 2.0.
 };

@@ -107,6 +107,7 @@ void Complete(SharedWork& work, const Membership& member, double seconds) {
   for (Progress progress = Progress::kMoved; progress != Progress::kDone;) {
     const uint32_t count = wakeups.Count();
     progress = work.Advance();
+    if (progress == Progress::kChecked) CheckPeers(work, member);
     if (progress == Progress::kStuck && !AwaitNotification(wakeups, count)) {
       progress = WatchStall(work, member, seconds);
     }

@@ -2,14 +2,13 @@
 #pragma once
 
 #include "hccl/comm/membership.h"
+#include "hccl/runtime/kernel_run.h"
 
 namespace hccl_cpu {
 
-enum class Progress { kDone, kMoved, kStuck };
-
 class SharedWork {
  public:
-  // Never blocks. After kStuck, nothing changes until the rank is woken.
+  // Blocks for a moment at most. After kStuck, nothing changes until the rank is woken.
   virtual Progress Advance() = 0;
   // The peers that have yet to do something for it.
   virtual Ranks Awaited() const = 0;

@@ -28,15 +28,17 @@ class FusedMemory final : public launch::CommMemory {
   const Segment& shared_;
 };
 
-// All blocks of a rank run on its stream's thread.
-thread_local const cpu_model::Entry* fusedEntry;
-thread_local std::vector<uint64_t> fusedArguments;
+// Set as each block begins, and read before any other block can run.
+thread_local const FusedCall* enteredCall;
 
 // The host's rules launch a bare superkernel, whose one argument is the offset of its slots. This
 // stands in for it, and passes the offset on as the fused kernel's last argument.
 void EnterFusedKernel(const uint8_t* offset) {
-  std::memcpy(&fusedArguments.back(), offset, sizeof(uint64_t));
-  fusedEntry->run(reinterpret_cast<const uint8_t*>(fusedArguments.data()));
+  const FusedCall& call = *enteredCall;
+  std::vector<uint64_t> arguments = call.addresses;
+  arguments.push_back(reinterpret_cast<uint64_t>(call.tiling.data()));
+  std::memcpy(&arguments.emplace_back(), offset, sizeof(uint64_t));
+  cpu_model::CallEntry(*call.entry, Range::At(arguments.data(), call.entry->argumentBytes));
 }
 
 std::vector<cpu_model::Launch> FusedLaunches(const Communicator& communicator,
@@ -72,16 +74,22 @@ std::vector<cpu_model::Launch> FusedLaunches(const Communicator& communicator,
 
 }  // namespace
 
-void RunFusedCall(Communicator& communicator, const FusedCall& call) {
-  CallRecord record(Format("fused opType %u", call.superkernel->opType).c_str(), call.type);
+void RunFusedCall(Communicator& communicator, Stream& stream, const FusedCall& call) {
+  CallRecord record(Format("fused opType %u", call.superkernel->opType).c_str(),
+                    call.type->enumerator);
   record.count = call.count;
   record.reduceOp = call.reduceOp;
-  Session session(communicator, record);
-  fusedEntry = call.entry;
-  fusedArguments = call.addresses;
-  fusedArguments.push_back(reinterpret_cast<uint64_t>(call.tiling.data()));
-  fusedArguments.emplace_back();
-  session.Run(FusedLaunches(communicator, call));
+  Session session(communicator, stream, record);
+  std::vector<cpu_model::Launch> launches = FusedLaunches(communicator, call);
+  for (cpu_model::Launch& launch : launches) {
+    launch.grants.push_back({Range::At(call.tiling.data(), call.tiling.size()), Access::kRead,
+                             "tiling data", communicator.rank, /*isConstant=*/true});
+    launch.body = [&call, superkernel = std::move(launch.body)] {
+      enteredCall = &call;
+      superkernel();
+    };
+  }
+  session.Run(std::move(launches), {call.name, {}, /*isUsers=*/true});
   session.Finish();
 }
 

@@ -8,8 +8,8 @@ namespace hccl_cpu {
 
 struct FusedCall {
   const cpu_model::Entry* entry;
+  const char* name;
   std::vector<uint64_t> addresses;
-  std::vector<Hold> holds;  // Of what they point into.
   std::vector<uint8_t> tiling;
 
   const Superkernel* superkernel;
@@ -22,10 +22,10 @@ struct FusedCall {
 
 // The superkernel's window is the second half of the buffer, and may be twice its input.
 inline uint64_t MostFusedInputBytes(const Communicator& communicator) {
-  return communicator.Buffer().Bytes() / 4;
+  return communicator.OwnBuffer().Bytes() / 4;
 }
 
 // For work that the communicator has queued.
-void RunFusedCall(Communicator& communicator, const FusedCall& call);
+void RunFusedCall(Communicator& communicator, Stream& stream, const FusedCall& call);
 
 }  // namespace hccl_cpu

@@ -1,29 +1,17 @@
 #include "hccl/fused/fused_object.h"
 
-#include <dlfcn.h>
-
-#include <cstring>
-
 #include "hccl/base/environment.h"
 #include "hccl/base/error.h"
 
 namespace hccl_cpu {
 
-// Given no slash, dlopen would search the libraries' folders instead of the current one.
 FusedObject::FusedObject(const char* path)
     : path_(path),
-      handle_(dlopen(Format(std::strchr(path, '/') ? "%s" : "./%s", path).c_str(), RTLD_NOW)) {
-  if (!handle_) Throw(HCCL_E_OPEN_FILE_FAILURE, "cannot load the fused kernel: %s", dlerror());
-  const auto* format = static_cast<const uint32_t*>(dlsym(handle_, "hccl_cpu_object"));
-  if (!format || *format != cpu_model::kObjectFormat) {
-    Throw(HCCL_E_OPEN_FILE_FAILURE,
-          "%s is not this release's CPU object; compile it with CPU_MODEL_OBJECT()", path);
-  }
-}
+      object_(CpuObject::FromFile(path, HCCL_E_OPEN_FILE_FAILURE,
+                                  "compile it with CPU_MODEL_OBJECT(), as examples/mc2 does")) {}
 
 const cpu_model::Entry& FusedObject::EntryNamed(const char* symbol, uint32_t addresses) const {
-  const auto* entry = static_cast<const cpu_model::Entry*>(
-      dlsym(handle_, Format("hccl_cpu_entry_%s", symbol).c_str()));
+  const cpu_model::Entry* entry = object_.EntryNamed(symbol);
   if (!entry) Throw(HCCL_E_NOT_FOUND, "%s has no CPU_MODEL_ENTRY(%s)", path_, symbol);
   const uint64_t given = (addresses + 2ul) * sizeof(uint64_t);
   if (entry->argumentBytes != given) {
@@ -43,7 +31,7 @@ const Superkernel& FusedObject::LinkedSuperkernel(uint32_t opType, const Dtype& 
   for (const Superkernel& candidate : kSuperkernels) {
     if (candidate.opType != opType || candidate.dataType != type.code) continue;
     if (candidate.layout != layout) continue;
-    if (dlsym(handle_, candidate.symbol)) return candidate;
+    if (object_.Defines(candidate.symbol)) return candidate;
     unlinked = &candidate;
   }
   if (!unlinked) {

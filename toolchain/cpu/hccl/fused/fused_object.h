@@ -1,9 +1,9 @@
-// A user's CPU object with a fused kernel. It stays loaded for the life of the process.
+// A user's CPU object with a fused kernel.
 #pragma once
 
-#include "cpu_model/object.h"
 #include "hccl/base/catalog.h"
 #include "hccl/fused/tiling_blocks.h"
+#include "hccl/runtime/cpu_object.h"
 
 namespace hccl_cpu {
 
@@ -19,7 +19,7 @@ class FusedObject {
 
  private:
   const char* path_;
-  void* handle_;
+  const CpuObject object_;
 };
 
 }  // namespace hccl_cpu

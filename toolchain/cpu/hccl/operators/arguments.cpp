@@ -1,6 +1,6 @@
 #include "hccl/operators/arguments.h"
 
-#include "hccl/base/environment.h"
+#include "hccl/runtime/context.h"
 
 namespace hccl_cpu {
 namespace {
@@ -30,10 +30,10 @@ bool CanReduce(uint32_t code, uint32_t reduceOp) {
 
 Route::Route(HcclComm handle, aclrtStream streamHandle)
     : communicator(Communicator::Of(handle)),
-      stream(Stream::Of(NotNull(streamHandle, "the stream"), HCCL_E_PARA)) {
+      stream(StreamOf(NotNull(streamHandle, "the stream"), HCCL_E_PARA)) {
   if (stream->device == communicator->device) return;
   Throw(HCCL_E_PARA, "the stream is device %d's, but the communicator is device %d's",
-        stream->device, communicator->device);
+        DeviceIdOf(stream->device), DeviceIdOf(communicator->device));
 }
 
 uint32_t Route::CheckedRank(uint32_t rank, const char* name) const {
@@ -41,11 +41,23 @@ uint32_t Route::CheckedRank(uint32_t rank, const char* name) const {
   Throw(HCCL_E_PARA, "%s is %u, but there are %u ranks", name, rank, communicator->ranks);
 }
 
-Buffer::Buffer(const void* start, uint64_t bytes, const char* name)
-    : range(Range::At(start, bytes)) {
-  if (bytes == 0) return;
-  hold = HoldBuffer(NotNull(start, name), bytes, name, HCCL_E_PARA);
-  if (!hold) Throw(HCCL_E_PARA, "%s is freed already, or did not come from aclrtMalloc", name);
+Buffer Route::CheckedBuffer(const void* start, uint64_t bytes, const char* name) const {
+  if (bytes == 0) return {Range::At(start, 0)};
+  const Buffer buffer = FindBuffer(NotNull(start, name), bytes, name, HCCL_E_PARA);
+  const Allocation* allocation = buffer.allocation.get();
+  const bool isWindow =
+      buffer.range.Overlaps(communicator->member.Shared().AreasOf(communicator->rank).buffer);
+  if (isWindow) Throw(HCCL_E_PARA, "%s must lie outside the group's buffer", name);
+  if (!allocation || !allocation->IsOnDevice()) {
+    Throw(HCCL_E_PARA, "%s is host memory, or is freed already; take it from aclrtMalloc", name);
+  }
+  if (allocation->device != communicator->device) {
+    Throw(HCCL_E_PARA,
+          "%s is on device %d, but the communicator on device %d; call aclrtSetDevice before "
+          "aclrtMalloc",
+          name, DeviceIdOf(allocation->device), DeviceIdOf(communicator->device));
+  }
+  return buffer;
 }
 
 uint64_t CheckedCount(uint64_t count) {

@@ -11,18 +11,11 @@ struct Route {
   Route(HcclComm handle, aclrtStream streamHandle);
 
   uint32_t CheckedRank(uint32_t rank, const char* name) const;
+  // Unless it is empty, it must lie in memory from aclrtMalloc on the communicator's device.
+  Buffer CheckedBuffer(const void* start, uint64_t bytes, const char* name) const;
 
   std::shared_ptr<Communicator> communicator;
   std::shared_ptr<Stream> stream;
-};
-
-struct Buffer {
-  Buffer() = default;
-  // Unless it is empty, it must lie in an allocation: an NPU cannot reach other memory.
-  Buffer(const void* start, uint64_t bytes, const char* name);
-
-  Range range{};
-  Hold hold;
 };
 
 uint64_t CheckedCount(uint64_t count);

@@ -1,5 +1,7 @@
 #include "hccl/operators/collective.h"
 
+#include <cstring>
+
 #include "hccl/operators/methods.h"
 
 namespace hccl_cpu {
@@ -35,7 +37,7 @@ Plan ChoosePlan(const Collective& call, uint32_t ranks) {
 }
 
 CallRecord RecordOf(const Collective& call, const Communicator& communicator) {
-  CallRecord record(call.function, call.type);
+  CallRecord record(call.function, call.type->enumerator);
   record.count = call.count;
   record.reduceOp = call.reduceOp;
   record.root = call.root;
@@ -44,6 +46,9 @@ CallRecord RecordOf(const Collective& call, const Communicator& communicator) {
     record.sent[peer] = call.sent.counts[peer] * call.type->bytes;
     record.expected[peer] = call.received.counts[peer] * call.type->bytes;
   }
+  if (call.Is(Operator::kAllGatherV)) record.displacements = call.received.displacements;
+  if (call.Is(Operator::kReduceScatterV)) record.displacements = call.sent.displacements;
+  record.isCaptured = call.isCaptured;
   return record;
 }
 
@@ -59,13 +64,17 @@ bool WouldOverwriteInput(const Collective& call, uint32_t rank) {
          output.begin + call.received.displacements[rank] * call.type->bytes;
 }
 
-void CarryOut(Communicator& communicator, Collective& call, const Plan& plan) {
-  std::vector<uint8_t> copy;
+void CarryOut(Communicator& communicator, Stream& stream, Collective call, const Plan& plan) {
+  const bool isRoot = call.root == communicator.rank, isBroadcast = call.Is(Operator::kBroadcast);
+  if (!isBroadcast || isRoot) stream.Use({call.function}, call.input, Access::kRead);
+  if (!isBroadcast || !isRoot) stream.Use({call.function}, call.output, Access::kWrite);
+  std::optional<Scratch> copy;
   if (WouldOverwriteInput(call, communicator.rank)) {
-    copy.assign(call.input.range.Data(), call.input.range.Data() + call.input.range.Bytes());
-    call.input.range = Range::At(copy.data(), copy.size());
+    const Range input = call.input.range;
+    call.input.range = copy.emplace(input.Bytes()).whole;
+    std::memcpy(call.input.range.Data(), input.Data(), input.Bytes());
   }
-  Session session(communicator, RecordOf(call, communicator));
+  Session session(communicator, stream, RecordOf(call, communicator));
   plan.method(session, call, plan);
   session.Finish();
 }
@@ -75,11 +84,10 @@ void CarryOut(Communicator& communicator, Collective& call, const Plan& plan) {
 void EnqueueCollective(const Route& route, Collective call) {
   Communicator& communicator = *route.communicator;
   const Plan plan = ChoosePlan(call, communicator.ranks);
-  const char* function = call.function;
-  communicator.Enqueue(*route.stream, function,
-                       [&communicator, call = std::move(call), plan]() mutable {
-                         CarryOut(communicator, call, plan);
-                       });
+  call.isCaptured = route.stream->Capture() != nullptr;
+  communicator.Enqueue(*route.stream, call.function, [&communicator, call, plan](Stream& stream) {
+    CarryOut(communicator, stream, call, plan);
+  });
 }
 
 }  // namespace hccl_cpu

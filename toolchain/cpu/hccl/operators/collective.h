@@ -19,6 +19,7 @@ struct Collective {
   uint64_t count = 0;  // 0 for the forms with a count for each rank.
   uint32_t reduceOp = CallRecord::kNone;
   uint32_t root = CallRecord::kNone;
+  bool isCaptured = false;
   Buffer input;
   Buffer output;
   // Which part of the input goes to each rank, and where in the output each rank's part goes or is

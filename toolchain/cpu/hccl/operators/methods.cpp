@@ -25,14 +25,6 @@ uint64_t Largest(const Shares& shares) {
   return *std::max_element(shares.counts.begin(), shares.counts.end());
 }
 
-struct Scratch {
-  explicit Scratch(uint64_t bytes)
-      : memory(new uint8_t[bytes]), whole(Range::At(memory.get(), bytes)) {}
-
-  const std::unique_ptr<uint8_t[]> memory;
-  const Range whole;
-};
-
 void Exchange(Session& session, const Plan& plan, const Dtype& type, Range input,
               const Shares& sent, Range output, const Shares& received) {
   KernelCall exchange{plan.kernel, &type, input, output};
@@ -117,6 +109,14 @@ void LaunchOwnKernel(Session& session, const Collective& call, const Plan& plan)
   own.sent = &call.sent;
   own.received = &call.received;
   own.countMatrix = call.countMatrix.empty() ? nullptr : call.countMatrix.data();
+  // On a server, peers then read each other's input in place, so it must be in shared memory.
+  const uint64_t allShares = call.count * call.type->bytes * session.communicator.ranks;
+  const Range staging = session.communicator.ForAllRanks().GraphInput(session.communicator.rank);
+  own.isGraphMode = session.AreAllCaptured() && call.count > 0 && allShares <= staging.Bytes();
+  if (own.isGraphMode && TheMachine().soc.generation != Generation::k950) {
+    std::memcpy(staging.Data(), input.Data(), input.Bytes());
+    own.input = Range::At(staging.Data(), input.Bytes());
+  }
   session.Run(own);
 }
 

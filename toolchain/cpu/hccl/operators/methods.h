@@ -6,6 +6,16 @@
 
 namespace hccl_cpu {
 
+// Memory that kernels may use for the length of one call.
+struct Scratch {
+  explicit Scratch(uint64_t bytes)
+      : memory(new uint8_t[bytes]), whole(Range::At(memory.get(), bytes)) {}
+  ~Scratch() { ForgetAccessesTo(whole); }
+
+  const std::unique_ptr<uint8_t[]> memory;
+  const Range whole;
+};
+
 struct Plan {
   void (*method)(Session& session, const Collective& call, const Plan& plan);
   Kernel kernel;

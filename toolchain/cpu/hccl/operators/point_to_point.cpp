@@ -28,8 +28,9 @@ Transfer WithKernels(const Message& message) {
 // This rank's end of a channel, with the transfers that one call has for it.
 class Channel {
  public:
-  Channel(Communicator& communicator, uint32_t peer, bool receives)
+  Channel(Communicator& communicator, Stream& stream, uint32_t peer, bool receives)
       : communicator_(communicator),
+        stream_(stream),
         peer_(peer),
         receives_(receives),
         own_(PortAt(communicator.rank, peer, receives)),
@@ -42,7 +43,8 @@ class Channel {
     if (own_.posted == own_.finished) Post();
     if (!launches_) {
       if (other_.posted < own_.posted) return Progress::kStuck;
-      launches_.emplace(Launches(), communicator_.member);
+      launches_.emplace(Launches(), communicator_, stream_,
+                        LaunchOrigin{transfers_[next_]->message.function}, Only(peer_));
     }
     if (const Progress progress = launches_->Advance(); progress != Progress::kDone) {
       return progress;
@@ -70,9 +72,10 @@ class Channel {
 
   CallRecord Record() const {
     const Message& message = transfers_[next_]->message;
-    CallRecord record(message.function, message.type);
+    CallRecord record(message.function, message.type->enumerator);
     record.count = message.count;
     record.peer = peer_;
+    record.emptyBefore = message.emptyBefore;
     return record;
   }
 
@@ -83,7 +86,9 @@ class Channel {
 
   std::vector<cpu_model::Launch> Launches() const {
     const CallRecord &ours = own_.Call(own_.posted), &theirs = other_.Call(own_.posted);
-    if (ours.count != theirs.count || std::strcmp(ours.dataType, theirs.dataType) != 0) {
+    const bool areSingle = ours.function != kBatchFunction && theirs.function != kBatchFunction;
+    if (ours.count != theirs.count || (areSingle && ours.emptyBefore != theirs.emptyBefore) ||
+        std::strcmp(ours.dataType, theirs.dataType) != 0) {
       Throw(HCCL_E_INTERNAL, "the ranks disagree: rank %u called %s, but rank %u called %s",
             communicator_.rank, ours.Text().c_str(), peer_, theirs.Text().c_str());
     }
@@ -100,6 +105,7 @@ class Channel {
   }
 
   Communicator& communicator_;
+  Stream& stream_;
   const uint32_t peer_;
   const bool receives_;
   Port& own_;
@@ -111,12 +117,13 @@ class Channel {
 
 class Channels final : public SharedWork {
  public:
-  Channels(Communicator& communicator, const std::vector<Transfer>& transfers) {
+  Channels(Communicator& communicator, Stream& stream, const std::vector<Transfer>& transfers) {
     Channel* byEnd[kMostRanks][2] = {};
     for (const Transfer& transfer : transfers) {
       const Message& message = transfer.message;
       Channel*& channel = byEnd[message.peer][message.receives];
-      if (!channel) channel = &channels_.emplace_back(communicator, message.peer, message.receives);
+      if (!channel)
+        channel = &channels_.emplace_back(communicator, stream, message.peer, message.receives);
       channel->Add(transfer);
     }
   }
@@ -124,8 +131,7 @@ class Channels final : public SharedWork {
   Progress Advance() override {
     Progress overall = Progress::kDone;
     for (Channel& channel : channels_) {
-      const Progress progress = channel.Advance();
-      if (progress != Progress::kDone && overall != Progress::kMoved) overall = progress;
+      overall = std::max(overall, channel.Advance());
     }
     return overall;
   }
@@ -176,12 +182,16 @@ void EnqueueMessages(const Route& route, const char* function,
     }
   }
   CheckPairs(toSelf, fromSelf);
-  communicator.Enqueue(*route.stream, function, [&communicator, transfers, toSelf, fromSelf] {
+  communicator.Enqueue(*route.stream, function, [=, &communicator](Stream& stream) {
+    for (const Message& message : messages) {
+      stream.Use({message.function}, message.buffer,
+                 message.receives ? Access::kWrite : Access::kRead);
+    }
     for (size_t i = 0; i < toSelf.size(); ++i) {
       const Range source = toSelf[i].buffer.range;
       std::memmove(fromSelf[i].buffer.range.Data(), source.Data(), source.Bytes());
     }
-    Channels channels(communicator, transfers);
+    Channels channels(communicator, stream, transfers);
     Complete(channels, communicator.member, communicator.settings.executionSeconds);
   });
 }

@@ -12,6 +12,7 @@ struct Message {
   const Dtype* type;
   uint64_t count;
   Buffer buffer;
+  uint32_t emptyBefore = 0;
 };
 
 // Messages of one channel pass in order; channels do not wait for each other. Those to the rank

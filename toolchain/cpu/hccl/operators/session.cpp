@@ -2,8 +2,8 @@
 
 namespace hccl_cpu {
 
-Session::Session(Communicator& communicator, const CallRecord& call)
-    : communicator(communicator), number_(PortOf(communicator.rank).posted + 1) {
+Session::Session(Communicator& communicator, Stream& stream, const CallRecord& call)
+    : communicator(communicator), stream_(stream), number_(PortOf(communicator.rank).posted + 1) {
   PortOf(communicator.rank).Post(call);
   // The last to come wakes all, so that nobody is woken once for each peer.
   if (Awaited() == 0) {
@@ -16,8 +16,19 @@ Session::Session(Communicator& communicator, const CallRecord& call)
 }
 
 void Session::Run(std::vector<cpu_model::Launch> launches) {
-  launches_.emplace(std::move(launches), communicator.member);
+  Run(std::move(launches), {CallOf(communicator.rank).function});
+}
+
+void Session::Run(std::vector<cpu_model::Launch> launches, const LaunchOrigin& origin) {
+  launches_.emplace(std::move(launches), communicator, stream_, origin, ~Ranks{0});
   Complete(*this, communicator.member, communicator.settings.executionSeconds);
+}
+
+bool Session::AreAllCaptured() const {
+  for (uint32_t rank = 0; rank < communicator.ranks; ++rank) {
+    if (!CallOf(rank).isCaptured) return false;
+  }
+  return true;
 }
 
 void Session::Finish() { PortOf(communicator.rank).finished = number_; }
@@ -52,6 +63,17 @@ void Session::CheckAgreement() const {
             "%s with %lu bytes from rank %u",
             from, CallOf(from).Text().c_str(), CallOf(from).sent[to], to, to,
             CallOf(to).Text().c_str(), CallOf(to).expected[from], from);
+    }
+  }
+  for (uint32_t rank = 1; CallOf(0).count == 0 && rank < ranks; ++rank) {
+    for (uint32_t share = 0; share < ranks; ++share) {
+      const uint64_t first = CallOf(0).displacements[share],
+                     own = CallOf(rank).displacements[share];
+      if (first == own) continue;
+      Throw(HCCL_E_INTERNAL,
+            "the ranks disagree: in %s, displacement %u is %lu on rank 0, but %lu on rank %u; all "
+            "must give the same list",
+            CallOf(0).Text().c_str(), share, first, own, rank);
     }
   }
 }

@@ -9,10 +9,12 @@ namespace hccl_cpu {
 class Session final : private SharedWork {
  public:
   // Returns once every rank has made the same call, and throws if one has made another.
-  Session(Communicator& communicator, const CallRecord& call);
+  Session(Communicator& communicator, Stream& stream, const CallRecord& call);
 
   void Run(const KernelCall& call) { Run(communicator.ForAllRanks().Launches(call)); }
   void Run(std::vector<cpu_model::Launch> launches);
+  void Run(std::vector<cpu_model::Launch> launches, const LaunchOrigin& origin);
+  bool AreAllCaptured() const;
   // Tells the peers that they need nothing more of this rank.
   void Finish();
 
@@ -27,6 +29,7 @@ class Session final : private SharedWork {
   const CallRecord& CallOf(uint32_t rank) const { return PortOf(rank).Call(number_); }
   void CheckAgreement() const;
 
+  Stream& stream_;
   const uint64_t number_;
   std::optional<LaunchQueue> launches_;  // None until all have agreed.
 };

@@ -1,82 +1,165 @@
 #include "hccl/runtime/stream.h"
 
-#include <utility>
+#include <thread>
 
 #include "hccl/base/handles.h"
-#include "hccl/runtime/device.h"
+#include "hccl/runtime/graph.h"
 
 namespace hccl_cpu {
+namespace {
 
-Stream::Stream(int32_t device) : device(device), thread_([this] { Serve(); }) {}
+// Handing a small call to another thread and back costs more than the call. So where a program has
+// been waiting for its work at once, the stream's thread is left asleep, for at most this long.
+constexpr double kNapSeconds = 2e-3;
 
-Stream::~Stream() {
-  isClosing_ = true;
+// The stream for whose thread the calling one has put off the wakeup.
+thread_local std::weak_ptr<Stream> unwoken;
+
+}  // namespace
+
+HostWait::HostWait(const Stream* awaited) {
+  ++count_;
+  if (const auto stream = unwoken.lock(); stream && stream.get() != awaited) stream->work_.Notify();
+  unwoken.reset();
+}
+
+std::shared_ptr<Stream> Stream::Create(aclrtContext context, int32_t device) {
+  const std::shared_ptr<Stream> stream(new Stream(context, device));
+  std::thread([stream] { stream->Serve(); }).detach();
+  stream->handle = Handles<Stream>::Add(stream);
+  return stream;
+}
+
+void Stream::Destroy() {
+  Synchronize();
+  if (!isClosed_.exchange(true)) ReleaseTimeline(timeline_);
+  Close();
+}
+
+void Stream::Abandon() {
+  isAbandoned_ = isClosed_ = true;
+  Close();
+}
+
+void Stream::Close() {
+  SetCapture(nullptr);
+  Handles<Stream>::Remove(handle);
   work_.Notify();
-  thread_.join();
 }
 
-std::shared_ptr<Stream> Stream::Of(aclrtStream handle, int code) {
-  if (!handle) return DefaultOf(CurrentDevice());
-  if (auto stream = Handles<Stream>::Find(handle)) return stream;
-  Throw(code, "the stream %p is destroyed, or was never created", handle);
+void Stream::Issue(Call call) {
+  if (const std::shared_ptr<Graph> graph = Capture()) return graph->Add(*this, std::move(call));
+  call(*this);
 }
 
-std::shared_ptr<Stream> Stream::DefaultOf(int32_t device) {
-  static std::mutex mutex;
-  static auto& defaults = *new std::map<int32_t, aclrtStream>;
-  const std::lock_guard lock(mutex);
-  aclrtStream& handle = defaults[device];
-  if (!handle) handle = Handles<Stream>::Add(std::make_shared<Stream>(device));
-  return Of(handle);
+void Stream::Submit(Task task) {
+  Issue([task = std::move(task)](Stream& target) {
+    target.Enqueue([task](Stream& stream) {
+      if (!stream.IsCancelled()) task(stream);
+    });
+  });
 }
 
 void Stream::Enqueue(Task task) {
-  {
-    const std::lock_guard lock(mutex_);
-    tasks_.push_back(std::move(task));
-    ++queued_;
-  }
-  work_.Notify();
+  if (const auto other = unwoken.lock(); other && other.get() != this) other->work_.Notify();
+  VectorClock host = HostClock();
+  std::unique_lock lock(mutex_);
+  tasks_.push_back({std::move(task), std::move(host)});
+  ++queued_;
+  const bool putsOff = isNapping_ && expectsWaiter_;
+  lock.unlock();
+  unwoken = putsOff ? weak_from_this() : std::weak_ptr<Stream>();
+  if (!putsOff) work_.Notify();
 }
 
 bool Stream::Drain(double seconds) {
   const uint64_t queued = queued_;
+  const HostWait wait(this);
+  if (seconds == kForever && finished_ < queued) {
+    expectsWaiter_ = true;
+    while (RunNext(queued)) {
+    }
+  }
+  if (finished_ < queued_) work_.Notify();
   return progress_.WaitUntil([&] { return finished_ >= queued; }, seconds);
 }
 
-std::optional<Error> Stream::Failure() {
+bool Stream::Synchronize(double seconds) {
+  if (!Drain(seconds)) return false;
   const std::lock_guard lock(mutex_);
-  return failure_;
+  HostHasAwaited(finishedClock_);
+  return true;
 }
 
-std::optional<Error> Stream::TakeFailure() {
+void Stream::Use(Accessor accessor, const Buffer& buffer, Access access) {
+  accessor.timeline = timeline_;
+  accessor.stream = handle;
+  accessor.device = device;
+  accessor.failure = failure;
+  buffer.Use(accessor, clock, access);
+}
+
+VectorClock Stream::ClockBeforeTask() const {
+  VectorClock before = clock;
+  before.Set(timeline_, clock[timeline_] - 1);
+  return before;
+}
+
+std::shared_ptr<Graph> Stream::Capture() {
   const std::lock_guard lock(mutex_);
-  return std::exchange(failure_, std::nullopt);
+  return capture_;
+}
+
+void Stream::SetCapture(std::shared_ptr<Graph> graph) {
+  const std::lock_guard lock(mutex_);
+  capture_.swap(graph);
 }
 
 void Stream::Serve() {
-  for (;;) {
-    work_.WaitUntil([&] { return finished_ < queued_ || isClosing_; });
-    if (finished_ == queued_) return;
-    RunFirstTask();
-    ++finished_;
-    progress_.Notify();
+  for (uint64_t seen = 0;;) {
+    const uint32_t count = work_.Count();
+    if (RunNext(UINT64_MAX)) continue;
+    std::unique_lock lock(mutex_);
+    if (!tasks_.empty() && !isRunning_) continue;
+    if (tasks_.empty() && isClosed_) return;
+    const bool naps = isNapping_ = queued_ != seen;
+    seen = queued_;
+    lock.unlock();
+    work_.WaitAfter(count, naps ? kNapSeconds : kForever);
   }
 }
 
-void Stream::RunFirstTask() {
+bool Stream::RunNext(uint64_t limit) {
   std::unique_lock lock(mutex_);
-  const Task task = std::move(tasks_.front());
-  tasks_.pop_front();
-  const bool isCancelled = failure_ && stopsOnFailure;
-  lock.unlock();
-  try {
-    task(isCancelled);
-  } catch (const std::exception&) {
-    lock.lock();
-    if (!failure_) failure_ = CaughtError();
+  if (isRunning_ || tasks_.empty() || finished_ >= limit) return false;
+  isRunning_ = true;
+  if (limit == UINT64_MAX && isNapping_) isNapping_ = expectsWaiter_ = false;
+  {
+    const Queued next = std::move(tasks_.front());
+    tasks_.pop_front();
     lock.unlock();
+    clock.Join(next.host);
+    clock.Tick(timeline_);
+    try {
+      next.task(*this);
+    } catch (const std::exception&) {
+      failure->Set(CaughtError());
+    }
   }
+  lock.lock();
+  finishedClock_ = clock;
+  isRunning_ = false;
+  ++finished_;
+  lock.unlock();
+  progress_.Notify();
+  return true;
+}
+
+void ThrowIfFailed(const std::optional<Error>& failure) {
+  if (!failure) return;
+  throw Error(failure->code == HCCL_E_TIMEOUT ? ACL_ERROR_RT_VECTOR_CORE_TIMEOUT
+                                              : ACL_ERROR_RT_VECTOR_CORE_EXCEPTION,
+              failure->what());
 }
 
 }  // namespace hccl_cpu

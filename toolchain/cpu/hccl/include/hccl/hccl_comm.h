@@ -10,7 +10,8 @@ extern "C" {
 #endif
 #pragma GCC visibility push(default)
 
-/* One rank makes the root info and hands it to the others. Each Init returns once all have come. */
+/* One rank, which needs a device for it, makes the root info and hands it to the others. Each Init
+ * returns once all have come. */
 HcclResult HcclGetRootInfo(HcclRootInfo* rootInfo);
 HcclResult HcclCommInitRootInfo(uint32_t nRanks, const HcclRootInfo* rootInfo, uint32_t rank,
                                 HcclComm* comm);
@@ -43,7 +44,8 @@ HcclResult HcclCommGetHandleWithName(const char* commName, HcclComm* comm);
 
 HcclResult HcclBarrier(HcclComm comm, aclrtStream stream);
 
-/* Between the two, a thread's sends and receives form batches, and its Init calls do not wait. */
+/* Between the two, a thread's sends and receives form batches, and its Init calls do not wait. A
+ * group holds only Init calls, only collectives, or only HcclSend and HcclRecv. */
 HcclResult HcclGroupStart(void);
 HcclResult HcclGroupEnd(void);
 

@@ -5,7 +5,10 @@
 #ifndef HCCL_RANK_GRAPH_H_
 #define HCCL_RANK_GRAPH_H_
 
-#include <hccl/hccl_types.h>
+#include <hccl/hccl_res.h>
+
+#define COMM_LINK_MAGIC_WORD 0x0f0e0f0fu
+#define COMM_LINK_VERSION 1u
 
 #ifdef __cplusplus
 extern "C" {
@@ -22,6 +25,17 @@ typedef enum CommTopo {
   COMM_TOPO_CUSTOM = 5
 } CommTopo;
 
+typedef struct CommLink {
+  CommAbiHeader header;
+  EndpointDesc srcEndpointDesc;
+  EndpointDesc dstEndpointDesc;
+  struct {
+    CommProtocol linkProtocol;
+    uint8_t hop;
+    uint8_t reserved[123];
+  } linkAttr;
+} CommLink;
+
 /* Those that this rank is in, ascending. */
 HcclResult HcclRankGraphGetLayers(HcclComm comm, uint32_t** netLayers, uint32_t* netLayerNum);
 
@@ -34,6 +48,10 @@ HcclResult HcclRankGraphGetRanksByLayer(HcclComm comm, uint32_t netLayer, uint32
 /* The size of each instance, in the order of their lowest ranks. */
 HcclResult HcclRankGraphGetInstSizeListByLayer(HcclComm comm, uint32_t netLayer,
                                                uint32_t** instSizeList, uint32_t* listSize);
+
+/* One if the two ranks share an instance of the layer, and otherwise none. */
+HcclResult HcclRankGraphGetLinks(HcclComm comm, uint32_t netLayer, uint32_t srcRank,
+                                 uint32_t dstRank, CommLink** links, uint32_t* linkNum);
 
 #pragma GCC visibility pop
 #ifdef __cplusplus

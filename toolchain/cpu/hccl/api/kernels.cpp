@@ -1,0 +1,282 @@
+// The functions of AscendCL that load a user's kernels and launch them.
+#include <acl/acl.h>
+#include <acl/acl_cpu_launch.h>
+
+#include "hccl/api/guard.h"
+#include "hccl/base/environment.h"
+#include "hccl/base/files.h"
+#include "hccl/base/handles.h"
+#include "hccl/runtime/context.h"
+#include "hccl/runtime/cpu_object.h"
+#include "hccl/runtime/kernel_run.h"
+
+namespace hccl_cpu {
+namespace {
+
+struct BinaryImage {
+  std::string_view bytes;
+};
+
+struct Binary {
+  CpuObject object;
+  std::map<std::string, aclrtFuncHandle> functions{};
+};
+
+struct ArgumentList {
+  std::string bytes;
+  bool isFinal = false;
+};
+
+struct UserFunction {
+  const cpu_model::Entry* entry;
+  const char* name;
+  cpu_model::Site site{};  // Of the launch.
+  aclrtArgsHandle arguments = nullptr;
+};
+
+std::mutex binariesMutex;
+
+template <typename T>
+std::shared_ptr<T> Loaded(void* handle, const char* name) {
+  return Handles<T>::Of(NotNull(handle, name), name, ACL_ERROR_RT_INVALID_HANDLE);
+}
+
+void Load(std::string_view bytes, const char* name, aclrtBinHandle* handle) {
+  NotNull(handle, "binHandle");
+  const CpuObject object = CpuObject::FromBytes(bytes, name, ACL_ERROR_RT_PARAM_INVALID,
+                                                "build it for the cpu backend of hccl-build");
+  *handle = Handles<Binary>::Add(std::make_shared<Binary>(Binary{object}));
+}
+
+void CheckLaunch(const UserFunction& function, uint32_t blocks, size_t argumentBytes,
+                 const aclrtLaunchKernelCfg* config) {
+  if (blocks == 0 || blocks > UINT16_MAX) {
+    Throw(ACL_ERROR_RT_PARAM_INVALID, "%s is given %u blocks; it must have 1 to 65535",
+          function.name, blocks);
+  }
+  if (argumentBytes < function.entry->argumentBytes) {
+    Throw(ACL_ERROR_RT_PARAM_INVALID, "%s takes %zu bytes of arguments, but is given %zu",
+          function.name, function.entry->argumentBytes, argumentBytes);
+  }
+  for (size_t i = 0; config && i < config->numAttrs; ++i) {
+    const auto& [id, value] = NotNull(config->attrs, "attrs")[i];
+    if (id == ACL_RT_LAUNCH_KERNEL_ATTR_BLOCKDIM_OFFSET && value.blockDimOffset != 0) {
+      Throw(ACL_ERROR_RT_FEATURE_NOT_SUPPORT, "an offset of the block index is not modelled");
+    }
+  }
+}
+
+// A copy of the arguments, aligned for any of them.
+class ArgumentBlock {
+ public:
+  ArgumentBlock(const void* bytes, size_t size)
+      : lines_(size / sizeof(Line) + 1), range(Range::At(lines_.data(), size)) {
+    if (size > 0) std::memcpy(range.Data(), NotNull(bytes, "the arguments"), size);
+  }
+  ArgumentBlock(const ArgumentBlock&) = delete;
+
+ private:
+  struct alignas(64) Line {
+    char bytes[64];
+  };
+  std::vector<Line> lines_;
+
+ public:
+  const Range range;
+};
+
+void Run(const UserFunction& function, uint32_t blocks, Range arguments, Stream& stream) {
+  if (TheMachine().isTracing) {
+    Report(Format("device %d launches %s, blocks: %u", stream.device, function.name, blocks));
+  }
+  cpu_model::Launch launch;
+  launch.body = [entry = function.entry, arguments] { cpu_model::CallEntry(*entry, arguments); };
+  launch.blocks = blocks;
+  launch.grants = {
+      {arguments, Access::kRead, "arguments", uint32_t(stream.device), /*isConstant=*/true}};
+  RunUserKernel(std::move(launch), function.name, function.site, stream);
+}
+
+void LaunchFromHost(const UserFunction& function, uint32_t blocks, aclrtStream stream,
+                    const aclrtLaunchKernelCfg* config, const void* arguments, size_t bytes,
+                    const aclrtPlaceHolderInfo* placeHolders = nullptr, size_t count = 0) {
+  CheckLaunch(function, blocks, bytes, config);
+  const auto block = std::make_shared<const ArgumentBlock>(arguments, bytes);
+  for (size_t i = 0; i < count; ++i) {
+    const auto [slot, data] = NotNull(placeHolders, "placeHolderArray")[i];
+    if (slot + sizeof(uint64_t) > bytes || data > bytes) {
+      Throw(ACL_ERROR_RT_PARAM_INVALID, "placeholder %zu lies past the %zu bytes of arguments", i,
+            bytes);
+    }
+    const uint64_t address = block->range.begin + data;
+    std::memcpy(block->range.Data() + slot, &address, sizeof(address));
+  }
+  OwnStream(stream)->Submit([=](Stream& running) { Run(function, blocks, block->range, running); });
+}
+
+void LaunchFromDevice(aclrtFuncHandle handle, uint32_t blocks, aclrtStream streamHandle,
+                      const aclrtLaunchKernelCfg* config, const void* arguments, size_t bytes) {
+  const UserFunction function = *Loaded<UserFunction>(handle, "the function");
+  CheckLaunch(function, blocks, bytes, config);
+  const std::shared_ptr<Stream> stream = OwnStream(streamHandle);
+  const Buffer buffer =
+      FindBuffer(NotNull(arguments, "argsData"), bytes, "argsData", ACL_ERROR_RT_PARAM_INVALID);
+  if (!buffer.allocation || buffer.allocation->device != stream->device) {
+    Throw(
+        ACL_ERROR_RT_PARAM_INVALID,
+        "argsData is not on the stream's device; aclrtLaunchKernelWithHostArgs takes host memory");
+  }
+  stream->Submit([=](Stream& running) {
+    running.Use({"aclrtLaunchKernel"}, buffer, Access::kRead);
+    Run(function, blocks, ArgumentBlock(arguments, bytes).range, running);
+  });
+}
+
+}  // namespace
+}  // namespace hccl_cpu
+
+using namespace hccl_cpu;
+
+aclError aclrtCpuLaunch(const void* entry, const char* name, uint32_t blocks, aclrtStream stream,
+                        const void* arguments, const char* file, int line) {
+  const auto launch = [&] {
+    const UserFunction function{static_cast<const cpu_model::Entry*>(entry), name, {file, line}};
+    LaunchFromHost(function, blocks, stream, nullptr, arguments, function.entry->argumentBytes);
+  };
+  return AclCall(launch, Format("the launch at %s:%d", file, line).c_str());
+}
+
+aclrtBinary aclrtCreateBinary(const void* data, size_t dataLen) {
+  aclrtBinary binary = nullptr;
+  AclCall([&] {
+    const BinaryImage image{{static_cast<const char*>(NotNull(data, "data")), dataLen}};
+    binary = Handles<BinaryImage>::Add(std::make_shared<BinaryImage>(image));
+  });
+  return binary;
+}
+
+aclError aclrtDestroyBinary(aclrtBinary binary) {
+  return AclCall([&] {
+    Loaded<BinaryImage>(binary, "the binary");
+    Handles<BinaryImage>::Remove(binary);
+  });
+}
+
+aclError aclrtBinaryLoad(const aclrtBinary binary, aclrtBinHandle* binHandle) {
+  return AclCall(
+      [&] { Load(Loaded<BinaryImage>(binary, "the binary")->bytes, "the binary", binHandle); });
+}
+
+aclError aclrtBinaryLoadFromData(const void* data, size_t length, const aclrtBinaryLoadOptions*,
+                                 aclrtBinHandle* binHandle) {
+  return AclCall([&] {
+    Load({static_cast<const char*>(NotNull(data, "data")), length}, "the data", binHandle);
+  });
+}
+
+aclError aclrtBinaryLoadFromFile(const char* binPath, aclrtBinaryLoadOptions*,
+                                 aclrtBinHandle* binHandle) {
+  constexpr size_t kMostMiB = 256;
+  return AclCall([&] {
+    const char* path = NotNull(binPath, "binPath");
+    Load(ReadFile(path, kMostMiB, ACL_ERROR_RT_PARAM_INVALID), path, binHandle);
+  });
+}
+
+aclError aclrtBinaryUnLoad(aclrtBinHandle binHandle) {
+  return AclCall([&] {
+    const std::shared_ptr<Binary> binary = Loaded<Binary>(binHandle, "the binary");
+    const std::lock_guard lock(binariesMutex);
+    Handles<Binary>::Remove(binHandle);
+    for (const auto& [name, function] : binary->functions) {
+      Handles<ArgumentList>::Remove(Handles<UserFunction>::Find(function)->arguments);
+      Handles<UserFunction>::Remove(function);
+    }
+    binary->functions.clear();
+  });
+}
+
+aclError aclrtBinaryGetFunction(const aclrtBinHandle binHandle, const char* kernelName,
+                                aclrtFuncHandle* funcHandle) {
+  return AclCall([&] {
+    const std::shared_ptr<Binary> binary = Loaded<Binary>(binHandle, "the binary");
+    const cpu_model::Entry* entry = binary->object.EntryNamed(NotNull(kernelName, "kernelName"));
+    if (!entry) {
+      Throw(ACL_ERROR_RT_PARAM_INVALID,
+            "the binary has no kernel \"%s\"; `nm -D` lists its kernels as hccl_cpu_entry_*",
+            kernelName);
+    }
+    const std::lock_guard lock(binariesMutex);
+    aclrtFuncHandle& function = binary->functions[kernelName];
+    if (!function) {
+      const aclrtArgsHandle arguments =
+          Handles<ArgumentList>::Add(std::make_shared<ArgumentList>());
+      function = Handles<UserFunction>::Add(
+          std::make_shared<UserFunction>(UserFunction{entry, KeptName(kernelName), {}, arguments}));
+    }
+    *NotNull(funcHandle, "funcHandle") = function;
+  });
+}
+
+aclError aclrtLaunchKernel(aclrtFuncHandle funcHandle, uint32_t numBlocks, const void* argsData,
+                           size_t argsSize, aclrtStream stream) {
+  return AclCall(
+      [&] { LaunchFromDevice(funcHandle, numBlocks, stream, nullptr, argsData, argsSize); });
+}
+
+aclError aclrtLaunchKernelV2(aclrtFuncHandle funcHandle, uint32_t numBlocks, const void* argsData,
+                             size_t argsSize, aclrtLaunchKernelCfg* cfg, aclrtStream stream) {
+  return AclCall([&] { LaunchFromDevice(funcHandle, numBlocks, stream, cfg, argsData, argsSize); });
+}
+
+aclError aclrtLaunchKernelWithHostArgs(aclrtFuncHandle funcHandle, uint32_t numBlocks,
+                                       aclrtStream stream, aclrtLaunchKernelCfg* cfg,
+                                       void* hostArgs, size_t argsSize,
+                                       aclrtPlaceHolderInfo* placeHolderArray,
+                                       size_t placeHolderNum) {
+  return AclCall([&] {
+    LaunchFromHost(*Loaded<UserFunction>(funcHandle, "the function"), numBlocks, stream, cfg,
+                   hostArgs, argsSize, placeHolderArray, placeHolderNum);
+  });
+}
+
+aclError aclrtLaunchKernelWithConfig(aclrtFuncHandle funcHandle, uint32_t numBlocks,
+                                     aclrtStream stream, aclrtLaunchKernelCfg* cfg,
+                                     aclrtArgsHandle argsHandle, void* /*reserve*/) {
+  return AclCall([&] {
+    const auto list = Loaded<ArgumentList>(argsHandle, "the list of arguments");
+    if (!list->isFinal) {
+      Throw(ACL_ERROR_RT_PARAM_INVALID, "the list is not complete; call aclrtKernelArgsFinalize");
+    }
+    LaunchFromHost(*Loaded<UserFunction>(funcHandle, "the function"), numBlocks, stream, cfg,
+                   list->bytes.data(), list->bytes.size());
+  });
+}
+
+aclError aclrtKernelArgsInit(aclrtFuncHandle funcHandle, aclrtArgsHandle* argsHandle) {
+  return AclCall([&] {
+    *NotNull(argsHandle, "argsHandle") =
+        Loaded<UserFunction>(funcHandle, "the function")->arguments;
+    *Loaded<ArgumentList>(*argsHandle, "the list of arguments") = {};
+  });
+}
+
+aclError aclrtKernelArgsAppend(aclrtArgsHandle argsHandle, void* param, size_t paramSize,
+                               aclrtParamHandle* paramHandle) {
+  return AclCall([&] {
+    std::string& bytes = Loaded<ArgumentList>(argsHandle, "the list of arguments")->bytes;
+    *NotNull(paramHandle, "paramHandle") = argsHandle;
+    bytes.resize(cpu_model::RoundUp(bytes.size(), sizeof(uint64_t)));
+    bytes.append(static_cast<const char*>(NotNull(param, "param")), paramSize);
+  });
+}
+
+aclError aclrtKernelArgsFinalize(aclrtArgsHandle argsHandle) {
+  return AclCall(
+      [&] { Loaded<ArgumentList>(argsHandle, "the list of arguments")->isFinal = true; });
+}
+
+// 2^32 cycles at 1 GHz.
+aclError aclrtGetOpTimeOutInterval(uint64_t* interval) {
+  return AclCall([&] { *NotNull(interval, "interval") = (uint64_t{1} << 32) / 1000; });
+}

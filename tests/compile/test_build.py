@@ -77,10 +77,10 @@ def test_a_type_that_the_architecture_lacks_is_blamed_on_the_calling_line(worksh
     assert "this architecture has no Add for this type" in result.stderr
 
 
-def test_clang_builds_kernels_that_verify_without_a_warning(workshop):
+def test_clang_builds_kernels_that_verify_without_a_warning(lab):
     patterns = [*BOTH, "hccl_aiv_sync_op", "hccl_aiv_all_to_all_vc_op", "MemSet*910b"]
 
-    result = workshop.run("verify", *patterns, env={"CXX": program("clang++")})
+    result = lab.run("verify", *patterns, env={"CXX": program("clang++")})
 
     assert (result.returncode, result.stderr) == (0, "")
 

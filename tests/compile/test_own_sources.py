@@ -12,7 +12,7 @@ from support import program
 from support.toolkits import make_toolkit, recorded_calls
 from support.workshop import ADD_INT8, line_of
 
-KERNELS = Path(__file__).with_name("kernels.asc")
+KERNELS = Path(__file__).with_name("programs") / "kernels.asc"
 BUILD_ALONE = """
 import json, sys
 from dataclasses import astuple

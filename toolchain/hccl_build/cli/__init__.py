@@ -19,6 +19,7 @@ COMMANDS = {
     "list": "project",
     "generate": "build",
     "build": "build",
+    "cc": "build",
     "verify": "verify",
     "validate": "manifests",
     "filelist": "manifests",

@@ -148,7 +148,7 @@ class Engine:
         self._results.messages += filter(None, [printed])
         if record := self._describe(job, self._digests.now(os.fsencode(job.output))):
             self._records[job.output] = record
-            if self._cache:
+            if self._cache and job.is_cached:
                 entry = CacheEntry(record, printed, os.access(output, os.X_OK), output.read_bytes())
                 self._cache.store(self._key(job), entry)
         for name in job.scratch_files:

@@ -21,7 +21,7 @@ def library_jobs(backend: CpuBackend) -> list[Job]:
     ]
     objects = tuple(part.output for part in parts)
     library, forwarder = f"{FOLDER}/{LIBRARY}", f"{FOLDER}/{FORWARDER}"
-    link = (*backend.compiler, *SHARED_LIBRARY, "-pthread")
+    link = (*backend.compiler, *SHARED_LIBRARY, "-pthread", "-Wl,--hash-style=both")
     return [
         *parts,
         Job(
@@ -37,7 +37,7 @@ def library_jobs(backend: CpuBackend) -> list[Job]:
             output=forwarder,
             inputs=(library,),
             command=(
-                *(*link, "-nostdlib", "-Wl,--no-as-needed", library),
+                *(*link, "-nostdlib", "-Wl,--no-as-needed", library, "-lc"),
                 *(f"-Wl,-soname,{FORWARDER},-rpath,$ORIGIN", "-o", forwarder),
             ),
         ),

@@ -42,6 +42,7 @@ class Job:
     kernel: str | None = None  # The name of the kernel that it helps to build.
     expected: ExpectedOutput | None = None
     split: SplitCommand | None = None
+    is_cached: bool = True  # False if it reads files that nothing lists, such as libraries.
 
     @property
     def scratch_files(self) -> list[str]:

@@ -6,7 +6,7 @@ the cache. Each file is then built in a temporary folder, so that none waits for
 
 import os
 import shutil
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import cache
@@ -18,6 +18,7 @@ from hccl_build.catalog.model import Soc
 from hccl_build.compile.build import build_objects, model_workspace, run_jobs
 from hccl_build.compile.cpu import LINE_TABLES, RUNTIME, CpuBackend, device_macros
 from hccl_build.compile.engine import JobResults
+from hccl_build.compile.headers import project_root
 from hccl_build.compile.job import Job
 from hccl_build.compile.state import STATE
 from hccl_build.diagnostics import Diagnostic, Location, UserError
@@ -50,9 +51,9 @@ def build_source(
     """Exports each kernel that a plain name identifies, and `instances` such as `add<half>`."""
     options = (
         *device_macros(soc.architecture, auto_sync=auto_sync),
-        *(f"-I{existing(folder, 'folder')}" for folder in include_dirs),
+        *(f"-I{_existing(folder, 'folder')}" for folder in include_dirs),
     )
-    path = existing(source, "file")
+    path = _existing(source, "file")
     support, runtime = _model()
     backend = CpuBackend(support)
     jobs = backend.source_jobs(
@@ -80,22 +81,11 @@ def build_runtime() -> Path:
 
 
 @contextmanager
-def support_folder(
-    settings: Workspace, build: Callable[[Workspace], object]
-) -> Iterator[Workspace]:
-    """The shared build folder after `build` has run in it. It stays locked within the context."""
-    places = [Path(_lasting_folder().name, "build")]
-    if settings.cache_dir:
-        name = fingerprint(builtin_root(), os.environb.get(b"CXX")).hex()[:16]
-        shared = settings.cache_dir.absolute() / "builds-1" / name
-        with suppress(OSError):
-            shared.mkdir(parents=True, exist_ok=True)
-            if shared.stat().st_uid == os.geteuid() and os.access(shared, os.W_OK):
-                places.insert(0, shared)
-    with replace(settings, build_dir=places[0], _locks=[]) as workspace:
+def support_folder(settings: Workspace) -> Iterator[Workspace]:
+    """The build folder that single files share. It is locked within the context."""
+    folder = _shared_folder(settings) or Path(_lasting_folder().name, "build")
+    with replace(settings, build_dir=folder) as workspace:
         workspace.lock()
-        generate_sources(workspace, (), prune=False)
-        build(workspace)
         yield workspace
 
 
@@ -118,7 +108,7 @@ def run_apart(
         yield workspace.backend_dir, results
 
 
-def existing(path: Path, kind: str) -> str:
+def _existing(path: Path, kind: str) -> str:
     """Its absolute name."""
     if not (path.is_file() if kind == "file" else path.is_dir()):
         raise UserError(
@@ -143,12 +133,22 @@ def _model() -> tuple[Workspace, Path]:
         cache_dir=default_cache_dir(),
         cache_mib=int(size) if size.isdecimal() else DEFAULT_CACHE_MIB,
     )
-
-    def build(workspace: Workspace) -> None:
-        build_objects(workspace, (), with_runtime=True, with_host_headers=True)
-
-    with support_folder(model_workspace(settings), build) as support:
+    with support_folder(model_workspace(settings)) as support:
+        generate_sources(support, (), prune=False)
+        build_objects(support, (), with_runtime=True, with_host_headers=True)
         return support, Path(shutil.copy(support.backend_dir / RUNTIME, _lasting_folder().name))
+
+
+def _shared_folder(settings: Workspace) -> Path | None:
+    """One for each user, installation, project and compiler, so that none undoes another's work."""
+    if not settings.cache_dir:
+        return None
+    roots = [builtin_root(), project_root(settings.project)]
+    name = fingerprint(os.geteuid(), roots, os.environb.get(b"CXX")).hex()[:16]
+    folder = settings.cache_dir.absolute() / "builds-1" / name
+    with suppress(OSError):
+        folder.mkdir(parents=True, exist_ok=True)
+    return folder if os.access(folder, os.W_OK) else None
 
 
 @cache

@@ -5,10 +5,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from hccl_build import __version__
+from hccl_build.build_folder import BuildFolder
 from hccl_build.catalog.model import Catalog, Entry, Kernel, Soc
-from hccl_build.files import write_if_changed
 from hccl_build.generate.headers import header_paths
 from hccl_build.generate.model_header import model_header
+from hccl_build.generate.texts import rendering_inputs, write_group
+from hccl_build.memo import fingerprint
 from hccl_build.project import builtin_root
 from hccl_build.workspace import Backend, Workspace
 
@@ -59,19 +61,40 @@ def library_files(
     return {path.name: path for path in paths if path.name in listed}
 
 
+def launched_kernels(catalog: Catalog, soc: Soc) -> list[Kernel]:
+    """The objects that the library loads when a program calls collectives on that chip."""
+    return [
+        kernel
+        for kernel in catalog.kernels
+        if kernel.block == catalog.block
+        and kernel.name.startswith(_LAUNCHED_OBJECTS)
+        and any(map(soc.overlaps, kernel.socs))
+    ]
+
+
 def generate_library(workspace: Workspace) -> None:
+    top, header = workspace.backend_dir.name, model_header()
+
+    def render() -> dict[str, str]:
+        texts = _render(workspace) | {_MODEL_HEADER: header}
+        return {f"{top}/{FOLDER}/{name}": text for name, text in texts.items()}
+
+    inputs = fingerprint(rendering_inputs(workspace.project), header)
+    write_group(BuildFolder(workspace.build_dir), f"{top} library", inputs, render)
+
+
+def _render(workspace: Workspace) -> dict[str, str]:
     from hccl_build.catalog.enums import load_enums
     from hccl_build.templates import Templates
     from hccl_build.tiling.headers import render_fused_tables
 
-    folder = workspace.backend_dir / FOLDER
     templates = Templates(workspace.project)
     catalog = workspace.catalog
     entries = _launched_entries(catalog.kernels)
     chips = _chips(catalog, [entry for _, entry in entries])
     enums = load_enums(workspace.project)
-    for name in _RENDERED:
-        text = templates.render(
+    texts = {
+        name: templates.render(
             f"{FOLDER}/{Path(name).name}.j2",
             dtypes=catalog.dtypes,
             enums=enums,
@@ -80,11 +103,9 @@ def generate_library(workspace: Workspace) -> None:
             entry_lists=list(dict.fromkeys(chip.entries for chip in chips)),
             version=__version__,
         )
-        write_if_changed(folder / name, text)
-    write_if_changed(
-        folder / _FUSED_TABLES, render_fused_tables(workspace.project, catalog.kernels)
-    )
-    write_if_changed(folder / _MODEL_HEADER, model_header())
+        for name in _RENDERED
+    }
+    return texts | {_FUSED_TABLES: render_fused_tables(workspace.project, catalog.kernels)}
 
 
 def _launched_entries(kernels: Iterable[Kernel]) -> list[tuple[Kernel, Entry]]:

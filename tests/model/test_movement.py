@@ -59,8 +59,8 @@ MASKED = {
         WITH_BITS + "Abs(out, a, bits, 3, {3, 2, 24, 16})": (BITS, abs, (3, 24), (2, 16)),
         "Copy(out, a, 20, 3, {1, 2, 8, 260})": (20, lambda a: a, (1, 8), (2, 260)),
         "Duplicate(out, T(6), 50, 3, 2, 16)": (50, lambda: 6, (2, 16)),
-        f"SetVectorMask<T>(37); {NEGATE}": (37, *NEGATED),
-        f"SetVectorMask<T>({BITS[1]}ul, {BITS[0]}ul); {NEGATE}": (BITS, *NEGATED),
+        f"SetVectorMask<T>(37); {NEGATE}; ResetMask()": (37, *NEGATED),
+        f"SetVectorMask<T>({BITS[1]}ul, {BITS[0]}ul); {NEGATE}; ResetMask()": (BITS, *NEGATED),
         f"Abs(Buffer<T>(3), a, 11, 1, {{}}); {NEGATE}": (11, *NEGATED),
     }.items()
 }
@@ -70,7 +70,7 @@ COUNTER = "SetMaskCount(); SetVectorMask<T, MaskMode::COUNTER>(150); "
 FILL = "Duplicate<T, false>(out, T(6), MASK_PLACEHOLDER, 1, 1, 8)"
 # How many elements FILL reaches after each.
 MASK_STATES = {
-    on_c220(f"{before}; {FILL}", "i32"): count
+    on_c220(f"{before}; {FILL}; InitSocState()", "i32"): count
     for before, count in {
         "": 64,
         COUNTER: 150,
@@ -83,11 +83,12 @@ MASK_STATES = {
 WIDENING = on_c220("Cast(Buffer<float>(2), a, RoundMode::CAST_NONE, 37, 3, {2, 1, 16, 4})", "f16")
 NARROWING = on_c220(
     COUNTER
-    + "Cast<half, T, false>(Buffer<half>(2), a, RoundMode::CAST_NONE, 0ul, 1, {1, 1, 4, 8})",
+    + "Cast<half, T, false>(Buffer<half>(2), a, RoundMode::CAST_NONE, 0ul, 1, {1, 1, 4, 8});"
+    + "InitSocState()",
     "f32",
 )
 
-ROWS = on_c220(COUNTER + "Copy<T, false>(out, a, MASK_PLACEHOLDER, 2, {1, 2, 20, 40})", "i32")
+ROWS = on_c220(COUNTER + "Copy<T, false>(out, a, 0, 2, {1, 2, 20, 40}); InitSocState()", "i32")
 
 PROBES = [
     *COPIES,
@@ -159,7 +160,7 @@ def test_repeats_can_accumulate_in_one_place(probes):
     assert_same(result, before + a[:320].reshape(5, 64).sum(0, np.int32))
 
 
-@pytest.mark.parametrize("probe", MASK_STATES, ids=lambda probe: probe.statements[-100:-50])
+@pytest.mark.parametrize("probe", MASK_STATES, ids=lambda probe: probe.statements[-116:-66])
 def test_the_mask_register_lasts_until_something_resets_it(probes, probe):
     assert np.flatnonzero(probes.run(probe)).tolist() == list(range(MASK_STATES[probe]))
 

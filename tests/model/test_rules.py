@@ -27,12 +27,31 @@ RULES = {
     ],
     ("c310", "unsupported"): ["Add(out, a, b, @0|1@)"],
     ("c220", "unsupported"): [
-        "DataCopy(out, x, DataCopyParams(@4096|4095@, 0, 0, 0))",
         "DataCopyPad(out, x, {1, 4, 0, 0, 0}, {true, @9|8@, 0, 0})",
         "Abs(out, a, @65|64@, 1, {})",
         "SetMaskCount(); @|SetMaskNorm()@; Abs(out, a, 64, 1, {})",
         "Abs(out, a, 64, 1, {@0|1@, 1, 8, 8})",
         "Select(out, Buffer<uint8_t>(1), a, @b|T()@, SELMODE::VSEL_TENSOR_SCALAR_MODE, 64)",
+    ],
+    ("c220", "field-overflow"): [
+        "DataCopy(out, x, DataCopyParams(@4096|4095@, 0, 0, 0))",
+        "DataCopyParams shape; shape.blockLen = @65536 +|@ 32; DataCopyPad(out, x, shape, {})",
+        "DataCopyExtParams shape; shape.blockCount = @65536 +|@ 1; DataCopyPad(out, x, shape, {})",
+        "DataCopyParams shape(2, 1, 0, 0); shape.srcStride = @-1|1@; DataCopy(out, x, shape)",
+        "Add(out, a, out, 64, @256|255@, {1, 1, 1, 0, 0, 0})",
+        "WholeReduceSum(out, a, 64, @256|255@, 1, 1, 0)",
+        "Brcb(out, a, @256|25@, {})",
+        "Abs(out, a, @-1|1@)",
+    ],
+    ("c220", "zero-mask"): [
+        "Abs(out, a, @0|1@, 1, {})",
+        # A repeat of 32-bit elements has no upper half.
+        "uint64_t bits[2] = {@0|1@, 1}; Abs(out, a, bits, 1, {})",
+    ],
+    ("c220", "mask-left-on"): [
+        "SetMaskCount(); @|SetMaskNorm()@",
+        "SetVectorMask<T>(3); @|ResetMask()@",
+        "@SetVectorMask<T>(3)|Abs(out, a, 3, 1, {})@",
     ],
     ("c220", "misaligned"): [
         "Compare(Buffer<uint8_t>(2), a, b, CMPMODE::LT, @32|64@)",

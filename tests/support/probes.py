@@ -36,7 +36,7 @@ N = BUFFER_BYTES // 8
 
 
 def ctype(name):
-    return TYPES[name][0]
+    return "int4b_t" if name == "i4" else TYPES[name][0]
 
 
 def dtype(name):

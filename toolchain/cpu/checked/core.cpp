@@ -29,6 +29,7 @@ void CheckedCore::Run() {
   RunBody();
   EndLine();
   events.CheckNoneIsLeft();
+  vector.CheckNoMaskIsLeft();
   buffer.CheckNothingIsHeld();
   if (atomic) {
     ReportAt("atomic-left-on", "the next kernel would inherit this mode", atomic->setting);

@@ -29,12 +29,24 @@ Local AllocateBuffer(uint64_t bytes, Site site) {
   return Core::Begin(Pipe::kScalar, "InitBuffer", site).buffer.Allocate(bytes);
 }
 
-uint32_t CreateQueue(QueueKind kind, uint32_t buffers, uint64_t bytes, Site site) {
+Local AllocatePool(uint64_t bytes, Site site) {
+  return Core::Begin(Pipe::kScalar, "InitBufPool", site).buffer.AllocatePool(bytes);
+}
+
+Local UnallocatedBuffer() { return Core::Running()->buffer.Unallocated(); }
+
+uint32_t CreateQueue(QueueKind kind, uint32_t buffers, const void* pool, Site site) {
   Core& core = Core::Begin(Pipe::kScalar, "InitBuffer", site);
   if (buffers == 0) Fail("queue-misuse", "a queue needs at least one buffer");
-  Queue queue(core, kind, buffers);
-  for (uint32_t i = 0; i < buffers; ++i) queue.AddBuffer(core.buffer.Allocate(bytes));
-  return core.buffer.AddQueue(std::move(queue));
+  return core.buffer.AddQueue(Queue(core, kind, pool));
+}
+
+void AddQueueBuffer(uint32_t queue, Local buffer) {
+  Core::Running()->buffer.QueueAt(queue).AddBuffer(buffer);
+}
+
+void CloseQueuesOf(const void* pool, Site site) {
+  Core::Begin(Pipe::kScalar, "Reset", site).buffer.CloseQueuesOf(pool);
 }
 
 Local AcquireBuffer(uint32_t index, uint32_t mostHeld, Site site) {
@@ -45,12 +57,15 @@ Local AcquireBuffer(uint32_t index, uint32_t mostHeld, Site site) {
   return local;
 }
 
-void Enqueue(uint32_t queue, Local buffer, Site site) {
-  Core::Begin(Pipe::kScalar, "EnQue", site).buffer.QueueAt(queue).Enqueue(buffer);
+void Enqueue(uint32_t queue, Local buffer, Event handOver, Site site) {
+  Core::Begin(Pipe::kScalar, "EnQue", site).buffer.QueueAt(queue).Enqueue(buffer, handOver);
 }
 
-Local Dequeue(uint32_t queue, Site site) {
-  return Core::Begin(Pipe::kScalar, "DeQue", site).buffer.QueueAt(queue).Dequeue();
+Local Dequeue(uint32_t index, const Local* buffer, Site site) {
+  Queue& queue = Core::Begin(Pipe::kScalar, "DeQue", site).buffer.QueueAt(index);
+  if (!buffer) return queue.Dequeue();
+  queue.Dequeue(*buffer);
+  return *buffer;
 }
 
 void ReleaseBuffer(uint32_t queue, Local buffer, Site site) {

@@ -46,7 +46,7 @@ void Core::Accumulate(Range global, const uint8_t* bytes) const {
   const Type type = atomic->type;
   const uint64_t count = global.Bytes() / SizeOf(type);
   CombineArrays(atomic->operation, type, global.Data(), global.Data(), bytes, count);
-  if (saturates && type == Type::kHalf) SaturateArray(type, global.Data(), count);
+  if (vector.saturates && type == Type::kHalf) SaturateArray(type, global.Data(), count);
 }
 
 }  // namespace cpu_model

@@ -12,6 +12,7 @@
 #include "isa/events.h"
 #include "isa/launch.h"
 #include "isa/local_buffer.h"
+#include "isa/vector_registers.h"
 
 namespace cpu_model {
 
@@ -110,8 +111,8 @@ class Core {
   LocalBuffer buffer;
   std::optional<AtomicMode> atomic;
   std::vector<uint8_t> padValue;
-  VectorMask mask;
-  bool saturates = false;  // Results in the 16-bit float types.
+  CopyLoops loadLoops, storeLoops;
+  VectorRegisters vector;
 
  protected:
   Core(const Launch& launch, uint32_t rank, uint32_t block, Range local);

@@ -40,6 +40,9 @@ void Events::CheckNoneIsLeft() const {
     ReportAt("event-left-over",
              NameOf(signal.event, signal.id) + " is still set when the block ends", signal.setting);
   }
+  for (const Mutex& mutex : mutexes_) {
+    if (mutex.locking) ReportAt("mutex-misuse", "the mutex is never unlocked", *mutex.locking);
+  }
 }
 
 int32_t Events::Lend(Event event, int32_t ids) {
@@ -61,6 +64,34 @@ int32_t Events::Lend(Event event, int32_t ids) {
 void Events::TakeBack(Event event, int32_t id) {
   Release(event, id);
   PoolOf(event).lent &= ~BitOf(id);
+}
+
+void Events::Lock(Pipe pipe, uint32_t id) {
+  Mutex& mutex = MutexAt(id);
+  if (mutex.locking) Report("mutex-misuse", "the mutex is still locked", *mutex.locking);
+  core_.Await(pipe, mutex.released);
+  mutex.locking = core_.current;
+  mutex.holder = pipe;
+}
+
+void Events::Unlock(Pipe pipe, uint32_t id) {
+  Mutex& mutex = MutexAt(id);
+  if (!mutex.locking || mutex.holder != pipe) Report("mutex-misuse", "this pipe has not locked it");
+  mutex.released = core_.Finish(pipe);
+  mutex.locking.reset();
+}
+
+uint32_t Events::ReserveMutex() {
+  const uint32_t id = __builtin_ctzll(~reservedMutexes_);
+  reservedMutexes_ |= BitOf(id);
+  return id;
+}
+
+Events::Mutex& Events::MutexAt(uint32_t id) {
+  constexpr uint32_t kMutexes = 28;
+  if (id >= kMutexes) Fail("unsupported", "a mutex's id is at most 27");
+  mutexes_.resize(kMutexes);
+  return mutexes_[id];
 }
 
 std::vector<Events::Signal>::iterator Events::Find(Event event, int32_t id) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <vector>
 
 #include "isa/clock.h"
@@ -28,7 +29,18 @@ class Events {
   int32_t Lend(Event event, int32_t ids);
   void TakeBack(Event event, int32_t id);
 
+  // The 950's mutexes.
+  void Lock(Pipe pipe, uint32_t id);
+  void Unlock(Pipe pipe, uint32_t id);
+  uint32_t ReserveMutex();
+  void ReleaseMutex(uint32_t id) { reservedMutexes_ &= ~BitOf(id); }
+
  private:
+  struct Mutex {
+    Clock released;
+    std::optional<Instruction> locking;
+    Pipe holder;
+  };
   // A bit for each id.
   struct Pool {
     uint64_t reserved;
@@ -43,11 +55,14 @@ class Events {
 
   static uint64_t BitOf(int32_t id) { return uint64_t{1} << (id & 31); }
   Pool& PoolOf(Event event) { return pools_[Index(event.from)][Index(event.to)]; }
+  Mutex& MutexAt(uint32_t id);
   std::vector<Signal>::iterator Find(Event event, int32_t id);
 
   Core& core_;
   std::vector<Signal> signals_;  // Those that are set.
   std::array<std::array<Pool, kPipes>, kPipes> pools_{};
+  std::vector<Mutex> mutexes_;
+  uint64_t reservedMutexes_ = 0;
 };
 
 }  // namespace cpu_model

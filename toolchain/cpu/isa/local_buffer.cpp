@@ -1,5 +1,7 @@
 #include "isa/local_buffer.h"
 
+#include <functional>
+
 #include "isa/finding.h"
 
 namespace cpu_model {
@@ -15,8 +17,7 @@ void* LocalBuffer::CurrentPipe() const {
 }
 
 void LocalBuffer::Reset() {
-  CheckNothingIsHeld();
-  for (Queue& queue : queues_) queue.AwaitFreeBuffers();
+  for (Queue& queue : queues_) queue.Close();
   allocated_ = 0;
   buffers_ = 0;
   queues_.clear();
@@ -31,6 +32,10 @@ void LocalBuffer::Close(void* pipe) {
 Local LocalBuffer::Allocate(uint64_t bytes) {
   constexpr uint32_t kMostBuffers = 64;
   if (++buffers_ > kMostBuffers) Report("local-overflow", "a kernel may have 64 buffers in all");
+  return AllocatePool(bytes);
+}
+
+Local LocalBuffer::AllocatePool(uint64_t bytes) {
   const uint64_t offset = allocated_;
   allocated_ += RoundUp(bytes, kUnitBytes);
   if (allocated_ > memory_.Bytes()) {
@@ -40,13 +45,33 @@ Local LocalBuffer::Allocate(uint64_t bytes) {
   return {static_cast<uint32_t>(offset), static_cast<uint32_t>(allocated_ - offset)};
 }
 
+Local LocalBuffer::Unallocated() const {
+  const uint64_t taken = std::min(allocated_, memory_.Bytes());
+  return {static_cast<uint32_t>(taken), static_cast<uint32_t>(memory_.Bytes() - taken)};
+}
+
+// A pool may be reset in a loop, so the places of closed queues are used again.
 uint32_t LocalBuffer::AddQueue(Queue queue) {
-  queues_.push_back(std::move(queue));
-  return queues_.size() - 1;
+  const auto closed = std::find_if(queues_.begin(), queues_.end(), std::mem_fn(&Queue::IsClosed));
+  const uint32_t index = closed - queues_.begin();
+  if (closed == queues_.end()) {
+    queues_.push_back(std::move(queue));
+  } else {
+    *closed = std::move(queue);
+  }
+  return index;
+}
+
+void LocalBuffer::CloseQueuesOf(const void* pool) {
+  for (Queue& queue : queues_) {
+    if (queue.IsFrom(pool)) queue.Close();
+  }
 }
 
 Queue& LocalBuffer::QueueAt(uint32_t index) {
-  if (index >= queues_.size()) Fail("queue-misuse", "the queue has had no InitBuffer");
+  if (index >= queues_.size() || queues_[index].IsClosed()) {
+    Fail("queue-misuse", "the queue has had no InitBuffer since the last Reset");
+  }
   return queues_[index];
 }
 

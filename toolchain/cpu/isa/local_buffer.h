@@ -19,11 +19,14 @@ class LocalBuffer {
   void Close(void* pipe);
 
   Local Allocate(uint64_t bytes);
+  // A pool does not count as a buffer.
+  Local AllocatePool(uint64_t bytes);
   uint32_t AddQueue(Queue queue);
+  void CloseQueuesOf(const void* pool);
   Queue& QueueAt(uint32_t index);
   void CheckHeldAtMost(uint32_t most, const Queue& like) const;
   void CheckNothingIsHeld() const;
-  uint64_t UnallocatedBytes() const { return memory_.Bytes() - allocated_; }
+  Local Unallocated() const;
 
   Range Whole() const { return memory_; }
   // The memory of an operand's first `bytes`.

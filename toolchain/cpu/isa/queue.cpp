@@ -10,23 +10,32 @@ constexpr const char* kMisuse = "queue-misuse";
 }  // namespace
 
 Local Queue::Acquire() {
-  Buffer* buffer = TakeFirst(State::kFree, HandBack());
+  Buffer* buffer = TakeFirst(State::kFree);
   if (!buffer) Fail("tensor-leak", "every buffer of the queue is in use", buffers_[0].lastChange);
-  buffer->lastChange = core_.current;
+  buffer->lastChange = core_->current;
   return buffer->local;
 }
 
-void Queue::Enqueue(Local local) {
+void Queue::Enqueue(Local local, Event handOver) {
   Buffer& buffer = BufferOf(local);
   if (buffer.state != State::kInUse) Fail(kMisuse, "the tensor is free, or queued already");
-  if (Count(State::kQueued) >= kind_.depth) Report(kMisuse, "the queue is full");
-  Pass(buffer, State::kQueued, kind_.handOver);
+  if (kind_.depth > 0 && Count(State::kQueued) >= kind_.depth) {
+    Report(kMisuse, "the queue is full");
+  }
+  Pass(buffer, State::kQueued, handOver);
 }
 
 Local Queue::Dequeue() {
-  const Buffer* buffer = TakeFirst(State::kQueued, kind_.handOver);
+  const Buffer* buffer = TakeFirst(State::kQueued);
   if (!buffer) Fail(kMisuse, "the queue is empty");
   return buffer->local;
+}
+
+void Queue::Dequeue(Local local) {
+  Buffer& buffer = BufferOf(local);
+  if (buffer.state != State::kQueued) Fail(kMisuse, "the tensor is not queued");
+  buffer.state = State::kInUse;
+  Await(buffer);
 }
 
 void Queue::Release(Local local) {
@@ -35,15 +44,22 @@ void Queue::Release(Local local) {
     return Report("double-free", "the tensor is free already", buffer.lastChange);
   }
   if (buffer.state == State::kQueued) Fail(kMisuse, "the tensor is still queued");
-  buffer.lastChange = core_.current;
-  core_.Discard(Range::At(core_.buffer.Whole().Data() + local.offset, buffer.local.bytes));
+  buffer.lastChange = core_->current;
+  core_->Discard(Range::At(core_->buffer.Whole().Data() + local.offset, buffer.local.bytes));
   Pass(buffer, State::kFree, HandBack());
 }
 
 void Queue::AwaitFreeBuffers() {
   for (Buffer& buffer : buffers_) {
-    if (buffer.state == State::kFree) Await(buffer, HandBack());
+    if (buffer.state == State::kFree) Await(buffer);
   }
+}
+
+void Queue::Close() {
+  CheckNothingIsHeld();
+  AwaitFreeBuffers();
+  buffers_.clear();
+  isClosed_ = true;
 }
 
 void Queue::CheckNothingIsHeld() const {
@@ -68,24 +84,25 @@ Queue::Buffer& Queue::BufferOf(Local local) {
 void Queue::Pass(Buffer& buffer, State state, Event event) {
   buffer.state = state;
   buffer.turn = ++turns_;
-  buffer.lastUse = core_.Finish(event.from);
-  if (kind_.eventIds > 0) buffer.eventId = core_.events.Lend(event, kind_.eventIds);
+  buffer.passage = event;
+  buffer.lastUse = core_->Finish(event.from);
+  if (kind_.eventIds > 0) buffer.eventId = core_->events.Lend(event, kind_.eventIds);
 }
 
-void Queue::Await(Buffer& buffer, Event event) {
-  core_.Await(event.to, buffer.lastUse);
-  if (buffer.eventId) core_.events.TakeBack(event, *buffer.eventId);
+void Queue::Await(Buffer& buffer) {
+  core_->Await(buffer.passage.to, buffer.lastUse);
+  if (buffer.eventId) core_->events.TakeBack(buffer.passage, *buffer.eventId);
   buffer.eventId.reset();
 }
 
-Queue::Buffer* Queue::TakeFirst(State state, Event event) {
+Queue::Buffer* Queue::TakeFirst(State state) {
   Buffer* first = nullptr;
   for (Buffer& buffer : buffers_) {
     if (buffer.state == state && (!first || buffer.turn < first->turn)) first = &buffer;
   }
   if (!first) return nullptr;
   first->state = State::kInUse;
-  Await(*first, event);
+  Await(*first);
   return first;
 }
 

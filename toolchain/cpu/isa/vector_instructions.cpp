@@ -1,127 +1,155 @@
-// The instructions of the vector unit.
-#include <cstring>
-
+// The vector unit's element-wise instructions: arithmetic and conversions.
 #include "isa/range_set.h"
 #include "isa/vector_operands.h"
 
 namespace cpu_model {
 namespace {
 
-// `work` takes the target, both sources and their length.
-template <typename Work>
-void Elementwise(Core& core, Type type, const Operand& target, const Operand& a, const Operand& b,
-                 const Extent& extent, Work work) {
-  if (target.blockStride == 0) Fail("unsupported", "a destination's block stride must not be 0");
+// A conversion from int32_t to half is a dequantization on every architecture.
+void ConvertElements(const Core& core, Type to, uint8_t* target, Type from, const uint8_t* source,
+                     Rounding rounding, uint64_t count) {
+  if (from != Type::kInt32 || to != Type::kHalf) {
+    return ConvertArray(to, target, from, source, rounding, count);
+  }
+  const std::optional<float> scale = core.vector.dequantizationScale;
+  if (!scale) Report("unsupported", "a conversion from int32_t to half needs SetDeqScale first");
+  DequantizeArray(target, source, scale.value_or(1), count);
+}
+
+// Works in the wider of the two types.
+void EvaluateAndConvert(const Core& core, Function function, Type to, uint8_t* target, Type from,
+                        const uint8_t* a, const uint8_t* b, uint64_t count) {
+  std::vector<uint8_t> x(count * std::max(SizeOf(to), SizeOf(from))), y(x.size());
+  if (SizeOf(to) > SizeOf(from)) {
+    ConvertArray(to, x.data(), from, a, Rounding::kNone, count);
+    ConvertArray(to, y.data(), from, b, Rounding::kNone, count);
+    return EvaluateArrays(function, to, target, x.data(), y.data(), count);
+  }
+  // The scale of a dequantization may be negative, so the ReLU has to come last.
+  const bool endsWithRelu = function == Function::kAddRelu && from == Type::kInt32;
+  EvaluateArrays(endsWithRelu ? Function::kAdd : function, from, x.data(), a, b, count);
+  ConvertElements(core, to, target, from, x.data(), Rounding::kNone, count);
+  if (endsWithRelu) EvaluateArrays(Function::kRelu, to, target, target, nullptr, count);
+}
+
+void Evaluate(Core& core, Function function, const Operand& target, const Operand& a,
+              const Operand& b, const Lanes& lanes) {
   // A source may not be an earlier repeat's result, except to accumulate in one place.
   const bool accumulates = target.repeatStride == 0 && b.repeatStride == 0;
   RangeSet results;
-  ForEachStretch(extent, SizeOf(type), [&](Stretch stretch) {
-    Operands operands(core, stretch);
-    const Input first = operands.Source(type, a), second = operands.Source(type, b);
-    const Output result = operands.Target(type, target);
-    if (extent.isMasked) {
-      if (results.Overlaps(first.range) || (results.Overlaps(second.range) && !accumulates)) {
+  lanes.ForEachStretch([&](Stretch stretch) {
+    Operands operands(core);
+    const Input x = operands.Source(a, stretch), y = operands.Source(b, stretch);
+    const Input old = ReadsTarget(function) ? operands.Source(target, stretch) : Input{};
+    const Output result = operands.Target(target, stretch);
+    if (lanes.IsRepeated()) {
+      if (results.Overlaps(x.range) || (results.Overlaps(y.range) && !accumulates)) {
         Operands::ReportOverlap();
       }
       results.Add(result.range);
     }
-    work(result.data, first.data, second.data, stretch.count);
-    operands.LeaveWithoutValue(result,
-                               [&](uint64_t i) { return first.Lacks(i) || second.Lacks(i); });
+    if (old.data) std::memmove(result.data, old.data, result.range.Bytes());
+    if (a.type == target.type) {
+      EvaluateArrays(function, a.type, result.data, x.data, y.data, stretch.count, stretch.index);
+    } else {
+      EvaluateAndConvert(core, function, target.type, result.data, a.type, x.data, y.data,
+                         stretch.count);
+    }
+    if (core.vector.saturates && function != Function::kCopy) {
+      SaturateArray(target.type, result.data, stretch.count);
+    }
+    operands.LeaveWithoutValue(
+        result, [&](uint64_t i) { return x.Lacks(i) || y.Lacks(i) || old.Lacks(i); });
   });
+}
+
+// The bytes that hold a stretch of 4-bit elements, as an operand and a stretch of their own.
+std::pair<Operand, Stretch> PairsOf(Operand nibbles, Stretch stretch) {
+  if (stretch.first % 2 != 0 || stretch.count % 2 != 0) {
+    Fail("misaligned", "a Cast takes int4b_t elements only in pairs");
+  }
+  nibbles.type = Type::kUint8;
+  return {nibbles, {stretch.count / 2, stretch.repeat, stretch.first / 2}};
+}
+
+void ConvertFromInt4(Operands& operands, const Operand& target, const Operand& source,
+                     Stretch stretch) {
+  const auto [bytes, half] = PairsOf(source, stretch);
+  const Input pairs = operands.Source(bytes, half);
+  const std::vector<uint8_t> values = UnpackInt4(pairs.data, stretch.count);
+  const Output results = operands.Target(target, stretch);
+  ConvertArray(target.type, results.data, Type::kInt8, values.data(), Rounding::kNone,
+               stretch.count);
+  operands.LeaveWithoutValue(results, [&](uint64_t i) { return pairs.Lacks(i / 2); });
+}
+
+void ConvertToInt4(Operands& operands, const Operand& target, const Operand& source,
+                   Rounding rounding, Stretch stretch) {
+  const auto [bytes, half] = PairsOf(target, stretch);
+  const Input values = operands.Source(source, stretch);
+  std::vector<uint8_t> whole(stretch.count);
+  ConvertArray(Type::kInt8, whole.data(), source.type, values.data, rounding, stretch.count);
+  const Output pairs = operands.Target(bytes, half);
+  PackInt4(pairs.data, whole);
+  operands.LeaveWithoutValue(
+      pairs, [&](uint64_t i) { return values.Lacks(2 * i) || values.Lacks(2 * i + 1); });
+}
+
+uint32_t WiderSize(Type a, Type b) {
+  return std::max(a == Type::kInt4 ? 1 : SizeOf(a), b == Type::kInt4 ? 1 : SizeOf(b));
 }
 
 }  // namespace
 
-void Compute(const char* name, Operation operation, Type type, const Operand& target,
-             const Operand& a, const Operand& b, const Extent& extent, Site site) {
-  Core& core = Core::Begin(Pipe::kVector, name, site);
-  Elementwise(core, type, target, a, b, extent,
-              [&](uint8_t* result, const uint8_t* x, const uint8_t* y, uint32_t count) {
-                CombineArrays(operation, type, result, x, y, count);
-                if (core.saturates) SaturateArray(type, result, count);
-              });
+void Compute(const Call& call, Function function, const Operand& target, const Operand& a,
+             const Operand& b, const Extent& extent) {
+  Core& core = BeginVector(call);
+  Evaluate(core, function, target, a, b, Lanes::Of(call, extent, WiderSize(target.type, a.type)));
 }
 
-void Compute(const char* name, Function function, Type type, const Operand& target,
-             const Operand& a, const Operand& b, const Extent& extent, Site site) {
-  Core& core = Core::Begin(Pipe::kVector, name, site);
-  Elementwise(core, type, target, a, b, extent,
-              [&](uint8_t* result, const uint8_t* x, const uint8_t* y, uint32_t count) {
-                EvaluateArrays(function, type, result, x, y, count);
-                if (core.saturates && function != Function::kCopy)
-                  SaturateArray(type, result, count);
-              });
+void CopyRepeats(const Call& call, const Operand& target, const Operand& source,
+                 const Extent& extent) {
+  Core& core = BeginVector(call);
+  Lanes lanes = Lanes::Of(call, extent, SizeOf(target.type));
+  if (lanes.isCounted) {
+    lanes = Lanes::RepeatsOfLength(CheckRepeats(call, extent.count), lanes.count, lanes.size);
+  }
+  Evaluate(core, Function::kCopy, target, source, {}, lanes);
 }
 
-void SetSaturation(bool saturates) { Core::Running()->saturates = saturates; }
-
-VectorMask& MaskRegister() { return Core::Running()->mask; }
-
-void Convert(Type to, const Operand& target, Type from, const Operand& source, Rounding rounding,
-             const Extent& extent, Site site) {
-  Core& core = Core::Begin(Pipe::kVector, "Cast", site);
-  ForEachStretch(extent, std::max(SizeOf(to), SizeOf(from)), [&](Stretch stretch) {
-    Operands operands(core, stretch);
-    const Input values = operands.Source(from, source);
-    const Output results = operands.Target(to, target);
-    ConvertArray(to, results.data, from, values.data, rounding, stretch.count);
-    if (core.saturates) SaturateArray(to, results.data, stretch.count);
+void Convert(const Call& call, const Operand& target, const Operand& source, Rounding rounding,
+             uint32_t modes, const Extent& extent) {
+  Core& core = BeginVector(call);
+  if (!(modes >> static_cast<int>(rounding) & 1)) {
+    Report("unsupported", "this architecture has no such rounding mode for these types");
+  }
+  Lanes::Of(call, extent, WiderSize(target.type, source.type)).ForEachStretch([&](Stretch stretch) {
+    Operands operands(core);
+    if (source.type == Type::kInt4) return ConvertFromInt4(operands, target, source, stretch);
+    if (target.type == Type::kInt4) {
+      return ConvertToInt4(operands, target, source, rounding, stretch);
+    }
+    const Input values = operands.Source(source, stretch);
+    const Output results = operands.Target(target, stretch);
+    ConvertElements(core, target.type, results.data, source.type, values.data, rounding,
+                    stretch.count);
+    if (core.vector.saturates) SaturateArray(target.type, results.data, stretch.count);
     operands.LeaveWithoutValue(results, [&](uint64_t i) { return values.Lacks(i); });
   });
 }
 
-void Compare(Relation relation, Type type, Local target, Local a, const Operand& b, uint32_t count,
-             Site site) {
-  Operands operands(Core::Begin(Pipe::kVector, "Compare", site), {count});
-  if (count * SizeOf(type) % kRepeatBytes != 0) {
-    Report("misaligned", "the count of a Compare must cover a multiple of 256 bytes");
-  }
-  const Input first = operands.Source(type, {a}), second = operands.Source(type, b);
-  const Output bits = operands.Target(target, count / 8, 1);
-  CompareArrays(relation, type, bits.data, first.data, second.data, count / 8 * 8);
-  // Values are tracked by the byte, and one good bit may be all that the kernel wants of it.
-  operands.LeaveWithoutValue(bits, [&](uint64_t byte) {
-    for (uint64_t i = 8 * byte; i < 8 * byte + 8; ++i) {
-      if (!first.Lacks(i) && !second.Lacks(i)) return false;
-    }
-    return true;
-  });
+void ConvertScalar(Type to, void* result, float value, Rounding rounding) {
+  ConvertArray(to, static_cast<uint8_t*>(result), Type::kFloat,
+               reinterpret_cast<const uint8_t*>(&value), rounding, 1);
 }
 
-void Select(Selection selection, Type type, Local target, Local mask, Local a, const Operand& b,
-            uint32_t count, Site site) {
-  Core& core = Core::Begin(Pipe::kVector, "Select", site);
-  if (core.buffer.UnallocatedBytes() < selection.scratchBytes) {
-    Report("local-overflow", "this mode of Select needs 8 KiB of the local buffer left free");
-  }
-  Operands operands(core, {count});
-  const uint64_t size = SizeOf(type);
-  const uint64_t period = selection.reusesMask ? kRepeatBytes / size : count;
-  const Input bits = operands.Source(mask, (std::min<uint64_t>(period, count) + 7) / 8, 1);
-  const Input first = operands.Source(type, {a}), second = operands.Source(type, b);
-  const Output results = operands.Target(type, {target});
-  SelectArrays(type, results.data, bits.data, period, first.data, second.data, count);
-  operands.LeaveWithoutValue(results, [&](uint64_t i) {
-    const uint64_t byte = i % period / 8;
-    return bits.Lacks(byte) || (bits.data[byte] >> i % 8 & 1 ? first : second).Lacks(i);
-  });
-}
-
-void Reduce(const char* name, Reduction reduction, Type type, Local target, Local source,
-            Local work, uint32_t count, Site site) {
-  Core& core = Core::Begin(Pipe::kVector, name, site);
-  if (count == 0) return;
-  const uint64_t size = SizeOf(type);
-  Operands operands(core);
-  const Input values = operands.RequiredSource(source, count, size);
-  std::vector<uint8_t> result = ReduceArray(reduction, type, values.data, count);
-  if (core.saturates && !reduction.withIndex) SaturateArray(type, result.data(), 1);
-
-  const uint64_t repeats = std::max<uint64_t>(count * size / kRepeatBytes, 1);
-  operands.Spoil(work, repeats * reduction.workPerRepeat * size);
-  const Output output = operands.Target(Unaligned(target), result.size(), 1, Overlap::kAny);
-  std::memcpy(output.data, result.data(), result.size());
+// The vendor's routines have barriers between their steps. On the 950 they work in registers.
+void FinishRoutine(const Call& call, Local work, uint64_t bytes) {
+  Core& core = *Core::Running();
+  core.Await(Pipe::kVector, core.Finish(Pipe::kVector));
+  if (call.architecture == Architecture::kC310) return;
+  Operands(BeginVector(call)).Spoil(work, std::min<uint64_t>(bytes, work.bytes));
+  core.Await(Pipe::kVector, core.Finish(Pipe::kVector));
 }
 
 }  // namespace cpu_model

@@ -13,14 +13,16 @@
 #include <optional>
 #include <vector>
 
-#include "isa/core.h"
 #include "isa/stretches.h"
 
 namespace cpu_model {
 
+inline Core& BeginVector(const Call& call) {
+  return Core::Begin(Pipe::kVector, call.name, call.site);
+}
+
 struct Input {
   bool Lacks(uint64_t element) const { return !isMissing.empty() && isMissing[element]; }
-  bool LacksAny() const { return !isMissing.empty(); }
 
   const uint8_t* data = nullptr;  // Null for an operand that is absent.
   Range range{};                  // In the local buffer, which `data` need not point into.
@@ -34,6 +36,34 @@ struct Output {
   uint32_t size;
 };
 
+// Results that wait until all sources are read.
+struct Staged {
+  // The input's elements must be bytes.
+  void Append(const Input& input, uint64_t first, uint64_t count) {
+    bytes.insert(bytes.end(), input.data + first, input.data + first + count);
+    for (uint64_t i = first; i < first + count; ++i) isMissing.push_back(input.Lacks(i));
+  }
+
+  void Append(const void* value, uint64_t count, bool lacksValue) {
+    bytes.insert(bytes.end(), static_cast<const uint8_t*>(value),
+                 static_cast<const uint8_t*>(value) + count);
+    isMissing.resize(bytes.size(), lacksValue);
+  }
+
+  Input AsInput() const { return {bytes.data(), {}, isMissing}; }
+
+  std::vector<uint8_t> bytes;
+  std::vector<bool> isMissing;
+};
+
+// All elements of an operand, side by side. Those that the mask leaves out keep their place.
+struct Collected {
+  enum State : uint8_t { kLeftOut, kHasValue, kLacksValue };
+
+  std::vector<uint8_t> bytes;
+  std::vector<State> states;
+};
+
 // How a target may overlap the sources that were asked for before it.
 enum class Overlap {
   kInPlace,  // It may start where one does, unless it would run ahead of it.
@@ -45,60 +75,17 @@ enum class Overlap {
 // Elements have `size` bytes.
 class Operands {
  public:
-  // The stretch serves the forms that take a `Type` and an `Operand`.
-  explicit Operands(Core& core, Stretch stretch = {0}) : core_(core), stretch_(stretch) {}
+  explicit Operands(Core& core) : core_(core) {}
 
-  Input Source(Position at, uint64_t count, uint32_t size) {
-    const Range range = Note(at, count * size);
-    Input input{core_.Read(range), range, {}};
-    for (const Gap& gap : core_.GapsIn(range)) {
-      if (!cause_) cause_ = gap.cause.value_or(core_.current);
-      input.isMissing.resize(count);
-      const auto first = input.isMissing.begin();
-      std::fill(first + (gap.range.begin - range.begin) / size,
-                first + RoundUp(gap.range.end - range.begin, size) / size, true);
-    }
-    return input;
-  }
+  Input Source(Position at, uint64_t count, uint32_t size = 1);
+  Input Source(const Operand& operand, Stretch stretch);
+  Collected Collect(const Operand& operand, const Lanes& lanes);
 
-  // For a source whose every element must hold a value, such as a list of offsets.
-  Input RequiredSource(Position at, uint64_t count, uint32_t size) {
-    const Range range = Note(at, count * size);
-    return {core_.ReadValues(range), range, {}};
-  }
-
-  // An instruction has at most one scalar.
-  Input Source(Type type, const Operand& operand) {
-    const uint32_t size = SizeOf(type);
-    if (operand.scalar) {
-      repeated_.resize(stretch_.count * size);
-      FillArray(type, repeated_.data(), operand.scalar, stretch_.count);
-      return {repeated_.data(), {}, {}};
-    }
-    return operand.IsAbsent() ? Input{} : Source(stretch_.In(operand, size), stretch_.count, size);
-  }
-
-  Output Target(Position at, uint64_t count, uint32_t size, Overlap overlap = Overlap::kInPlace) {
-    const Range range = core_.Locate(at.unit, count * size, at.skippedBytes);
-    const auto isInTheWay = [&](Range source) {
-      const bool isInPlace = source.begin == range.begin && source.end >= range.end;
-      return source.Overlaps(range) && (overlap == Overlap::kNone || !isInPlace);
-    };
-    if (overlap != Overlap::kAny && std::any_of(sources_.begin(), sources_.end(), isInTheWay)) {
-      ReportOverlap();
-    }
-    return {core_.Write(range), range, size};
-  }
-
-  Output Target(Type type, const Operand& operand, Overlap overlap = Overlap::kInPlace) {
-    const uint32_t size = SizeOf(type);
-    return Target(stretch_.In(operand, size), stretch_.count, size, overlap);
-  }
-
+  Output Target(Position at, uint64_t count, uint32_t size, Overlap overlap = Overlap::kInPlace);
+  Output Target(const Operand& operand, Stretch stretch);
+  void Write(Position at, const Staged& results, Overlap overlap);
   // For work space, which the instruction overwrites with nothing of use.
-  void Spoil(Position at, uint64_t bytes) {
-    if (bytes > 0) core_.RemoveValues(Target(at, bytes, 1, Overlap::kAny).range, core_.current);
-  }
+  void Spoil(Position at, uint64_t bytes);
 
   // `isMissing` takes the index of an element of the output. It is not called if no source lacks a
   // value, so on the fast core never.
@@ -109,8 +96,9 @@ class Operands {
     for (uint64_t first = 0, end = 1; first < count; first = end++) {
       if (!isMissing(first)) continue;
       while (end < count && isMissing(end)) ++end;
-      core_.RemoveValues(Range::At(output.data + first * output.size, (end - first) * output.size),
-                         *cause_);
+      core_.RemoveValues(
+          {output.range.begin + first * output.size, output.range.begin + end * output.size},
+          *cause_);
     }
   }
 
@@ -119,15 +107,10 @@ class Operands {
   }
 
  private:
-  Range Note(Position at, uint64_t bytes) {
-    return sources_.emplace_back(core_.Locate(at.unit, bytes, at.skippedBytes));
-  }
-
   Core& core_;
-  Stretch stretch_;
   std::vector<Range> sources_;
   std::optional<Instruction> cause_;  // Of the first element that a source lacks.
-  std::vector<uint8_t> repeated_;
+  std::vector<std::vector<uint8_t>> repeatedScalars_;
 };
 
 }  // namespace cpu_model

@@ -130,34 +130,6 @@ void CompareArrays(Relation relation, Type type, uint8_t* target, const uint8_t*
   });
 }
 
-void SelectArrays(Type type, uint8_t* target, const uint8_t* bits, uint64_t period,
-                  const uint8_t* a, const uint8_t* b, uint64_t count) {
-  const uint64_t size = SizeOf(type);
-  for (uint64_t i = 0; i < count; ++i) {
-    const bool takesFirst = bits[i % period / 8] >> i % 8 & 1;
-    std::memmove(target + i * size, (takesFirst ? a : b) + i * size, size);
-  }
-}
-
-// Neighbours first, as the device adds within a repeat.
-std::vector<uint8_t> ReduceArray(Reduction reduction, Type type, const uint8_t* values,
-                                 uint64_t count) {
-  const uint64_t size = SizeOf(type);
-  std::vector<uint8_t> partial(values, values + count * size);
-  for (uint64_t gap = size; gap < partial.size(); gap *= 2) {
-    for (uint64_t at = 0; at + gap < partial.size(); at += 2 * gap) {
-      CombineArrays(reduction.operation, type, &partial[at], &partial[at], &partial[at + gap], 1);
-    }
-  }
-  partial.resize(reduction.withIndex ? 2 * size : size);
-  if (reduction.withIndex) {
-    uint64_t index = 0;
-    while (index + 1 < count && std::memcmp(values + index * size, partial.data(), size)) ++index;
-    std::memcpy(&partial[size], &index, size);
-  }
-  return partial;
-}
-
 // Each copy doubles what is filled.
 void FillArray(Type type, uint8_t* target, const void* value, uint64_t count) {
   const uint64_t size = SizeOf(type), bytes = count * size;

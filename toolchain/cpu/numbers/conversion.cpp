@@ -5,6 +5,7 @@
 #include <type_traits>
 
 #include "numbers/short_floats.h"
+#include "numbers/simd.h"
 
 namespace cpu_model {
 namespace {
@@ -50,22 +51,37 @@ Batch<double> RoundToWhole(const Batch<double>& values, Rounding rounding) {
   }
 }
 
-// NaN becomes zero. The only cast to int64 is from int32, so its inexact limits are never met.
+// NaN becomes zero. The largest int64 rounds up as a double, so it is not converted back.
 template <typename To>
 To Saturate(double whole) {
   using Limits = std::numeric_limits<To>;
-  const double number = std::isnan(whole) ? 0 : whole;
-  return static_cast<To>(std::clamp(number, double(Limits::min()), double(Limits::max())));
+  const double number = std::isnan(whole) ? 0 : std::max(whole, double(Limits::min()));
+  return number >= double(Limits::max()) ? Limits::max() : static_cast<To>(number);
+}
+
+template <typename To, typename Wide>
+To RoundDirected(Wide value, Rounding rounding);
+
+// A short float is reached through float. Rounding to odd first makes the second rounding exact.
+template <typename To, typename Wide>
+To Nearest(Wide value) {
+  if constexpr (sizeof(To) == 2) {
+    const auto single = static_cast<float>(value);
+    return To(single == value ? single : RoundDirected<float>(value, Rounding::kOdd));
+  } else {
+    return static_cast<To>(value);
+  }
 }
 
 // Floats keep their sign apart, so the next bit pattern is the next value away from zero.
-template <typename To>
-To RoundDirected(double value, Rounding rounding) {
-  using Bits = std::conditional_t<sizeof(To) == 2, uint16_t, uint32_t>;
-  const auto nearest = To(static_cast<float>(value));
+template <typename To, typename Wide>
+To RoundDirected(Wide value, Rounding rounding) {
+  using Bits = std::conditional_t<sizeof(To) == 2, uint16_t,
+                                  std::conditional_t<sizeof(To) == 4, uint32_t, uint64_t>>;
+  const To nearest = Nearest<To>(value);
   if (nearest == value || std::isnan(value)) return nearest;
 
-  const auto sizeOf = [](Bits bits) { return std::fabs(double{BitCast<To>(bits)}); };
+  const auto sizeOf = [](Bits bits) { return std::fabs(Wide{BitCast<To>(bits)}); };
   const Bits near = BitCast<Bits>(nearest);
   const Bits inner = sizeOf(near) > std::fabs(value) ? near - 1 : near;
   const Bits outer = inner + 1;
@@ -78,8 +94,10 @@ To RoundDirected(double value, Rounding rounding) {
       return BitCast<To, Bits>(inner | 1);
     case Rounding::kNearestAway:
       return BitCast<To>(2 * std::fabs(value) == sizeOf(inner) + sizeOf(outer) ? outer : near);
-    default:
+    case Rounding::kTruncate:
       return BitCast<To>(inner);
+    default:
+      return nearest;
   }
 }
 
@@ -90,15 +108,24 @@ Batch<To> Narrow(const Batch<double>& values, Rounding rounding) {
   } else if constexpr (std::is_same_v<To, double>) {
     return values;
   } else if (rounding == Rounding::kNone || rounding == Rounding::kNearestEven) {
-    return Map<To>(values, [](float value) { return To(value); });
+    return Map<To>(values, [](double value) { return Nearest<To>(value); });
   } else {
     return Map<To>(values, [=](double value) { return RoundDirected<To>(value, rounding); });
   }
 }
 
+// A double cannot hold every int64, but a long double can.
+template <typename To>
+void ConvertFromInt64(uint8_t* target, const uint8_t* source, Rounding rounding, uint64_t count) {
+  for (uint64_t i = 0; i < count; ++i) {
+    const long double value = ElementAt<int64_t>(source, i);
+    SetElement(target, i, RoundDirected<To>(value, rounding));
+  }
+}
+
 }  // namespace
 
-// By way of double, which holds every source exactly but for an int64 that saturates anyway.
+// By way of double, which holds every other source exactly.
 void ConvertArray(Type to, uint8_t* target, Type from, const uint8_t* source, Rounding rounding,
                   uint64_t count) {
   if (IsShortFloat(from) && to == Type::kFloat)
@@ -107,15 +134,39 @@ void ConvertArray(Type to, uint8_t* target, Type from, const uint8_t* source, Ro
   if (from == Type::kFloat && IsShortFloat(to) && toNearest) {
     return NarrowToShortFloats(to, target, source, count);
   }
+  if (from == Type::kInt64 && to == Type::kFloat) {
+    return ConvertFromInt64<float>(target, source, rounding, count);
+  }
+  if (from == Type::kInt64 && to == Type::kDouble) {
+    return ConvertFromInt64<double>(target, source, rounding, count);
+  }
   for (uint64_t first = 0; first < count; first += kBatchSize) {
-    const Batch<double> exact = WithType(from, [&](auto example) {
+    Batch<double> exact = WithType(from, [&](auto example) {
       using From = decltype(example);
       return Map<double>(ReadBatch<From>(source, first, count), [](From value) { return value; });
     });
+    if (to == from) exact = RoundToWhole(exact, rounding);
     WithType(to, [&](auto example) {
       WriteBatch(target, first, count, Narrow<decltype(example)>(exact, rounding));
     });
   }
+}
+
+void DequantizeArray(uint8_t* target, const uint8_t* source, float scale, uint64_t count) {
+  for (uint64_t i = 0; i < count; ++i) {
+    SetElement(target, i, Nearest<Half>(double{scale} * ElementAt<int32_t>(source, i)));
+  }
+}
+
+std::vector<uint8_t> UnpackInt4(const uint8_t* pairs, uint64_t count) {
+  std::vector<uint8_t> values(count);
+  for (uint64_t i = 0; i < count; ++i) values[i] = ((pairs[i / 2] >> i % 2 * 4 & 0xf) ^ 8) - 8;
+  return values;
+}
+
+void PackInt4(uint8_t* pairs, const std::vector<uint8_t>& values) {
+  const auto nibble = [&](uint64_t i) { return std::clamp<int8_t>(values[i], -8, 7) & 0xf; };
+  for (uint64_t i = 0; i < values.size(); i += 2) pairs[i / 2] = nibble(i) | nibble(i + 1) << 4;
 }
 
 }  // namespace cpu_model

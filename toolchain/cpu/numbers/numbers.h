@@ -7,7 +7,7 @@
 #include <stdexcept>
 #include <vector>
 
-#include "cpu_model/instructions.h"
+#include "cpu_model/vector_instructions.h"
 
 namespace cpu_model {
 
@@ -93,6 +93,7 @@ auto WithType(Type type, Visitor visit) {
       return visit(float{});
     case Type::kDouble:
       return visit(double{});
+    case Type::kInt4:
     case Type::kOther:
       break;
   }
@@ -106,22 +107,23 @@ inline uint64_t SizeOf(Type type) {
 // Arrays may be unaligned, and a target may be one of the sources.
 void CombineArrays(Operation operation, Type type, uint8_t* target, const uint8_t* a,
                    const uint8_t* b, uint64_t count);
-// `b` is null for a function of one operand.
+// `b` is null for a function of one operand. `firstIndex` is that of the arrays' first element.
 void EvaluateArrays(Function function, Type type, uint8_t* target, const uint8_t* a,
-                    const uint8_t* b, uint64_t count);
+                    const uint8_t* b, uint64_t count, uint64_t firstIndex = 0);
+constexpr bool ReadsTarget(Function function) { return function >= Function::kMulAddTarget; }
 // In a 16-bit float type, infinity becomes the largest finite value and NaN becomes 0.
 void SaturateArray(Type type, uint8_t* array, uint64_t count);
+// From a float type to itself, it rounds to a whole number.
 void ConvertArray(Type to, uint8_t* target, Type from, const uint8_t* source, Rounding rounding,
                   uint64_t count);
+// From int32_t to half.
+void DequantizeArray(uint8_t* target, const uint8_t* source, float scale, uint64_t count);
+// Between int8_t and pairs of 4-bit integers, the first in the low bits. Packing saturates.
+std::vector<uint8_t> UnpackInt4(const uint8_t* pairs, uint64_t count);
+void PackInt4(uint8_t* pairs, const std::vector<uint8_t>& values);
 // One bit for each element, lowest first.
 void CompareArrays(Relation relation, Type type, uint8_t* target, const uint8_t* a,
                    const uint8_t* b, uint64_t count);
-// Takes from `a` where the element's bit is set. The bits start again after `period` elements.
-void SelectArrays(Type type, uint8_t* target, const uint8_t* bits, uint64_t period,
-                  const uint8_t* a, const uint8_t* b, uint64_t count);
-// The result, followed by its index if that is asked for. `count` is at least 1.
-std::vector<uint8_t> ReduceArray(Reduction reduction, Type type, const uint8_t* values,
-                                 uint64_t count);
 void FillArray(Type type, uint8_t* target, const void* value, uint64_t count);
 
 }  // namespace cpu_model

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <type_traits>
 
 namespace cpu_model {
 
@@ -35,7 +36,7 @@ void ForEachElement(uint64_t count, Body body) {
   for (uint64_t i = 0; i < count; ++i) body(i);
 }
 
-// An array may start at any address.
+// An array may start at any address. The short floats are classes, which cannot be packed.
 template <typename T>
 struct __attribute__((packed, may_alias)) Unaligned {
   T value;
@@ -43,12 +44,22 @@ struct __attribute__((packed, may_alias)) Unaligned {
 
 template <typename T>
 T ElementAt(const uint8_t* array, uint64_t index) {
-  return reinterpret_cast<const Unaligned<T>*>(array)[index].value;
+  if constexpr (std::is_class_v<T>) {
+    T value;
+    value.bits = ElementAt<uint16_t>(array, index);
+    return value;
+  } else {
+    return reinterpret_cast<const Unaligned<T>*>(array)[index].value;
+  }
 }
 
 template <typename T>
 void SetElement(uint8_t* array, uint64_t index, T value) {
-  reinterpret_cast<Unaligned<T>*>(array)[index].value = value;
+  if constexpr (std::is_class_v<T>) {
+    SetElement(array, index, value.bits);
+  } else {
+    reinterpret_cast<Unaligned<T>*>(array)[index].value = value;
+  }
 }
 
 }  // namespace cpu_model

@@ -1,17 +1,8 @@
-// Which types each architecture has for each call. Several calls that it lacks compile to nothing
-// on the device, so the model refuses them instead.
+// Checks calls against availability_table.h. Several calls that an architecture lacks compile to
+// nothing on the device, so the model refuses them instead.
 #pragma once
 
 #include "ascendc/language.h"
-
-// Modes are arguments, which no static_assert can see. A constant one is refused while its call is
-// optimised, and any other when it runs.
-#define CPU_MODEL_INLINE __attribute__((always_inline)) inline
-#define CPU_MODEL_REQUIRE(condition, Refusal, why)      \
-  __attribute__((error(why))) void Refusal();           \
-  const bool holds = (condition);                       \
-  if (__builtin_constant_p(holds) && !holds) Refusal(); \
-  if (!holds) cpu_model::Refuse("unsupported", why, site)
 
 namespace cpu_model {
 
@@ -30,156 +21,120 @@ template <> inline constexpr Type kTypeOf<half> = Type::kHalf;
 template <> inline constexpr Type kTypeOf<bfloat16_t> = Type::kBfloat16;
 template <> inline constexpr Type kTypeOf<float> = Type::kFloat;
 template <> inline constexpr Type kTypeOf<double> = Type::kDouble;
+template <> inline constexpr Type kTypeOf<AscendC::int4b_t> = Type::kInt4;
 // clang-format on
-
-template <typename T, typename... Set>
-inline constexpr bool kIsOneOf = ((kTypeOf<T> == kTypeOf<Set>) || ...);
 
 inline constexpr bool kSinceM200 = __CCE_AICORE__ >= 200;
 inline constexpr bool kSinceC220 = __CCE_AICORE__ >= 220;
 inline constexpr bool kSinceC310 = __CCE_AICORE__ >= 310;
-
-// Makes an assertion wait until its template is used.
-template <bool kHolds, auto kUse>
-inline constexpr bool kWhenUsed = kHolds;
+inline constexpr auto kArchitecture = Architecture(kSinceM200 + kSinceC220 + kSinceC310);
 
 inline constexpr int32_t kEventIds = kSinceM200 ? 8 : 4;
 inline constexpr int32_t kQueueEventIds = kSinceC310 ? 0 : kEventIds;
 inline constexpr uint32_t kTensorsAtPosition = kSinceM200 ? 8 : 4;
-inline constexpr bool kHasEmptyCopy = kSinceC220;
-inline constexpr bool kHasEmptyVectorCall = kSinceC220 && !kSinceC310;
-inline constexpr bool kHasSaturationFlag = kSinceC220 && !kSinceC310;
+
+// Makes an assertion wait until its template is used.
+template <bool kHolds, typename... Use>
+inline constexpr bool kWhenUsed = kHolds;
+
+// The words of the table. A type's bit is its place in `Type`, and a mode's that in `Rounding`.
+namespace table {
+
+// clang-format off
+enum : int64_t {
+  i8 = 1, u8 = 2, i16 = 4, u16 = 8, i32 = 0x10, u32 = 0x20, i64 = 0x40, u64 = 0x80,
+  f16 = 0x100, bf16 = 0x200, f32 = 0x400, f64 = 0x800, i4 = 0x1000, other = 0x2000, late = 0x4000,
+  b8 = i8 + u8, b16 = i16 + u16 + f16 + bf16, b32 = i32 + u32 + f32, b64 = i64 + u64,
+  integers = 0xff, reals = f16 + f32, any = 0x3fff,
+  none = 1, rint = 2, floor = 4, ceil = 8, round = 0x10, trunc = 0x20, odd = 0x40, rounded = 0x3e,
+};
+// clang-format on
+
+constexpr int64_t lacking(int64_t types) { return types << 16; }
 
 template <typename T>
-inline constexpr bool kIsInteger = kTypeOf<T> <= Type::kUint64;
+inline constexpr int64_t kBit = 1 << static_cast<int>(kTypeOf<T>);
 
-template <typename T>
-inline constexpr bool kIsUnsigned = kIsOneOf<T, uint8_t, uint16_t, uint32_t, uint64_t>;
+// clang-format off
+enum class Pair { Cast, ScalarCast, Axpy, MulAddDst, MulCast, AddReluCast, SubReluCast, AddDeqRelu, ExpSub };
+// clang-format on
 
-template <typename T>
-inline constexpr bool kIsHalfOrFloat = kIsOneOf<T, half, float>;
+template <Pair kCall, int64_t kFrom, int64_t kTo>
+inline constexpr int64_t kModes = 0;
 
-template <typename T>
-inline constexpr bool kHasCopy = sizeof(T) <= 8 && (kSinceC220 || !kIsOneOf<T, bfloat16_t>);
+}  // namespace table
 
-template <typename T>
-inline constexpr bool kHasPaddedCopy = kSinceC220 && kHasCopy<T>;
+// The 950 has 8-bit floats and complex types for many calls. The model only copies those.
+template <int64_t kRow, typename T>
+inline constexpr bool kIsNotModelled =
+    !(kRow & table::kBit<T>) &&
+    (kRow & table::lacking(table::kBit<T>) || (kSinceC310 && kTypeOf<T> == Type::kOther));
 
-template <typename T>
-inline constexpr bool kHasMaskedCopy = kSinceC220 && kTypeOf<T> != Type::kOther;
+template <int64_t kRow, typename T>
+inline constexpr bool kMayCompile =
+    kRow & (table::kBit<T> | table::late) || kIsNotModelled<kRow, T>;
 
-template <typename T>
-inline constexpr bool kHasMul =
-    kIsOneOf<T, half, float, int32_t> || (kSinceM200 && kIsOneOf<T, int16_t>) ||
-    (kSinceC310 && kIsOneOf<T, bfloat16_t, uint16_t, uint32_t, int64_t, uint64_t>);
+template <table::Pair kCall, typename From, typename To>
+inline constexpr uint32_t kModesOf = table::kModes<kCall, table::kBit<From>, table::kBit<To>>;
 
-// Sub, Max and Min too.
-template <typename T>
-inline constexpr bool kHasAdd = kHasMul<T> || (kSinceC310 && kIsOneOf<T, int8_t, uint8_t>);
+template <table::Pair kCall, typename From, typename To>
+inline constexpr bool kPairMayCompile =
+    kModesOf<kCall, From, To> || kIsNotModelled<0, From> || kIsNotModelled<0, To>;
 
-template <typename T>
-inline constexpr bool kHasMuls =
-    kIsOneOf<T, half, float> || (kSinceM200 && kIsOneOf<T, int16_t, int32_t>) ||
-    (kSinceC310 && kIsOneOf<T, bfloat16_t, int64_t, uint64_t>);
-
-template <typename T>
-inline constexpr bool kHasAdds = kHasMuls<T> || (kSinceC310 && kIsOneOf<T, int8_t, uint8_t>);
-
-// Mins too.
-template <typename T>
-inline constexpr bool kHasMaxs = kSinceM200 && kHasAdds<T>;
-
-template <typename T>
-inline constexpr bool kHasLeakyRelu = kSinceM200 && kIsHalfOrFloat<T>;
-
-template <typename T>
-inline constexpr bool kHasRelu = kIsOneOf<T, half> || (kSinceM200 && kIsOneOf<T, float, int32_t>) ||
-                                 (kSinceC310 && kIsOneOf<T, int64_t>);
-
-template <typename T>
-inline constexpr bool kHasAbs =
-    kIsHalfOrFloat<T> || (kSinceC310 && kIsInteger<T> && !kIsUnsigned<T>);
-
-template <typename T>
-inline constexpr bool kHasShift =
-    (kSinceC220 && kIsOneOf<T, int16_t, uint16_t, int32_t, uint32_t>) ||
-    (kSinceC310 && kIsInteger<T>);
-
-template <typename T>
-inline constexpr bool kHasVecIndex = (kSinceM200 && kIsOneOf<T, int16_t, half, int32_t, float>) ||
-                                     (kSinceC310 && kIsOneOf<T, int8_t, int64_t>);
-
-template <typename T>
-inline constexpr bool kHasReduceSum = kIsOneOf<T, half> || (kSinceM200 && kIsOneOf<T, float>) ||
-                                      (kSinceC310 && kIsOneOf<T, int64_t, uint64_t>);
-
-// ReduceMin too.
-template <typename T>
-inline constexpr bool kHasReduceMax =
-    kHasReduceSum<T> || (kSinceC310 && kIsInteger<T> && sizeof(T) > 1);
-
-template <typename T>
-inline constexpr bool kHasDuplicate =
-    kIsOneOf<T, int16_t, uint16_t, half, int32_t, uint32_t, float> ||
-    (kSinceC220 && kIsOneOf<T, bfloat16_t>) ||
-    (kSinceC310 && kIsOneOf<T, int8_t, uint8_t, int64_t, uint64_t>);
-
-// Or and Not too.
-template <typename T>
-inline constexpr bool kHasAnd = kIsOneOf<T, int16_t, uint16_t> || (kSinceC310 && kIsInteger<T>);
-
-template <typename T>
-inline constexpr bool kHasSelect =
-    kIsOneOf<T, half, float> || (kSinceC310 && (kIsInteger<T> || kIsOneOf<T, bfloat16_t>));
-
-template <typename T>
-inline constexpr bool kHasCompare = kHasSelect<T> || (kSinceC310 && kIsOneOf<T, double>);
-
-template <typename T>
-inline constexpr bool kHasEqual = kHasCompare<T> || (kSinceC220 && kIsOneOf<T, int32_t>);
-
-template <typename T>
-inline constexpr bool kHasCacheBypass = kSinceC220 && kIsInteger<T>;
-
-// Min too.
-template <typename T>
-inline constexpr bool kHasAtomicMax =
-    kSinceC220 && kIsOneOf<T, int8_t, int16_t, int32_t, half, bfloat16_t, float>;
-
-template <typename T>
-inline constexpr bool kHasAtomicAdd =
-    kHasAtomicMax<T> || kIsOneOf<T, float> || (kSinceM200 && kIsOneOf<T, half, int16_t>);
-
-constexpr const char* OnThisArchitecture(const char* c100, const char* m200, const char* c220,
-                                         const char* c310) {
-  return kSinceC310 ? c310 : kSinceC220 ? c220 : kSinceM200 ? m200 : c100;
-}
-
-// The letters of the rounding modes that a cast has; none if there is no such cast.
-template <typename To, typename From>
-constexpr const char* CastModes() {
-  if (kIsOneOf<From, int8_t, uint8_t> && kIsOneOf<To, half>) return "N";
-  if (kIsOneOf<From, half> && kIsOneOf<To, float>) return "N";
-  if (kIsOneOf<From, half, float> && kIsOneOf<To, int32_t>) return "RFCAT";
-  if (kIsOneOf<From, half> && kIsOneOf<To, int8_t, uint8_t>)
-    return OnThisArchitecture("NFCAT", "NFCAT", "NRFCAT", "NRFCAT");
-  if (kIsOneOf<From, float> && kIsOneOf<To, half>)
-    return OnThisArchitecture("NO", "NO", "NRFCATO", "NRFCATO");
-  if (kIsOneOf<From, int32_t> && kIsOneOf<To, float>)
-    return OnThisArchitecture("N", "N", "NRFCAT", "RFCAT");
-  if (kIsOneOf<From, half> && kIsOneOf<To, int16_t>)
-    return OnThisArchitecture("", "R", "RFCAT", "RFCAT");
-  if (!kSinceC220) return "";
-  if (kIsOneOf<From, bfloat16_t> && kIsOneOf<To, float>) return "N";
-  if (kIsOneOf<From, float> && kIsOneOf<To, bfloat16_t>) return "RFCAT";
-  if (kIsOneOf<From, int32_t> && kIsOneOf<To, int64_t>) return "N";
-  if (kIsOneOf<From, int64_t> && kIsOneOf<To, int32_t>) return "N";
-  return "";
-}
-
-// As a set of bits, A's the lowest.
-constexpr uint32_t LettersOf(const char* letters) {
-  return *letters ? 1u << (*letters - 'A') | LettersOf(letters + 1) : 0;
+template <int64_t kRow, typename... T>
+Call Begin(const char* name, Site site) {
+  static_assert(!(kIsNotModelled<kRow, T> || ...), "this call is not modelled for this type");
+  if constexpr (!((kRow & table::kBit<T>) && ...)) {
+    Refuse("unsupported", "this architecture lacks this call for this type", site);
+  }
+  return {name, site, kArchitecture};
 }
 
 }  // namespace cpu_model
+
+// These two declare `call` from `site`.
+#define CPU_MODEL_BEGIN(Name, T)                                     \
+  static_assert(cpu_model::kMayCompile<cpu_model::table::Name, T>,   \
+                "this architecture has no " #Name " for this type"); \
+  [[maybe_unused]] const cpu_model::Call call =                      \
+      cpu_model::Begin<cpu_model::table::Name, T>(#Name, site)
+
+#define CPU_MODEL_BEGIN_PAIR(Name, From, To)                                        \
+  static_assert(cpu_model::kPairMayCompile<cpu_model::table::Pair::Name, From, To>, \
+                "this architecture has no " #Name " between these types");          \
+  [[maybe_unused]] const cpu_model::Call call =                                     \
+      cpu_model::Begin<cpu_model::table::any - cpu_model::table::other, From, To>(#Name, site)
+
+// For a call without a type. `Use` is any template parameter of the caller.
+#define CPU_MODEL_REQUIRE(Name, Use)                                       \
+  static_assert(cpu_model::kWhenUsed < cpu_model::table::Name != 0, Use >, \
+                "this architecture has no " #Name)
+
+#if __CCE_AICORE__ == 100
+#define CPU_MODEL_CELLS(c100, m200, c220, c310) 0 c100
+#elif __CCE_AICORE__ == 200
+#define CPU_MODEL_CELLS(c100, m200, c220, c310) 0 c100 m200
+#elif __CCE_AICORE__ == 220
+#define CPU_MODEL_CELLS(c100, m200, c220, c310) 0 c100 m200 c220
+#else
+#define CPU_MODEL_CELLS(c100, m200, c220, c310) 0 c100 m200 c220 c310
+#endif
+#define CPU_MODEL_CALL(Name, ...) constexpr int64_t Name = CPU_MODEL_CELLS(__VA_ARGS__);
+#define CPU_MODEL_LIKE(Name, Other) constexpr int64_t Name = Other;
+#define CPU_MODEL_PAIR(Name, from, to, ...) \
+  template <>                               \
+  inline constexpr int64_t kModes<Pair::Name, from, to> = CPU_MODEL_CELLS(__VA_ARGS__);
+// With `...`, it never wins over a kernel's own function of that name.
+#define CPU_MODEL_LACKS(Name, area)                                                          \
+  template <typename... Use>                                                                 \
+  void Name(...) {                                                                           \
+    static_assert(cpu_model::kWhenUsed<false, Use...>, #Name ": " area " are not modelled"); \
+  }
+
+#include "ascendc/availability_table.h"
+
+#undef CPU_MODEL_CELLS
+#undef CPU_MODEL_CALL
+#undef CPU_MODEL_LIKE
+#undef CPU_MODEL_PAIR
+#undef CPU_MODEL_LACKS

@@ -5,54 +5,71 @@
 
 namespace AscendC {
 
-// Only declared, so that a kernel may name it in a branch that `if constexpr` discards.
-struct int4b_t;
-
-enum class RoundMode : char {
-  CAST_NONE = 'N',
-  CAST_RINT = 'R',
-  CAST_FLOOR = 'F',
-  CAST_CEIL = 'C',
-  CAST_ROUND = 'A',
-  CAST_TRUNC = 'T',
-  CAST_ODD = 'O',
+// In the order of cpu_model::Rounding.
+enum class RoundMode : uint8_t {
+  CAST_NONE,
+  CAST_RINT,
+  CAST_FLOOR,
+  CAST_CEIL,
+  CAST_ROUND,
+  CAST_TRUNC,
+  CAST_ODD,
 };
 
-}  // namespace AscendC
-
-namespace cpu_model {
-
 template <typename To, typename From>
-CPU_MODEL_INLINE void CastAs(Operand target, Operand source, AscendC::RoundMode mode,
-                             const Extent& extent, Site site) {
-  constexpr uint32_t kModes = LettersOf(CastModes<To, From>());
-  static_assert(kModes != 0, "the CPU model has no Cast between these types on this architecture");
-  const auto letter = static_cast<char>(mode);
-  CPU_MODEL_REQUIRE(kModes >> (letter - 'A') & 1, NoSuchRounding,
-                    "this architecture has no such rounding mode for this Cast");
-  Convert(kTypeOf<To>, target, kTypeOf<From>, source, static_cast<Rounding>(letter), extent, site);
-}
-
-}  // namespace cpu_model
-
-namespace AscendC {
-
-template <typename To, typename From>
-CPU_MODEL_INLINE void Cast(const LocalTensor<To>& dst, const LocalTensor<From>& src, RoundMode mode,
-                           uint32_t count, Site site = Site::Here()) {
-  cpu_model::CastAs<To, From>(cpu_model::Of(dst), cpu_model::Of(src), mode,
-                              cpu_model::First(count, site), site);
+void Cast(const LocalTensor<To>& dst, const LocalTensor<From>& src, RoundMode mode, uint32_t count,
+          Site site = Site::Here()) {
+  CPU_MODEL_BEGIN_PAIR(Cast, From, To);
+  Convert(call, cpu_model::Of(dst), cpu_model::Of(src), cpu_model::Rounding(mode),
+          cpu_model::kModesOf<cpu_model::table::Pair::Cast, From, To>, {count});
 }
 
 // A repeat is 256 bytes of the wider type.
-template <typename To, typename From, bool kSetsMask = true, typename Mask>
-CPU_MODEL_INLINE void Cast(const LocalTensor<To>& dst, const LocalTensor<From>& src, RoundMode mode,
-                           Mask mask, uint8_t repeats, const UnaryRepeatParams& strides,
-                           Site site = Site::Here()) {
-  using Wider = char[sizeof(To) > sizeof(From) ? sizeof(To) : sizeof(From)];
-  cpu_model::CastAs<To, From>(cpu_model::Of(dst, strides.dstBlkStride, strides.dstRepStride),
-                              cpu_model::Of(src, strides.srcBlkStride, strides.srcRepStride), mode,
-                              cpu_model::Repeated<Wider, kSetsMask>(mask, repeats, site), site);
+template <typename To, typename From, bool kSetsMask = true>
+void Cast(const LocalTensor<To>& dst, const LocalTensor<From>& src, RoundMode mode,
+          cpu_model::Mask mask, int64_t repeats, const UnaryRepeatParams& strides,
+          Site site = Site::Here()) {
+  CPU_MODEL_BEGIN_PAIR(Cast, From, To);
+  Convert(call, cpu_model::Of(dst, strides.dstBlkStride, strides.dstRepStride),
+          cpu_model::Of(src, strides.srcBlkStride, strides.srcRepStride), cpu_model::Rounding(mode),
+          cpu_model::kModesOf<cpu_model::table::Pair::Cast, From, To>,
+          mask.Repeated(repeats, kSetsMask));
 }
+
+template <typename T, RoundMode kMode>
+void Truncate(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint32_t count,
+              Site site = Site::Here()) {
+  CPU_MODEL_BEGIN(Truncate, T);
+  Convert(call, cpu_model::Of(dst), cpu_model::Of(src), cpu_model::Rounding(kMode),
+          cpu_model::table::rounded, {count});
+}
+
+// Each conversion from int32_t to half multiplies by it.
+template <typename Use = void>
+void SetDeqScale(half scale) {
+  CPU_MODEL_REQUIRE(SetDeqScale, Use);
+  cpu_model::SetDequantizationScale(scale);
+}
+
+template <typename From, typename To, RoundMode kMode>
+To ScalarCast(From value) {
+  static_assert(cpu_model::kModesOf<cpu_model::table::Pair::ScalarCast, From, To> >> int(kMode) & 1,
+                "this architecture has no ScalarCast between these types in this mode");
+  To result;
+  cpu_model::ConvertScalar(cpu_model::kTypeOf<To>, &result, value, cpu_model::Rounding(kMode));
+  return result;
+}
+
+template <typename From, typename To, RoundMode kMode>
+To Cast(From value) {
+  return ScalarCast<From, To, kMode>(value);
+}
+
+#if __CCE_AICORE__ >= 220
+inline float ToFloat(bfloat16_t value) { return value; }
+inline bfloat16_t ToBfloat16(float value) { return value; }
+inline float Cast(bfloat16_t value) { return value; }
+inline bfloat16_t Cast(float value) { return value; }
+#endif
 
 }  // namespace AscendC

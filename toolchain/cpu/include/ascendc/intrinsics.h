@@ -7,12 +7,6 @@
 
 namespace cpu_model {
 
-// Nothing tells where the buffer ends, so only the local buffer's own end is checked.
-inline Local LocalAt(const __ubuf__ void* pointer) {
-  const auto offset = static_cast<uint32_t>(reinterpret_cast<uint64_t>(pointer));
-  return {offset, ~0u - offset};
-}
-
 inline uint64_t GapAfter(uint64_t bytes, uint64_t stride, uint32_t runs, Site site) {
   if (runs < 2) return 0;
   if (stride < bytes) Refuse("unsupported", "a stride below the length is not modelled", site);
@@ -31,7 +25,8 @@ void copy_gm_to_ubuf_align_v2(__ubuf__ T* dst, const __gm__ T* src, uint8_t /*si
   const uint64_t padded = (padding.left + bytes + padding.right + 31) / 32 * 32;
   const Runs shape{runs, bytes, GapAfter(bytes, srcStride, runs, site),
                    GapAfter(padded, dstStride, runs, site), true};
-  Load(LocalAt(dst), reinterpret_cast<uint64_t>(src), Checked(shape, site), padding, site);
+  Load(LocalAt(reinterpret_cast<uint64_t>(dst)), reinterpret_cast<uint64_t>(src),
+       Checked(shape, site), padding, site);
 }
 
 inline void copy_ubuf_to_gm_align_v2(const __gm__ void* dst, const __ubuf__ void* src,
@@ -41,7 +36,8 @@ inline void copy_ubuf_to_gm_align_v2(const __gm__ void* dst, const __ubuf__ void
   using namespace cpu_model;
   const Runs shape{runs, bytes, GapAfter((bytes + 31ul) / 32 * 32, srcStride, runs, site),
                    GapAfter(bytes, dstStride, runs, site), true};
-  Store(reinterpret_cast<uint64_t>(dst), LocalAt(src), Checked(shape, site), site);
+  Store(reinterpret_cast<uint64_t>(dst), LocalAt(reinterpret_cast<uint64_t>(src)),
+        Checked(shape, site), site);
 }
 
 #endif

@@ -10,11 +10,23 @@
 #define __vector__
 #define __sk__
 #define __forceinline__ inline
-#define __mix__(cubes, vectors) CPU_MODEL_ONLY_VECTOR_CORES_##cubes##_##vectors
-#define CPU_MODEL_ONLY_VECTOR_CORES_0_1
+// Forced inlining serves the device's small stack. Here it would only take ten times as long.
+#define always_inline unused
+#define __mix__(cubes, vectors) CPU_MODEL_MIX_##cubes##_##vectors
+#define CPU_MODEL_MIX_0_1
+
+#define CPU_MODEL_MIX_1_0 __cube__
+#define CPU_MODEL_MIX_1_1 __cube__
+#define CPU_MODEL_MIX_1_2 __cube__
+#define __cube__ _Pragma("GCC error \"cube cores and mixed launches are not modelled\"")
+#define __simd_vf__ _Pragma("GCC error \"register-level code is not modelled\"")
+#define __simd_callee__ __simd_vf__
+#define __VEC_SCOPE__ __simd_vf__
+#define __simt_vf__ _Pragma("GCC error \"SIMT code is not modelled\"")
+#define __simt_callee__ __simt_vf__
 
 // Address spaces are distinct types on the device. Only clang can check that here.
-#ifdef __clang__
+#if defined(__clang__) && !defined(CPU_MODEL_HOST_CODE)
 #define __gm__ __attribute__((address_space(1)))
 #define __ubuf__ __attribute__((address_space(6)))
 #else
@@ -87,12 +99,8 @@ inline int64_t GetSubBlockNum() { return 1; }
 inline int64_t GetTaskRatio() { return 1; }
 inline int64_t GetTaskRation() { return GetTaskRatio(); }  // The older name.
 
-#if __CCE_AICORE__ != 100
-inline void InitSocState() {
-  cpu_model::ClearAtomic();
-  cpu_model::MaskRegister() = {};
-}
-#endif
+// Two of these share a byte, and only Cast computes with them.
+enum class int4b_t : uint8_t {};
 
 constexpr int32_t MIX = 0, AIC = 1, AIV = 2;
 

@@ -3,7 +3,8 @@
 
 #include "ascendc/traits.h"
 
-// The device's compiler provides these two everywhere.
+// The device's compiler provides these four everywhere. As templates, they give way to the standard
+// library's in host code.
 template <typename A, typename B>
 constexpr auto min(A a, B b) {
   using Common = AscendC::Std::remove_reference_t<decltype(true ? a : b)>;
@@ -14,6 +15,16 @@ template <typename A, typename B>
 constexpr auto max(A a, B b) {
   using Common = AscendC::Std::remove_reference_t<decltype(true ? a : b)>;
   return Common(a) < Common(b) ? Common(b) : Common(a);
+}
+
+template <typename T, typename = AscendC::Std::enable_if_t<!__is_class(T)>>
+constexpr T abs(T value) {
+  return value <= 0 ? T(0) - value : value;
+}
+
+template <typename T, typename = AscendC::Std::enable_if_t<__is_same(T, float)>>
+T sqrt(T value) {
+  return __builtin_sqrtf(value);
 }
 
 namespace AscendC {
@@ -41,9 +52,34 @@ constexpr uint32_t ConstCeil(uint32_t a, uint32_t b) { return DivCeil(a, b); }
 constexpr uint32_t AlignUp(uint32_t a, uint32_t b) { return DivCeil(a, b) * b; }
 constexpr int32_t CeilDivision(int32_t a, int32_t b) { return b == 0 ? 0 : (a + b - 1) / b; }
 
-#if __CCE_AICORE__ >= 220
-inline float ToFloat(bfloat16_t value) { return value; }
-inline bfloat16_t ToBfloat16(float value) { return value; }
-#endif
+template <int kBit>
+constexpr int64_t GetBitCount(uint64_t bits) {
+  return __builtin_popcountl(kBit ? bits : ~bits);
+}
+
+// The lowest place that has this bit, or -1.
+template <int kBit>
+constexpr int64_t GetSFFValue(uint64_t bits) {
+  return __builtin_ffsl(kBit ? bits : ~bits) - 1;
+}
+
+constexpr int64_t CountLeadingZero(uint64_t bits) { return bits ? __builtin_clzl(bits) : 64; }
+
+constexpr int64_t CountBitsCntSameAsSignBit(int64_t value) {
+  return value == 0 || value == -1 ? -1 : __builtin_clrsbl(value);
+}
+
+// The older names.
+template <int kBit>
+constexpr int64_t ScalarGetCountOfValue(uint64_t bits) {
+  return GetBitCount<kBit>(bits);
+}
+
+template <int kBit>
+constexpr int64_t ScalarGetSFFValue(uint64_t bits) {
+  return GetSFFValue<kBit>(bits);
+}
+
+constexpr int64_t ScalarCountLeadingZero(uint64_t bits) { return CountLeadingZero(bits); }
 
 }  // namespace AscendC

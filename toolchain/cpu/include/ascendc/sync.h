@@ -1,4 +1,4 @@
-// Barriers and events between the pipes of one core, and the barrier between blocks.
+// Barriers and events between the pipes of one core.
 #pragma once
 
 #include "ascendc/availability.h"
@@ -87,17 +87,30 @@ void PipeBarrier(Site site = Site::Here()) {
   pipe_barrier(kPipe, site);
 }
 
-template <bool kIsVectorOnly = true>
-void SyncAll(Site site = Site::Here()) {
-  static_assert(cpu_model::kWhenUsed<cpu_model::kSinceC220, kIsVectorOnly> && kIsVectorOnly,
-                "SyncAll without arguments needs a 910B or later, and a vector-only launch");
-  cpu_model::JoinBlocks(site);
-}
+template <pipe_t kFrom, pipe_t kTo>
+struct TQueSync {
+  void SetFlag(TEventID id, Site site = Site::Here()) { set_flag(kFrom, kTo, id, site); }
+  void WaitFlag(TEventID id, Site site = Site::Here()) { wait_flag(kFrom, kTo, id, site); }
+};
 
-template <bool kIsVectorOnly = true>
-void SyncAll(const GlobalTensor<int32_t>& flags, const LocalTensor<int32_t>& scratch,
-             int32_t blocks = 0, Site site = Site::Here()) {
-  cpu_model::JoinBlocksThrough(flags.Operand(), scratch.Operand(), blocks, site);
-}
+using MutexID = uint8_t;
+
+// A pipe that locks an id waits for the work that came before its last Unlock.
+struct Mutex {
+  template <pipe_t kPipe, typename Use = void>
+  static void Lock(MutexID id, Site site = Site::Here()) {
+    CPU_MODEL_REQUIRE(Mutex, Use);
+    static_assert(kPipe != PIPE_ALL, "a Mutex is locked by one pipe");
+    cpu_model::LockMutex(cpu_model::Pipe(kPipe), id, site);
+  }
+
+  template <pipe_t kPipe>
+  static void Unlock(MutexID id, Site site = Site::Here()) {
+    cpu_model::UnlockMutex(cpu_model::Pipe(kPipe), id, site);
+  }
+};
+
+inline MutexID AllocMutexID() { return cpu_model::ReserveMutexId(); }
+inline void ReleaseMutexID(MutexID id) { cpu_model::ReleaseMutexId(id); }
 
 }  // namespace AscendC

@@ -20,21 +20,65 @@ struct Element {
   Site site;
 };
 
+// A field of an instruction, which remembers an assigned value that does not fit it.
+template <typename T>
+struct Field {
+  constexpr operator T() const { return wide; }
+  constexpr bool Fits() const { return wide == T(wide); }
+
+  template <typename Number>
+  constexpr Field& operator=(Number value) {
+    wide = static_cast<int64_t>(value);
+    return *this;
+  }
+  constexpr Field& operator+=(int64_t value) { return *this = wide + value; }
+  constexpr Field& operator-=(int64_t value) { return *this = wide - value; }
+  constexpr Field& operator*=(int64_t value) { return *this = wide * value; }
+  constexpr Field& operator/=(int64_t value) { return *this = wide / value; }
+
+  int64_t wide;
+};
+
+template <typename T>
+constexpr uint64_t BytesOf(uint64_t count) {
+  return kTypeOf<T> == Type::kInt4 ? count / 2 : count * sizeof(T);
+}
+
+// What starts at an address from GetPhyAddr. Only the local buffer's own end bounds it.
+inline Local LocalAt(uint64_t address) { return {uint32_t(address), ~uint32_t(address)}; }
+
 }  // namespace cpu_model
 
 namespace AscendC {
 
 using cpu_model::Site;
 
-enum class TPosition { GM, VECIN, VECOUT, VECCALC, LCM = VECCALC };
+// Those after VECCALC belong to cube cores.
+enum class TPosition {
+  GM,
+  VECIN,
+  VECOUT,
+  VECCALC,
+  LCM = VECCALC,
+  A1,
+  A2,
+  B1,
+  B2,
+  C1,
+  C2,
+  CO1,
+  CO2
+};
 using QuePosition = TPosition;
 
-enum class CacheMode { CACHE_MODE_DISABLE, CACHE_MODE_NORMAL };
+enum class CacheMode { CACHE_MODE_DISABLE, CACHE_MODE_NORMAL, CACHE_MODE_PERSISTENT };
 enum class CacheRwMode { READ, WRITE, RW };
 
 template <typename T>
 class GlobalTensor {
  public:
+  using PrimType = T;
+
   void SetGlobalBuffer(__gm__ T* buffer, uint64_t count = 0) {
     address_ = reinterpret_cast<uint64_t>(buffer);
     count_ = count;
@@ -52,7 +96,7 @@ class GlobalTensor {
 
   template <typename U>
   GlobalTensor<U> ReinterpretCast() const {
-    static_assert(cpu_model::kWhenUsed<cpu_model::kSinceC310, sizeof(U)>,
+    static_assert(cpu_model::kWhenUsed<cpu_model::kSinceC310, U>,
                   "this architecture has no ReinterpretCast of a GlobalTensor");
     GlobalTensor<U> cast;
     cast.SetGlobalBuffer(reinterpret_cast<__gm__ U*>(address_), count_ * sizeof(T) / sizeof(U));
@@ -61,7 +105,7 @@ class GlobalTensor {
 
   GlobalTensor operator[](uint64_t index) const {
     GlobalTensor rest;
-    rest.address_ = address_ + index * sizeof(T);
+    rest.address_ = address_ + cpu_model::BytesOf<T>(index);
     rest.count_ = index < count_ ? count_ - index : 0;
     return rest;
   }
@@ -90,14 +134,16 @@ class GlobalTensor {
 template <typename T>
 class LocalTensor {
  public:
+  using PrimType = T;
+
   LocalTensor() = default;
   explicit LocalTensor(cpu_model::Local local) : local_(local) {}
   // Allocated statically, at a byte offset in the local buffer.
   LocalTensor(TPosition, uint32_t offset, uint32_t count)
-      : local_{offset, static_cast<uint32_t>(count * sizeof(T))} {}
+      : local_{offset, static_cast<uint32_t>(cpu_model::BytesOf<T>(count))} {}
 
   LocalTensor operator[](uint32_t index) const {
-    return LocalTensor(local_.Skip(index * sizeof(T)));
+    return LocalTensor(local_.Skip(cpu_model::BytesOf<T>(index)));
   }
 
   template <typename U>
@@ -105,10 +151,12 @@ class LocalTensor {
     return LocalTensor<U>(local_);
   }
 
-  uint32_t GetSize() const { return local_.bytes / sizeof(T); }
+  uint32_t GetSize() const { return 2ul * local_.bytes / cpu_model::BytesOf<T>(2); }
+  uint32_t GetLength() const { return local_.bytes; }
   void SetSize(uint32_t count) {
     const uint32_t room = local_.bytes + hiddenBytes_;
-    local_.bytes = count < room / sizeof(T) ? count * sizeof(T) : room;
+    const uint64_t wanted = cpu_model::BytesOf<T>(count);
+    local_.bytes = wanted < room ? wanted : room;
     hiddenBytes_ = room - local_.bytes;
   }
 
@@ -137,10 +185,9 @@ class LocalTensor {
 enum class Hardware { UB };
 
 // Hands out static tensors, one after the other.
-template <Hardware kHardware = Hardware::UB>
+template <Hardware = Hardware::UB, typename Use = void>
 class LocalMemAllocator {
-  static_assert(cpu_model::kWhenUsed<cpu_model::kSinceM200, kHardware>,
-                "this architecture has no LocalMemAllocator");
+  CPU_MODEL_REQUIRE(LocalMemAllocator, Use);
 
  public:
   uint32_t GetCurAddr() const { return next_; }

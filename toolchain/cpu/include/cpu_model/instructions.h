@@ -16,6 +16,15 @@ struct Site {
   }
 };
 
+enum class Architecture : uint8_t { kC100, kM200, kC220, kC310 };
+
+// A call of Ascend C, as a kernel made it.
+struct Call {
+  const char* name;
+  Site site;
+  Architecture architecture;
+};
+
 enum class Pipe : uint8_t { kScalar, kVector, kLoad, kStore };
 
 enum class Type : uint8_t {
@@ -31,40 +40,11 @@ enum class Type : uint8_t {
   kBfloat16,
   kFloat,
   kDouble,
+  kInt4,
   kOther,
 };
 
 enum class Operation : uint8_t { kAdd, kSub, kMul, kMax, kMin, kAnd, kOr };
-
-enum class Function : uint8_t {
-  kCopy,
-  kAddIndex,
-  kAbs,
-  kRelu,
-  kLeakyRelu,
-  kNot,
-  kShiftLeft,
-  kShiftRight,
-  kDivide,
-  kReciprocal,
-  kSqrt,
-  kRsqrt,
-  kExp,
-  kLn,
-};
-
-enum class Relation : uint8_t { kLess, kGreater, kEqual, kAtMost, kAtLeast, kUnequal };
-
-// The letters stand for the modes in the tables of ascendc/availability.h.
-enum class Rounding : char {
-  kNone = 'N',
-  kNearestEven = 'R',
-  kFloor = 'F',
-  kCeiling = 'C',
-  kNearestAway = 'A',
-  kTruncate = 'T',
-  kOdd = 'O',
-};
 
 // From a tensor's first element to the end of its buffer, within the core's local buffer.
 struct Local {
@@ -88,7 +68,8 @@ struct Runs {
   uint64_t bytes;
   uint64_t sourceGap;
   uint64_t targetGap;
-  bool padded;  // Otherwise `bytes` must be a multiple of 32.
+  bool padded;             // Otherwise `bytes` must be a multiple of 32.
+  bool isCompact = false;  // The runs then follow each other without a gap in the local buffer.
 };
 
 // The bytes around a loaded run. With no value here or from SetPadding, they are left undefined.
@@ -99,45 +80,27 @@ struct Padding {
   uint32_t valueBytes;  // Zero leaves them undefined in any case.
 };
 
-// A tensor, unless there is a scalar. Strides are in units of 32 bytes.
-struct Operand {
-  Local tensor = {~0u, 0};
-  const void* scalar = nullptr;
-  uint16_t blockStride = 1;
-  uint16_t repeatStride = 8;
-
-  bool IsAbsent() const { return tensor.offset == ~0u; }
+// Two nested loops around each later copy, the inner one first. Strides are in bytes.
+struct CopyLoops {
+  uint32_t counts[2] = {1, 1};
+  uint64_t sourceStrides[2] = {};
+  uint64_t targetStrides[2] = {};
 };
 
-// A bit for each element of a repeat. As a counter, the first word is the number of elements in
-// all, and decides how many repeats there are.
-struct VectorMask {
-  uint64_t bits[2] = {~0ul, ~0ul};
-  bool isCounter = false;
-};
-
-// The first `count` elements, or those that the mask picks in each of `count` repeats.
-struct Extent {
+// One dimension of a load that goes element by element. All is in elements.
+struct Dimension {
   uint32_t count;
-  bool isMasked = false;
-  VectorMask mask = {};
-  bool counterIsPerRepeat = false;  // As for Copy alone, whose repeats then have any length.
+  uint64_t sourceStride;
+  uint32_t targetStride;
+  uint32_t leftPadding;
+  uint32_t rightPadding;
 };
 
-struct Reduction {
-  Operation operation;
-  bool withIndex;
-  uint32_t workPerRepeat;  // The elements of the work tensor that each repeat spoils.
-};
-
-struct Selection {
-  bool reusesMask;  // For every 256 bytes of data.
-  uint32_t scratchBytes;
-};
+enum class Update : uint8_t { kAdd, kMax, kMin, kExchange, kCompareAndSwap };
 
 struct QueueKind {
   Event handOver;
-  uint32_t depth;
+  uint32_t depth;    // Zero sets no limit.
   int32_t eventIds;  // For each pair of pipes. Zero where queues use buffer locks instead.
 };
 
@@ -150,7 +113,11 @@ uint32_t BlockIndex();
 uint32_t BlockCount();
 uint64_t FusedParameters();
 int64_t Cycle();
+bool IsInKernel();
 void Print(const char* format, ...);
+// Prints `columns` values on a line. The tensor is in global memory, unless `address` is 0.
+void Dump(Type type, Local local, uint64_t address, uint32_t count, uint32_t columns,
+          uint32_t label, Site site);
 [[noreturn]] void Trap(Site site);
 [[noreturn]] void Refuse(const char* kind, const char* why, Site site);
 
@@ -159,10 +126,16 @@ void* CurrentPipe();
 void ResetPipe(Site site);
 void ClosePipe(void* pipe);
 Local AllocateBuffer(uint64_t bytes, Site site);
-uint32_t CreateQueue(QueueKind kind, uint32_t buffers, uint64_t bytes, Site site);
+Local AllocatePool(uint64_t bytes, Site site);
+Local UnallocatedBuffer();
+// `pool` is the TBufPool that the queue's buffers come from, if any.
+uint32_t CreateQueue(QueueKind kind, uint32_t buffers, const void* pool, Site site);
+void AddQueueBuffer(uint32_t queue, Local buffer);
+void CloseQueuesOf(const void* pool, Site site);
 Local AcquireBuffer(uint32_t queue, uint32_t mostHeld, Site site);
-void Enqueue(uint32_t queue, Local buffer, Site site);
-Local Dequeue(uint32_t queue, Site site);
+void Enqueue(uint32_t queue, Local buffer, Event handOver, Site site);
+// Takes the first buffer, unless one is given.
+Local Dequeue(uint32_t queue, const Local* buffer, Site site);
 void ReleaseBuffer(uint32_t queue, Local buffer, Site site);
 void AwaitFreeBuffers(uint32_t queue, Site site);
 QueueState InspectQueue(uint32_t queue, Site site);
@@ -174,12 +147,28 @@ void ReserveEventId(Event event, int32_t id);
 void ReleaseEventId(Event event, int32_t id);
 void DrainPipe(Pipe pipe, Site site);
 void DrainAllPipes(Site site);
+void LockMutex(Pipe pipe, uint32_t id, Site site);
+void UnlockMutex(Pipe pipe, uint32_t id, Site site);
+uint32_t ReserveMutexId();
+void ReleaseMutexId(uint32_t id);
+
 void JoinBlocks(Site site);
 void JoinBlocksThrough(uint64_t flags, Local scratch, uint32_t blocks, Site site);
+void SetCrossCoreFlag(uint32_t id, Pipe pipe, Site site);
+void WaitCrossCoreFlag(uint32_t id, Site site);
+// Waits until the flag is `from`, and then turns it into the other of 0 and 1.
+void FlipFlag(const Call& call, uint64_t flag, Local scratch, int32_t from);
+// Blocks take turns in the order of their indices, again and again.
+void AwaitTurn(bool isFirstRound, Site site);
+void PassTurn(Site site);
 
 void Load(Local target, uint64_t source, Runs runs, Padding padding, Site site);
 void Store(uint64_t target, Local source, Runs runs, Site site);
 void Move(Local target, Local source, Runs runs, Site site);
+// Without a padding value, the nearest element is repeated. The first dimension is the innermost.
+void LoadElements(Local target, uint64_t source, const Dimension* dimensions, uint32_t count,
+                  uint32_t elementBytes, const void* padding, Site site);
+void SetCopyLoops(Pipe pipe, const CopyLoops& loops);
 void SetAtomic(Operation operation, Type type, Site site);
 void ClearAtomic();
 void SetPadding(const void* value, uint32_t bytes);
@@ -190,22 +179,10 @@ void ReadGlobal(void* value, uint64_t source, uint32_t bytes, Site site);
 void WriteGlobal(uint64_t target, const void* value, uint32_t bytes, Site site);
 void ReadPastCache(void* value, uint64_t source, uint32_t bytes, Site site);
 void WritePastCache(uint64_t target, const void* value, uint32_t bytes, Site site);
+// `value` comes back as what memory held. Only a swap has `expected`.
+void UpdateGlobal(const Call& call, Update update, Type type, uint64_t address, void* value,
+                  const void* expected);
 void CleanCache(uint64_t address, bool isEntire, Site site);
-
-void Compute(const char* name, Operation operation, Type type, const Operand& target,
-             const Operand& a, const Operand& b, const Extent& extent, Site site);
-void Compute(const char* name, Function function, Type type, const Operand& target,
-             const Operand& a, const Operand& b, const Extent& extent, Site site);
-void SetSaturation(bool saturates);
-VectorMask& MaskRegister();
-void Convert(Type to, const Operand& target, Type from, const Operand& source, Rounding rounding,
-             const Extent& extent, Site site);
-void Compare(Relation relation, Type type, Local target, Local a, const Operand& b, uint32_t count,
-             Site site);
-void Select(Selection selection, Type type, Local target, Local mask, Local a, const Operand& b,
-            uint32_t count, Site site);
-void Reduce(const char* name, Reduction reduction, Type type, Local target, Local source,
-            Local work, uint32_t count, Site site);
 
 uint16_t NarrowFloat(Type type, float value);
 float WidenToFloat(Type type, uint16_t bits);

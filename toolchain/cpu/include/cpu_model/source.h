@@ -1,6 +1,10 @@
 // Comes before a user's source file, which compile/translate.py reads after preprocessing.
 #pragma once
 
+// The vendor's headers bring these in, and kernels rely on that. kernel_operator.h stays cheap.
+#include <cstdint>
+#include <type_traits>
+
 #include "ascendc/language.h"
 #include "cpu_model/object.h"
 #ifdef CPU_MODEL_HOST_CODE

@@ -1,0 +1,1 @@
+#error "cube cores are not modelled"

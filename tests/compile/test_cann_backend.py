@@ -112,6 +112,15 @@ def test_an_object_that_lacks_an_entry_is_refused(workshop, device, backend):
     assert not workshop.object_file(ADD_INT8, backend).exists()
 
 
+def test_an_object_for_the_loader_that_is_not_linked_is_refused(workshop, device):
+    workshop.edit("kernels/cann.toml", 'link = ["link_vector"]', "")
+
+    result = workshop.run("build", ADD_INT8, *device)
+
+    assert "error[bad-object]: the output is relocatable" in result.stderr
+    assert not workshop.object_file(ADD_INT8, "cann").exists()
+
+
 def test_a_cpu_object_put_among_device_objects_is_replaced(workshop, device):
     workshop.run("build", ONE_SHOT)
     workshop.run("build", ONE_SHOT, *device)
@@ -139,6 +148,7 @@ def test_a_failed_compile_takes_its_linked_object_with_it(workshop, device):
         ("9.x", "tools/ccec_compiler/bin", "ccec", "asc/impl/basic_api"),
         ("9.x", f"{CPU}/ccec_compiler/bin", "bisheng", "asc/include/simt_api"),
         ("8.x", "compiler/ccec_compiler/bin", "ccec", "ascendc/include/basic_api/interface"),
+        ("tikcfw", "tools/ccec_compiler/bin", "ccec", "../tools/tikcpp/tikcfw/impl"),
     ],
 )
 def test_each_layout_is_found(workshop, layout, programs, compiler, headers):
@@ -151,7 +161,7 @@ def test_each_layout_is_found(workshop, layout, programs, compiler, headers):
         f"{root}/{programs}/{compiler}",
         f"{root}/{programs}/ld.lld",
     )
-    assert f"-I{root}/{CPU}/{headers}" in compiling
+    assert f"-I{(root / CPU / headers).resolve()}" in compiling
     assert f"-I{root}/{CPU}/ascendc/include/highlevel_api" in compiling
 
 

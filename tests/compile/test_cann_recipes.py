@@ -9,6 +9,19 @@ from support import hccl_build, shared
 
 # Switches of the vendor's own sources.
 PRIVATE = ("-DBUILD_SK_FUNC", "-DHCCL_DTYPE_", "-Dsk_")
+STACKS = ["-cce-aicore-function-stack-size=0x8000", "-cce-aicore-stack-size=0x8000"]
+NO_OVERFLOW_RECORD = "-cce-aicore-record-overflow=false"
+NO_SCALAR_FLUSH = "-cce-aicore-dcci-insert-for-scalar=false"
+# The values of -mllvm that asc-devkit 9.1 gives all Ascend C.
+ASCEND_C = {
+    "dav-c100": [
+        NO_OVERFLOW_RECORD,
+        "-cce-aicore-function-stack-size=16000",
+        "-cce-aicore-jump-expand=false",
+    ],
+    "dav-m200": [NO_OVERFLOW_RECORD],
+    "dav-c220-vec": [*STACKS, NO_OVERFLOW_RECORD, "-cce-aicore-addr-transform", NO_SCALAR_FLUSH],
+}
 
 
 @pytest.fixture(scope="module")
@@ -76,15 +89,15 @@ def test_the_93_collective_objects_follow_their_recipes(facts, calls):
         check_link(facts, record, compiles, link)
 
 
-@pytest.mark.parametrize(("inferred", "count"), [(False, 37), (True, 21)])
-def test_the_others_are_one_cpp17_unit_with_their_recipes_flags(facts, calls, inferred, count):
+def test_the_58_others_are_linked_and_get_ascend_cs_flags_as_well_as_their_own(facts, calls):
     records = [r for r in facts["objects"] if r["family"] in ("vector_reduce", "memset")]
-    records = [r | r.get("inferred", {}) for r in records if ("inferred" in r) == inferred]
-    assert len(records) == count
+    records = [r | r.get("inferred", {}) for r in records]
+    assert len(records) == 58
     for record in records:
         (call,), link = calls_for(calls, record["name"])
-        unit = record if inferred else record["compile"][0]
-        expected = sorted([*expected_flags(facts, record, unit), "-std=c++17"])
+        unit = record if "inferred" in record else record["compile"][0]
+        ascend_c = (f"-mllvm {value}" for value in ASCEND_C[record["cce_aicore_arch"]])
+        expected = sorted([*expected_flags(facts, record, unit), "-std=c++17", *ascend_c])
         assert sorted(flags(call["arguments"])) == expected, record["name"]
         assert any(word.endswith("/asc/include/basic_api") for word in call["arguments"])
         check_link(facts, record | {"linked": True, "link_flags": "tbe"}, [call], link)

@@ -9,6 +9,7 @@ CPU = f"{os.uname().machine}-linux"
 HEADERS = {
     "9.x": ["asc/include/basic_api/kernel_common.h"],
     "8.x": ["ascendc/include/basic_api/kernel_operator.h"],
+    "tikcfw": ["../tools/tikcpp/tikcfw/kernel_operator.h"],
 }
 
 

@@ -1,6 +1,7 @@
 """The device compiler's flags for each kind of object."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from hccl_build.catalog.model import Entry, Recipe
 from hccl_build.catalog.names import Names
@@ -10,12 +11,14 @@ from hccl_build.catalog.vocabulary import Layout, vocabulary
 from hccl_build.toml_tables import Faults, TableError
 
 DEFAULT_RECIPE = "default"  # For an object whose entries name no layout.
+_BY_ARCHITECTURE = "{architecture}"  # In `compile`: the flag set of that name, if there is one.
 
 
 class Recipes:
     def __init__(self, tables: Tables, faults: Faults) -> None:
-        declared_sets = tables.section("flag_set", Flags)
+        declared_sets = list(tables.section("flag_set", Flags))
         self._flag_sets = Names("flag_set", ((each.name, each.table) for each in declared_sets))
+        self._set_names = {each.name for each in declared_sets}
         faults.raise_any()
         self._named = Names[Recipe]("recipe")
         self._by_layout: dict[Layout, Recipe] = {}
@@ -34,7 +37,12 @@ class Recipes:
                 f"an entry is fusable, but the recipe {recipe.name} has no bound_copy flags",
                 "leave out `fusable`, which only the 910B and 910_93 have",
             )
-        return recipe
+        if _BY_ARCHITECTURE not in recipe.compile:
+            return recipe
+        architecture = entries[0].socs[0].architecture.name
+        own = self._flags([architecture]) if architecture in self._set_names else ()
+        at = recipe.compile.index(_BY_ARCHITECTURE)
+        return replace(recipe, compile=(*recipe.compile[:at], *own, *recipe.compile[at + 1 :]))
 
     def _serving(self, layouts: set[Layout]) -> Recipe:
         if not layouts:
@@ -51,7 +59,11 @@ class Recipes:
             raise TableError("bad-key", "bound copies must be linked to their entry", "add `link`")
         recipe = Recipe(
             name=declared.name,
-            compile=self._flags(table.compile),
+            compile=tuple(
+                flag
+                for name in dict.fromkeys(table.compile)
+                for flag in ([name] if name == _BY_ARCHITECTURE else self._flags([name]))
+            ),
             fusable=self._flags(table.fusable),
             bound_copy=self._flags(table.bound_copy),
             link=None if table.link is None else self._flags(table.link),

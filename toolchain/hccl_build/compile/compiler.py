@@ -5,6 +5,7 @@ import re
 import shlex
 import shutil
 import subprocess
+from contextlib import suppress
 from pathlib import Path
 
 from hccl_build.compile.job import Command
@@ -34,10 +35,17 @@ def find_native_compiler() -> Command:
 
 
 def is_cross_compiling() -> bool:
-    if not os.environ.get("CXX"):
-        return False
-    target = _ask(find_host_compiler(), "-dumpmachine")
-    return bool(re.fullmatch(r"\w+-\S+", target)) and target.split("-")[0] != os.uname().machine
+    return target_machine() != os.uname().machine
+
+
+def target_machine() -> str:
+    """What the CPU backend builds for, as `uname -m` names it. Only `CXX` can make it another."""
+    with suppress(UserError):  # A build reports that.
+        if os.environ.get("CXX"):
+            target = re.fullmatch(r"(\w+)-\S+", _ask(find_host_compiler(), "-dumpmachine"))
+            if target:
+                return target[1]
+    return os.uname().machine
 
 
 def is_clang(compiler: Command) -> bool:

@@ -18,12 +18,24 @@ _INSTALL_NAMES = ("ascend-toolkit/latest", "latest", "cann")
 _HEADERS_9 = (
     "",
     "include",
-    "include/basic_api",
-    "include/simt_api",
-    "impl/basic_api",
-    "impl/simt_api",
+    *(
+        f"{top}/{api}"
+        for top in ("include", "impl")
+        for api in ("basic_api", "simt_api", "adv_api", "utils")
+    ),
 )
 _HEADERS_8 = ("basic_api", "basic_api/interface", "basic_api/impl")
+_HEADERS_TIKCFW = ("", "interface", "impl", "lib")
+# Each layout's name, place, telling file and include folders. A newer toolkit keeps links at the
+# older places, so the newest comes first.
+_LAYOUTS = (
+    ("9.x", f"{_CPU}/asc", "include/basic_api/kernel_common.h", _HEADERS_9),
+    ("8.x", f"{_CPU}/ascendc/include", "basic_api/kernel_operator.h", _HEADERS_8),
+    *(
+        ("tikcfw", f"{top}/tikcpp/tikcfw", "kernel_operator.h", _HEADERS_TIKCFW)
+        for top in ("tools", "compiler", _CPU)
+    ),
+)
 _TILING_FOLDERS = ("ascendc/include/highlevel_api", "include", "asc/include", "tikcpp/tikcfw")
 _VERSION_FILES = ("share/info/bisheng-compiler/version.info", "compiler/version.info")
 
@@ -32,7 +44,7 @@ _VERSION_FILES = ("share/info/bisheng-compiler/version.info", "compiler/version.
 class Toolkit:
     root: Path
     compiler: Path
-    layout: str | None  # "9.x" or "8.x". With None, no headers were found and 9.x is assumed.
+    layout: str | None  # With None, no headers were found and 9.x is assumed.
     include_dirs: tuple[Path, ...]
 
     @property
@@ -85,7 +97,7 @@ def _compilers(root: Path) -> Iterator[Path]:
 
 
 def _toolkit(root: Path, compiler: Path, *, needs_linker: bool) -> Toolkit:
-    layout, include_dirs = _headers(root / _CPU)
+    layout, include_dirs = _headers(root)
     toolkit = Toolkit(root=root, compiler=compiler, layout=layout, include_dirs=include_dirs)
     if needs_linker and not os.access(toolkit.linker, os.X_OK):
         raise UserError(
@@ -98,14 +110,15 @@ def _toolkit(root: Path, compiler: Path, *, needs_linker: bool) -> Toolkit:
     return toolkit
 
 
-def _headers(top: Path) -> tuple[str | None, tuple[Path, ...]]:
-    """A 9.x toolkit keeps links at the 8.x places, so it is looked for first."""
-    new, old = top / "asc", top / "ascendc/include"
-    layout, folders = None, [new / name for name in _HEADERS_9]
-    if (new / "include/basic_api/kernel_common.h").is_file():
-        layout = "9.x"
-    elif (old / "basic_api/kernel_operator.h").is_file():
-        layout, folders = "8.x", [old / name for name in _HEADERS_8]
-    tilings = [top / name for name in _TILING_FOLDERS]
+def _headers(root: Path) -> tuple[str | None, tuple[Path, ...]]:
+    found = next((each for each in _LAYOUTS if root.joinpath(*each[1:3]).is_file()), None)
+    _, place, _, names = found or _LAYOUTS[0]
+    tilings = [root / _CPU / name for name in _TILING_FOLDERS]
     holding = (folder for folder in tilings if (folder / "kernel_tiling/kernel_tiling.h").is_file())
-    return layout, tuple(dict.fromkeys([*folders, next(holding, tilings[0])]))
+    # The last has acl.h and hccl_types.h, which users' sources include.
+    folders = [
+        *(root / place / n for n in names),
+        next(holding, tilings[0]),
+        root / _CPU / "include",
+    ]
+    return found[0] if found else None, tuple(dict.fromkeys(folders))

@@ -160,5 +160,5 @@ def test_a_mistake_in_a_recipe_names_the_file_and_key(workshop, text, words):
 
     result = workshop.run("list")
 
-    assert result.stderr.startswith(f"{file}: error[")
+    assert result.stderr.startswith(f"{file}:1: error[")
     assert all(word in result.stderr for word in words), result.stderr

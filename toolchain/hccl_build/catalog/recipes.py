@@ -16,9 +16,9 @@ _BY_ARCHITECTURE = "{architecture}"  # In `compile`: the flag set of that name, 
 
 class Recipes:
     def __init__(self, tables: Tables, faults: Faults) -> None:
-        declared_sets = list(tables.section("flag_set", Flags))
-        self._flag_sets = Names("flag_set", ((each.name, each.table) for each in declared_sets))
-        self._set_names = {each.name for each in declared_sets}
+        self._declared_sets = {each.name: each.table for each in tables.section("flag_set", Flags)}
+        sets = self._declared_sets | {_BY_ARCHITECTURE: [_BY_ARCHITECTURE]}
+        self._flag_sets = Names("flag_set", sets.items())
         faults.raise_any()
         self._named = Names[Recipe]("recipe")
         self._by_layout: dict[Layout, Recipe] = {}
@@ -40,7 +40,7 @@ class Recipes:
         if _BY_ARCHITECTURE not in recipe.compile:
             return recipe
         architecture = entries[0].socs[0].architecture.name
-        own = self._flags([architecture]) if architecture in self._set_names else ()
+        own = self._flags([architecture]) if architecture in self._declared_sets else ()
         at = recipe.compile.index(_BY_ARCHITECTURE)
         return replace(recipe, compile=(*recipe.compile[:at], *own, *recipe.compile[at + 1 :]))
 
@@ -59,11 +59,7 @@ class Recipes:
             raise TableError("bad-key", "bound copies must be linked to their entry", "add `link`")
         recipe = Recipe(
             name=declared.name,
-            compile=tuple(
-                flag
-                for name in dict.fromkeys(table.compile)
-                for flag in ([name] if name == _BY_ARCHITECTURE else self._flags([name]))
-            ),
+            compile=self._flags(table.compile),
             fusable=self._flags(table.fusable),
             bound_copy=self._flags(table.bound_copy),
             link=None if table.link is None else self._flags(table.link),

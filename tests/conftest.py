@@ -6,6 +6,9 @@ from subprocess import CompletedProcess
 import pytest
 from hypothesis import settings
 
+from hccl_build.compile.cpu import RUNTIME
+from hccl_build.pipeline.build import build
+from hccl_build.verify.plans.host_constraints import HostRules
 from support import hccl_build
 from support.workshop import Workshop
 
@@ -41,6 +44,14 @@ def main_job(common_folder):
     result = CompletedProcess(**json.loads(record.read_text()))
     assert result.returncode == 0, result.stderr
     return folder, result
+
+
+@pytest.fixture(scope="session")
+def host_rules(tmp_path_factory, shared_cache):
+    """What the verifier's plans ask. It needs the model, and no kernel."""
+    workspace = Workshop(tmp_path_factory.mktemp("rules")).workspace
+    build(workspace, [], with_runtime=True)
+    return HostRules(workspace.backend_dir / RUNTIME)
 
 
 @pytest.fixture

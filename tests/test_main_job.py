@@ -19,9 +19,9 @@ def run(*command, cwd=None):
 def test_every_entry_is_run_and_the_log_stays_short(main_job):
     _, result = main_job
 
-    assert "verify: 451 entries " in result.stdout
+    assert "verify: 463 entries " in result.stdout
     assert ", 0 failures" in result.stdout
-    assert "aivRdmaStep" in result.stdout
+    assert "AIV_ONLY" in result.stdout
     assert result.stderr == ""
 
 

@@ -5,6 +5,7 @@
 
 namespace hccl {
 
+constexpr uint64_t kKiB = 1024, kMiB = 1024 * kKiB;
 constexpr uint64_t kUnitBytes = 32;    // What a plain copy moves, and how local operands align.
 constexpr uint64_t kBurstBytes = 512;  // Global memory is fastest from multiples of this.
 

@@ -55,6 +55,12 @@ struct Counters {
   uint32_t bytes;  // 0 when the host does not count.
 };
 
+// A call can stand for several, which are so many bytes apart and share their signals.
+struct Repeats {
+  uint32_t count = 1;
+  uint64_t inputStride = 0, outputStride = 0;
+};
+
 struct Call {
   Comm comm;
   uint32_t localBytes;
@@ -67,6 +73,8 @@ struct Call {
   uint32_t root;
   Counters counters;
   Links links;
+  Operator op;  // The entry's, or the one that this launch does as a stage of it.
+  Repeats repeats;
 };
 
 // A call whose shares are all `count` elements and follow each other.
@@ -74,7 +82,7 @@ __aicore__ inline Call EvenCall(const Entry& entry, const Comm& comm, Address in
                                 uint64_t count) {
   const uint64_t bytes = count * entry.elementBytes;
   const Shares shares = Shares::Strided(bytes, bytes);
-  return {comm, entry.localBytes, input, output, bytes, shares, shares, 0, 0, {}, {}};
+  return {comm, entry.localBytes, input, output, bytes, shares, shares, 0, 0, {}, {}, entry.op, {}};
 }
 
 template <uint32_t kRanks>

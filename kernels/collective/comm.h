@@ -13,7 +13,8 @@ class AddressTable {
   __aicore__ AddressTable(Address table, uint32_t stride) : table_(table), stride_(stride) {}
 
   __aicore__ Address operator[](uint32_t rank) const {
-    return shift_ + (items_ ? items_[rank] : Global<Address>(table_).GetValue(rank * stride_));
+    const Address item = items_ ? items_[rank] : Global<Address>(table_).GetValue(rank * stride_);
+    return item + shift_ + rank * shiftPerRank_;
   }
 
   __aicore__ AddressTable Shifted(uint64_t bytes) const {
@@ -22,11 +23,19 @@ class AddressTable {
     return shifted;
   }
 
+  // Shifts each rank's address by `bytes` more than that of the rank before.
+  __aicore__ AddressTable Staggered(uint64_t bytes) const {
+    AddressTable staggered = *this;
+    staggered.shiftPerRank_ += bytes;
+    return staggered;
+  }
+
  private:
   const Address* items_ = nullptr;
   Address table_ = 0;
   uint32_t stride_ = 0;
   uint64_t shift_ = 0;
+  uint64_t shiftPerRank_ = 0;
 };
 
 // Memory of one size that every rank has and every peer can reach.
@@ -48,6 +57,8 @@ struct Comm {
   bool windowIsInput;  // Then it is each rank's input tensor, and read-only.
   SharedArea spare;    // The part of the flag area that the host may wipe between launches.
   SharedArea signals;  // The part that starts as zeros and that only barriers write.
+  // If set, peers are reached only through this card, and `window` and `spare` are its two buffers.
+  Address networkCard = 0;
 
   // Where data is staged. The spare part serves when the window is read-only or smaller.
   __aicore__ const SharedArea& Scratch() const {

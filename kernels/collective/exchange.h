@@ -32,8 +32,11 @@ class Exchange {
         copier_(copierBytes),
         direct_(comm_.windowIsInput) {}
 
-  // True when every peer's next piece can be read; false once all ranks are through.
+  // True when every peer's next piece can be read; false once all ranks are through. One meeting
+  // serves that piece of all repeats.
   __aicore__ bool NextRound() {
+    if (roundsBegun_ > 0 && ++repeat_ < call_.repeats.count) return true;
+    repeat_ = 0;
     if (!more_) {
       barrier_.Meet();
       return false;
@@ -55,10 +58,13 @@ class Exchange {
 
   // Where this round's piece from `peer` is. Valid until `ShareResults`.
   __aicore__ Address Source(uint32_t peer) const {
-    const uint64_t offset = barrier_.NoteFrom(peer) >> kFlagBits;
+    const uint64_t stride = IsStagedFor(peer) ? lane_.SlotBytes() : call_.repeats.inputStride;
+    const uint64_t offset = (barrier_.NoteFrom(peer) >> kFlagBits) + repeat_ * stride;
     if (peer == comm_.rank && !IsStagedFor(peer)) return call_.input + offset;
     return (direct_ ? comm_.window : comm_.Scratch()).of[peer] + offset;
   }
+
+  __aicore__ Address Output() const { return call_.output + repeat_ * call_.repeats.outputStride; }
 
   // The slot of a rank's own share is never staged, so it can hold a result for the peers.
   __aicore__ Address Result(uint32_t peer) const {
@@ -109,8 +115,9 @@ class Exchange {
     if (!IsStagedFor(peer)) return inInput;
 
     const uint64_t inScratch = lane_.SlotOffset(round_, distance % lane_.Slots());
-    if (distance < lane_.Slots()) {
-      copier_.Copy(comm_.Scratch().of[comm_.rank] + inScratch, call_.input + inInput, piece.bytes);
+    for (uint32_t repeat = 0; distance < lane_.Slots() && repeat < call_.repeats.count; ++repeat) {
+      copier_.Copy(comm_.Scratch().of[comm_.rank] + inScratch + repeat * lane_.SlotBytes(),
+                   call_.input + inInput + repeat * call_.repeats.inputStride, piece.bytes);
     }
     return inScratch;
   }
@@ -124,6 +131,7 @@ class Exchange {
   Copier copier_;
   bool direct_;  // Peers read the input itself.
   bool more_ = true;
+  uint32_t repeat_ = 0;
   uint64_t round_ = 0;
   uint64_t roundsBegun_ = 0;
 };

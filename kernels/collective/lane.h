@@ -10,10 +10,10 @@ namespace hccl {
 
 class Lane {
  public:
-  // `slots` is how many pieces a round stages. All ranks must pass the same values.
-  __aicore__ Lane(const Comm& comm, uint32_t slots, uint64_t largestShare)
-      : index_(comm.block), slots_(slots) {
-    const uint64_t bytesPerSlot = comm.Scratch().bytes / (kDoubleBuffer * slots);
+  // A round stages `slots` pieces for each repeat. All ranks must pass the same values.
+  __aicore__ Lane(const Comm& comm, uint32_t slots, uint64_t largestShare, uint32_t repeats = 1)
+      : index_(comm.block), slots_(slots), repeats_(repeats) {
+    const uint64_t bytesPerSlot = comm.Scratch().bytes / (kDoubleBuffer * slots * repeats);
     const uint64_t room =
         Lesser(bytesPerSlot / kUnitBytes, comm.signals.bytes / Barrier::Bytes(comm));
     const uint64_t wanted = Greater(DivideUp(largestShare, kWorthwhileBytes), 1);
@@ -34,9 +34,10 @@ class Lane {
   }
 
   // Within the scratch area. Odd and even rounds have their own slots, so that a rank can stage
-  // one round while its peers still read the one before.
+  // one round while its peers still read the one before. The repeats of a slot follow it.
   __aicore__ uint64_t SlotOffset(uint64_t round, uint32_t slot) const {
-    return ((index_ * kDoubleBuffer + round % kDoubleBuffer) * slots_ + slot) * slotBytes_;
+    const uint64_t bank = index_ * kDoubleBuffer + round % kDoubleBuffer;
+    return (bank * slots_ + slot) * repeats_ * slotBytes_;
   }
 
  private:
@@ -45,6 +46,7 @@ class Lane {
   uint32_t index_;
   uint32_t count_;
   uint32_t slots_;
+  uint32_t repeats_;
   uint64_t slotBytes_;
 };
 

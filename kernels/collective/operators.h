@@ -1,12 +1,13 @@
 // The collectives. The V forms are the same functions, called with listed shares.
 #pragma once
 
+#include "collective/mailboxes.h"
 #include "collective/patterns.h"
 
 namespace hccl {
 
 // Up to here a second barrier costs more than moving the whole array to every rank.
-constexpr uint64_t kOneShotBytes = 64 * 1024;
+constexpr uint64_t kOneShotBytes = 64 * kKiB;
 
 // Whether the one-share buffer lies on another rank's share of the buffer that holds them all.
 __aicore__ inline bool CoversPeersShare(const Call& call, Address one, Address all) {
@@ -20,6 +21,9 @@ __aicore__ inline void AllGather(const Call& call) {
 }
 
 __aicore__ inline void AllToAll(const Call& call) {
+  if (call.comm.networkCard) {
+    return Mailboxes(call.comm).AllToAll(call.output, call.input, call.bytes);
+  }
   Collect(call, call.comm.size, {call.sent, call.input == call.output}, call.received);
 }
 
@@ -65,7 +69,11 @@ __aicore__ inline void AllReduceTwoShot(const Call& call) {
 
 template <typename Arithmetic>
 __aicore__ inline void AllReduce(const Call& call) {
-  if (call.bytes <= kOneShotBytes) {
+  if (call.op == Operator::kReduceScatter) {  // Across 910B servers, a launch does one half.
+    ReduceScatter<Arithmetic>(call);
+  } else if (call.op == Operator::kAllGather) {
+    AllGather(call);
+  } else if (call.bytes <= kOneShotBytes) {
     AllReduceOneShot<Arithmetic>(call);
   } else {
     AllReduceTwoShot<Arithmetic>(call);

@@ -10,7 +10,7 @@ namespace hccl {
 // Copies each peer's offer to where `expected` puts it in the output.
 __aicore__ inline void Collect(const Call& call, uint32_t slots, const Offer& offer,
                                const Shares& expected) {
-  const Lane lane(call.comm, slots, call.bytes);
+  const Lane lane(call.comm, slots, call.bytes, call.repeats.count);
   if (lane.IsIdle()) return;
   Exchange exchange(call, lane, offer, Exchange::FreeLocalBytes(call));
   while (exchange.NextRound()) {
@@ -18,7 +18,8 @@ __aicore__ inline void Collect(const Call& call, uint32_t slots, const Offer& of
       const uint32_t peer = exchange.PeerInTurn(turn);
       const Span share = expected.Of(peer);
       const Span piece = exchange.PieceOf(share.bytes);
-      exchange.Copy(call.output + share.offset + piece.offset, exchange.Source(peer), piece.bytes);
+      exchange.Copy(exchange.Output() + share.offset + piece.offset, exchange.Source(peer),
+                    piece.bytes);
     }
   }
 }
@@ -65,13 +66,13 @@ class TakeRootsOffer {
 template <typename Combiner>
 __aicore__ inline void Combine(const Call& call, uint32_t slots, const Offer& offer,
                                uint64_t bytes) {
-  const Lane lane(call.comm, slots, call.bytes);
+  const Lane lane(call.comm, slots, call.bytes, call.repeats.count);
   if (lane.IsIdle()) return;
   Exchange exchange(call, lane, offer, Combiner::CopierBytes(call));
   Combiner combiner(call);
   while (exchange.NextRound()) {
     const Span piece = exchange.PieceOf(bytes);
-    combiner.Into(call.output + piece.offset, exchange, piece.bytes);
+    combiner.Into(exchange.Output() + piece.offset, exchange, piece.bytes);
   }
 }
 

@@ -31,7 +31,9 @@ class Shares {
 
   // One array cut into a part for each rank. The last parts may be short or empty.
   __aicore__ static Shares PartsOf(uint64_t bytes, uint32_t ranks) {
-    const uint64_t step = EvenStep(bytes, ranks);
+    return CutEvery(EvenStep(bytes, ranks), bytes);
+  }
+  __aicore__ static Shares CutEvery(uint64_t step, uint64_t bytes) {
     Shares shares = Strided(step, step);
     shares.end_ = bytes;
     return shares;

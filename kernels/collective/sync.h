@@ -3,12 +3,13 @@
 
 #include "base/zeroer.h"
 #include "collective/barrier.h"
+#include "collective/mailboxes.h"
 
 namespace hccl {
 
-// A launch ends with its last block, so one lane can stand for all.
 __aicore__ inline void MeetAllRanks(const Comm& comm) {
-  if (comm.block != 0) return;
+  if (comm.networkCard) return Mailboxes(comm).AllToAll(0, 0, 0);
+  if (comm.block != 0) return;  // A launch ends with its last block, so one can stand for all.
   AscendC::TPipe pipe;
   Barrier(comm).Meet();
 }

@@ -29,6 +29,7 @@ __aicore__ inline Call ReadCall(const Entry& entry, const CrossnodeArgs& args) {
                  args.windowBytes, !args.isOpMode && args.window == args.input);
   Call call = EvenCall(entry, comm, args.input, args.output, args.count);
   call.reduceOp = args.reduceOp;
+  call.root = args.root;
   constexpr uint32_t kCounterBytes = sizeof(int32_t);  // This layout passes no size.
   call.counters = {args.headCounter, args.tailCounter, args.counterAddend,
                    args.isCounting ? kCounterBytes : 0};

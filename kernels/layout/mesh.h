@@ -1,4 +1,4 @@
-// The argument block of the 950 host.
+// The argument block of hcomm's host for the 950.
 #pragma once
 
 #include "layout/mesh_comm.h"
@@ -25,7 +25,9 @@ struct MeshArgs {
 static_assert(sizeof(MeshArgs) == 2736);
 
 // The host passes no window size. It slices a call so that this much of the window exists.
-__aicore__ inline uint64_t UsableWindowBytes(const Entry& entry, const MeshArgs& args) {
+template <typename Args>
+__aicore__ inline uint64_t UsableWindowBytes(const Entry& entry, const Args& args,
+                                             uint32_t copiesForReduce) {
   const uint64_t bytes = args.count * entry.elementBytes;
   switch (entry.op) {
     case Operator::kReduceScatter:
@@ -37,7 +39,7 @@ __aicore__ inline uint64_t UsableWindowBytes(const Entry& entry, const MeshArgs&
     case Operator::kAllReduceTwoShot:
       return 4 * bytes;
     case Operator::kReduce:
-      return (args.rankSize - 1) * bytes;
+      return copiesForReduce * bytes;
     case Operator::kBatchSendRecv:
       return args.count;
     default:
@@ -45,19 +47,29 @@ __aicore__ inline uint64_t UsableWindowBytes(const Entry& entry, const MeshArgs&
   }
 }
 
-__aicore__ inline Call ReadCall(const Entry& entry, const MeshArgs& args) {
+// The fields that hcomm's and hccl's blocks have in common.
+template <typename Args>
+__aicore__ inline Call ReadMeshCall(const Entry& entry, const Args& args, const ControlParts& parts,
+                                    uint32_t copiesForReduce) {
   const Comm comm = MeshComm(args.control, args.rank, args.rankSize, AscendC::GetBlockNum(),
-                             UsableWindowBytes(entry, args));
+                             UsableWindowBytes(entry, args, copiesForReduce), parts);
   const Address output = entry.op == Operator::kBroadcast ? args.input : args.output;
   Call call = EvenCall(entry, comm, args.input, output, args.count);
   call.sent = Shares::Strided(call.bytes, args.inputStride);
   call.received = Shares::Strided(call.bytes, args.outputStride);
-  if (entry.op == Operator::kAllToAllV) ListShares(call, entry, args.lists);
   call.reduceOp = args.reduceOp;
   call.root = args.root;
   call.counters = {args.headCounter, args.tailCounter, args.counterAddend,
                    args.isCounting ? args.counterBytes : 0};
-  call.links = {MeshChannelSignals(args.control), args.peer, args.messages, args.messageCount};
+  call.links = {InControlBuffers(args.control, parts.channelSignals), args.peer, nullptr, 0};
+  return call;
+}
+
+__aicore__ inline Call ReadCall(const Entry& entry, const MeshArgs& args) {
+  Call call = ReadMeshCall(entry, args, ControlParts::OfHcomm(), args.rankSize - 1);
+  if (entry.op == Operator::kAllToAllV) ListShares(call, entry, args.lists);
+  call.links.messages = args.messages;
+  call.links.messageCount = args.messageCount;
   return call;
 }
 

@@ -1,37 +1,41 @@
-// The communicator of the 950 host, which each rank finds through its control buffer.
+// The communicator of the hosts of the 950, which each rank finds through its control buffer.
 #pragma once
 
 #include "collective/call.h"
 
 namespace hccl {
 
-constexpr uint64_t kKiB = 1024;
+// What we keep where in a control buffer.
+struct ControlParts {
+  Span spare, signals, channelSignals;
 
-// The host may copy the 1000 KiB from here over the 1000 KiB before them, but never writes here.
-constexpr uint64_t kMeshSignals = 1040 * kKiB;
-constexpr uint64_t kMeshAreaBytes = 1000 * kKiB;
-constexpr uint64_t kMeshBarrierBytes = 288 * kKiB;  // Enough for 72 blocks of 64 ranks.
+  // hcomm may copy the signals over the spare part, but never writes them. They suffice for 72
+  // blocks of 64 ranks.
+  __aicore__ static ControlParts OfHcomm() {
+    return {{40 * kKiB, 1000 * kKiB}, {1040 * kKiB, 288 * kKiB}, {1328 * kKiB, 712 * kKiB}};
+  }
 
-__aicore__ inline SharedArea ControlBuffers(Address own) {
-  return {AddressTable(own + 16 * kKiB, 1), kMeshSignals + kMeshAreaBytes};
+  // hccl writes nothing here between calls. The signals suffice for 72 blocks of 512 ranks.
+  __aicore__ static ControlParts OfHccl() {
+    return {{18 * kMiB, 32 * kMiB}, {kMiB, 4 * kMiB}, {5 * kMiB, 13 * kMiB}};
+  }
+};
+
+__aicore__ inline SharedArea InControlBuffers(Address own, Span part) {
+  return {AddressTable(own + 16 * kKiB, 1).Shifted(part.offset), part.bytes};
 }
 
 __aicore__ inline Comm MeshComm(Address control, uint32_t rank, uint32_t size, uint32_t blocks,
-                                uint64_t windowBytes) {
-  const SharedArea buffers = ControlBuffers(control);
+                                uint64_t windowBytes,
+                                const ControlParts& parts = ControlParts::OfHcomm()) {
   return {rank,
           size,
           static_cast<uint32_t>(AscendC::GetBlockIdx()),
           blocks,
           {AddressTable(control, 1), windowBytes},
           /*windowIsInput=*/false,
-          buffers.Part(kMeshSignals - kMeshAreaBytes, kMeshAreaBytes),
-          buffers.Part(kMeshSignals, kMeshBarrierBytes)};
-}
-
-__aicore__ inline SharedArea MeshChannelSignals(Address control) {
-  return ControlBuffers(control).Part(kMeshSignals + kMeshBarrierBytes,
-                                      kMeshAreaBytes - kMeshBarrierBytes);
+          InControlBuffers(control, parts.spare),
+          InControlBuffers(control, parts.signals)};
 }
 
 }  // namespace hccl

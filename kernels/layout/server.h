@@ -1,7 +1,7 @@
 // The argument blocks of the 910B and 910_93 hosts.
 #pragma once
 
-#include "layout/server_comm.h"
+#include "layout/server_stages.h"
 
 namespace hccl {
 
@@ -43,13 +43,14 @@ static_assert(sizeof(ServerArgs) == 384 && sizeof(ServerV16Args) == 2952 &&
               sizeof(ServerV768Args) == 24960);
 
 __aicore__ inline Comm ReadComm(const ServerArgs& args, bool hasPeerTable, bool windowIsInput) {
-  // Across 910B servers a kernel is one stage among the host's own transfers, or drives the network
-  // card itself. Neither contract is public.
-  if (args.rdmaStep >= 0 || args.rmaInfo != 0) AscendC::Trap();
-  const Peers peers = hasPeerTable
+  const Peers peers = hasPeerTable || args.rmaInfo != 0
                           ? Peers::InTable(args.flagAreas[1])
                           : Peers{AddressTable(args.windows), AddressTable(args.flagAreas)};
-  return ServerComm(peers, args.rank, args.rankSize, args.blocks, args.windowBytes, windowIsInput);
+  Comm comm =
+      ServerComm(peers, args.rank, args.rankSize, args.blocks, args.windowBytes, windowIsInput);
+  comm.networkCard = args.rmaInfo;
+  if (comm.networkCard) comm.spare.bytes = args.windowBytes;
+  return comm;
 }
 
 __aicore__ inline Call ReadCall(const Entry& entry, const ServerArgs& args, bool hasPeerTable,
@@ -67,8 +68,16 @@ __aicore__ inline Call ReadCall(const Entry& entry, const ServerArgs& args) {
   constexpr uint32_t kA3 = 4;
   const bool hasPeerTable =
       entry.op == Operator::kAllToAll && args.deviceType == kA3 && args.servers > 1;
-  const Address ownWindow = args.windows[hasPeerTable ? 0 : args.rank];
-  return ReadCall(entry, args, hasPeerTable, !args.isOpMode && ownWindow == args.input);
+  const bool isStage = args.rdmaStep >= 0 && args.rmaInfo == 0;
+  const bool windowIsInput =
+      !args.isOpMode && !isStage && args.windows[hasPeerTable ? 0 : args.rank] == args.input;
+  Call call = ReadCall(entry, args, hasPeerTable, windowIsInput);
+  if (isStage && entry.op == Operator::kAllReduce) {
+    ToAllReduceStage(call, entry, args.rdmaStep, args.isRdmaSmall);
+  } else if (isStage) {
+    ToOnlyStage(call, args.servers);
+  }
+  return call;
 }
 
 // In graph mode the window of a V form is always the input. Comparing addresses would not show it,

@@ -5,7 +5,6 @@
 
 namespace hccl {
 
-constexpr uint64_t kMiB = 1024 * 1024;
 constexpr uint32_t kServerRanks = 16;
 
 struct Peers {

@@ -7,7 +7,7 @@
 
 namespace hccl {
 
-// The block's fields are all 8 bytes, and from `rank` on the same for both hosts.
+// The block's fields are all 8 bytes, and from `rank` on the same for all hosts.
 template <uint32_t kRankField>
 class SuperkernelArgs {
  public:
@@ -49,6 +49,11 @@ struct SuperkernelCrossnodeArgs : SuperkernelServerArgs {
       : SuperkernelServerArgs(argsOffset) {}
 };
 
+struct SuperkernelMeshV2Args : SuperkernelMeshArgs {
+  __aicore__ explicit SuperkernelMeshV2Args(uint64_t argsOffset)
+      : SuperkernelMeshArgs(argsOffset) {}
+};
+
 // No window size is passed. One that is not the input is the 36 MiB window, or scratch of at least
 // twice the input's size.
 __aicore__ inline Call ReadCall(const Entry& entry, const SuperkernelServerArgs& args,
@@ -71,10 +76,15 @@ __aicore__ inline Call ReadCall(const Entry& entry, const SuperkernelCrossnodeAr
   return ReadCall(entry, args, Peers::InTable(args.Field(kServerRanks + 1)));
 }
 
-__aicore__ inline Call ReadCall(const Entry& entry, const SuperkernelMeshArgs& args) {
+__aicore__ inline Call ReadCall(const Entry& entry, const SuperkernelMeshArgs& args,
+                                const ControlParts& parts = ControlParts::OfHcomm()) {
   constexpr uint32_t kControlField = 0, kWindowBytesField = 17;
   return args.CallOn(entry, MeshComm(args.Field(kControlField), args.Rank(), args.RankSize(),
-                                     args.Blocks(), args.Field(kWindowBytesField)));
+                                     args.Blocks(), args.Field(kWindowBytesField), parts));
+}
+
+__aicore__ inline Call ReadCall(const Entry& entry, const SuperkernelMeshV2Args& args) {
+  return ReadCall(entry, args, ControlParts::OfHccl());
 }
 
 }  // namespace hccl

@@ -42,7 +42,7 @@ def test_all_objects_reach_the_device_package(packaged):
     assert len(delivered) == 151
     assert sorted(call[1:] for call in recorded_calls(toolkit)) == sorted(c[1:] for c in planned)
     assert "package: hcomm " in summary
-    assert "aivRdmaStep" in summary
+    assert "AIV_ONLY" in summary
     assert "CPU objects" not in summary
 
 

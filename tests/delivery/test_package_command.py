@@ -232,9 +232,9 @@ def test_a_built_kernel_wins_and_marks_the_package_even_when_staged_later(run, t
 def test_a_limit_that_kernels_share_is_stated_once(run, tmp_path):
     result = run(['value="hccl_aiv_broadcast_op.o"', 'value="hccl_aiv_all_gather_op.o"'])
 
-    assert result.stdout.count("aivRdmaStep") == 1, result.stderr
+    assert result.stdout.count("AIV_ONLY") == 1, result.stderr
     [limit] = [line for line in info(tmp_path / "out") if line.startswith("limit=")]
-    assert "aivRdmaStep" in limit
+    assert "AIV_ONLY" in limit
 
 
 def test_a_package_for_one_chip_holds_only_its_kernels(run, tmp_path):
@@ -264,7 +264,7 @@ def test_a_device_package_says_which_paths_trap(run, tmp_path, backend, start):
     summary = run(['value="hccl_aiv_broadcast_op.o"'], "--staged=in", f"--backend={backend}").stdout
 
     assert start in summary
-    assert "aivRdmaStep >= 0 or with rmaInfo traps" in " ".join(summary.split())
+    assert "a reduce-scatter across 910B servers traps" in " ".join(summary.split())
     assert "CPU objects" not in summary
 
 

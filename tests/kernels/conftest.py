@@ -1,8 +1,11 @@
+from dataclasses import replace
+
 import pytest
 
 from hccl_build.catalog.load import load_catalog
+from hccl_build.catalog.select import select_kernels
 from hccl_build.project import Project
-from hccl_build.verify.cases import Case
+from hccl_build.verify.plans.planner import subjects
 from hccl_build.verify.runtime import Runtime
 from hccl_build.workspace import Workspace
 
@@ -16,7 +19,6 @@ def runtime(main_job):
 def cases():
     """A case with no elements yet, by its entry's symbol."""
     return {
-        entry.symbol: Case(kernel=kernel, entry=entry, dtype=next(iter(entry.dtypes), None))
-        for kernel in load_catalog(Project()).kernels
-        for entry in kernel.entries
+        case.entry.symbol: replace(case, dtype=next(iter(case.entry.dtypes), None))
+        for case in subjects(select_kernels(load_catalog(Project())))
     }

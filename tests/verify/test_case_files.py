@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from hccl_build.catalog.select import select_kernels
 from hccl_build.diagnostics import UserError
 from hccl_build.project import Project
 from hccl_build.verify.plans.case_file import tasks_from_file
@@ -24,14 +25,14 @@ def text_of(**changes):
 
 
 @pytest.fixture(scope="module")
-def read(tmp_path_factory):
+def read(tmp_path_factory, host_rules):
     file = tmp_path_factory.mktemp("cases") / "cases.toml"
     workspace = Workspace(project=Project(), build_dir=file.parent)
-    kernels = workspace.catalog.kernels
+    kernels = select_kernels(workspace.catalog)
 
     def scenarios(content):
         file.write_bytes(content if isinstance(content, bytes) else content.encode())
-        return [task[0] for task in tasks_from_file(file, workspace, kernels, seed=0)]
+        return [task[0] for task in tasks_from_file(host_rules, file, workspace, kernels, seed=0)]
 
     return scenarios
 
@@ -71,18 +72,50 @@ def test_the_checkers_names_and_ours_mean_the_same_however_they_are_saved(read):
 
 
 @pytest.mark.parametrize(
+    ("changes", "launches"),
+    [
+        ({"topology": "{servers = 3, devices = 2}"}, [("aiv_all_reduce_half", 3, False)]),
+        ({"topology": "{devices = 16}"}, [("aiv_all_reduce_half", 2, False)]),
+        (
+            {"operator": '"ALLTOALL"', "topology": "[[[0], [0]]]"},
+            [("aiv_all_to_all_half", 2, False), ("aiv_all_to_all_half", 2, True)],
+        ),
+        ({"operator": '"ALLTOALL"', "count": "262144"}, [("aiv_all_to_all_vc_half", 1, False)]),
+        (
+            {"device_type": '"950"', "count": "32769"},
+            [("aiv_allreduce_mesh1d_twoshot_half", 1, False)],
+        ),
+    ],
+)
+def test_a_case_becomes_the_launches_that_the_host_makes(read, changes, launches):
+    cases = [scenario.cases[0] for scenario in read(text_of(**changes))]
+
+    assert [(c.entry.symbol, c.servers, c.drives_network_card) for c in cases] == launches
+
+
+def test_a_case_that_gets_no_kernel_is_left_out_with_the_reason(lab):
+    across = {"topology": "{servers = 2, devices = 2}"}
+    cases = lab.write("cases.toml", text_of(**across) + text_of(deterministic="true", **across))
+
+    result = lab.run("verify", "--cases", cases)
+
+    assert "1 cases, 0 failures" in result.stdout or "1 case, 0 failures" in result.stdout
+    assert "case 2: a deterministic reduction gets no kernel across 910B servers" in result.stderr
+
+
+@pytest.mark.parametrize(
     ("changes", "words"),
     [
         ({"operator": '"ALLREDUSE"'}, 'did you mean "ALLREDUCE"'),
         ({"dtype": '"uint8"'}, "no entry does ALLREDUCE of uint8"),
         ({"topology": "[[[0, 0]]]"}, "lists a device twice"),
-        ({"topology": "[[[0], [0]]]"}, "2 ranks in 2 servers"),
+        ({"topology": "[[[0, 1, 2], [0]]]"}, "different numbers of devices"),
         ({"count": None}, "takes one count"),
         ({"count": str(1 << 50)}, "MiB of memory"),
         ({"operator": '"ADD"', "device_type": '"910"'}, "runs on one device"),
         ({"operator": '"ADD"', "topology": None, "count": str(1 << 31)}, "at most 2147483647"),
         ({"topology": None}, "needs a topology"),
-        ({"topology": "{servers = 48, devices = 16}"}, "at most 256 ranks"),
+        ({"topology": "{servers = 48, devices = 16}"}, "at most 512 ranks"),
         ({"device_type": '"Ascend310P3"'}, "on some of 910B1"),
         (
             {"operator": '"BATCH_SEND_RECV"', "device_type": '"950"', "count": None}

@@ -100,6 +100,7 @@ def test_a_barrier_that_trusts_old_flags_is_found(lab):
 
 def test_a_barrier_that_does_not_wait_is_found(lab):
     lab.edit("kernels/collective/sync.h", "Barrier(comm).Meet();", "")
+    lab.edit("kernels/collective/sync.h", "Mailboxes(comm).AllToAll(0, 0, 0)", "")
 
     found = failures(lab, "hccl_aiv_sync_op")
 

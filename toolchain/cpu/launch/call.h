@@ -44,12 +44,15 @@ struct Call {
   uint32_t root;        // For send and receive, the peer.
   uint32_t coreLimit;   // At most the chip's cores.
   uint32_t spareCores;  // What a fused kernel has beyond the superkernel's blocks.
-  int32_t rdmaStep;     // -1 within a server.
-  uint64_t rmaInfo;
+  uint32_t servers;     // Over which the ranks are spread evenly. 0 counts as 1.
   bool isGraphMode;
+  bool startsGraph;  // The host then starts its tags again, so that the graph can be replayed.
   bool isDeterministic;
-  bool isAcrossServers;
+  bool drivesNetworkCard;  // The 910B's driver lets an all-to-all do that.
   bool isFusable;  // A framework may inline the entry, so it is run as strictly as if one had.
+  // A user entry's own arguments, and where they follow the layout's. Empty if there are none.
+  Range appended;
+  uint64_t appendedOffset;
 };
 
 }  // namespace launch

@@ -6,7 +6,19 @@
 namespace launch {
 
 // Op mode and graph mode each have their own flags and small window.
-enum class Area { kFlags, kGraphFlags, kSmall, kGraphSmall, kLarge, kScratch, kPlaceholder };
+enum class Area {
+  kFlags,
+  kGraphFlags,
+  kSmall,
+  kGraphSmall,
+  kLarge,
+  kScratch,
+  kPlaceholder,
+  // Only calls across 910B servers use these.
+  kOut,  // The large window's twin.
+  kNotifications,
+  kNetworkCard,
+};
 
 class CommMemory {
  public:
@@ -16,5 +28,11 @@ class CommMemory {
  protected:
   ~CommMemory() = default;
 };
+
+// Words through which the host or a device signals, at any time.
+inline cpu_model::Grant RegisterGrant(cpu_model::Range range, const char* name, uint32_t owner) {
+  return {range, cpu_model::Access::kWrite, name,
+          owner, /*isConstant=*/false,      /*isRegisters=*/true};
+}
 
 }  // namespace launch

@@ -15,6 +15,33 @@ KernelLaunch::KernelLaunch(const cpu_model::Entry& entry, uint32_t rank,
   launch_.grants = std::move(grants);
 }
 
+void KernelLaunch::Protect(cpu_model::Range range) {
+  for (cpu_model::Grant& grant : launch_.grants) {
+    if (grant.range.begin == range.begin && grant.range.end == range.end) {
+      grant.access = cpu_model::Access::kRead;
+    }
+  }
+}
+
+void KernelLaunch::Append(cpu_model::Range bytes, uint64_t offset) {
+  appended_.assign(bytes.Data(), bytes.Data() + bytes.Bytes());
+  appendedOffset_ = offset;
+}
+
+Packed KernelLaunch::WithAppended(const Packed& arguments) const {
+  if (appended_.empty()) return arguments;
+  const cpu_model::Range own = arguments.Whole();
+  if (appendedOffset_ < own.Bytes() || appendedOffset_ >= own.Bytes() + 8) {
+    throw std::invalid_argument("the entry's own arguments start at byte " +
+                                std::to_string(appendedOffset_) + ", and its layout has " +
+                                std::to_string(own.Bytes()));
+  }
+  Packed all(appendedOffset_ + appended_.size());
+  all.Put(0, own.Data(), own.Bytes());
+  all.Put(appendedOffset_, appended_.data(), appended_.size());
+  return all;
+}
+
 uint64_t KernelLaunch::Upload(const Packed& data, const char* name) {
   uploads_.push_back(data);
   Allow({data.Whole(), cpu_model::Access::kRead, name, rank_, /*isConstant=*/true});
@@ -23,7 +50,7 @@ uint64_t KernelLaunch::Upload(const Packed& data, const char* name) {
 
 cpu_model::Launch KernelLaunch::Finish(const Packed& arguments, uint32_t blocks) {
   launch_.blocks = blocks;
-  launch_.body = [entry = entry_, arguments, uploads = uploads_] {
+  launch_.body = [entry = entry_, arguments = WithAppended(arguments), uploads = uploads_] {
     cpu_model::CallEntry(entry, arguments.Whole());
   };
   return std::move(launch_);

@@ -15,6 +15,7 @@ class Packed {
  public:
   explicit Packed(size_t bytes) : bytes_(std::make_shared<std::vector<uint8_t>>(bytes, 0xEE)) {}
 
+  void Put(size_t offset, const void* value, size_t bytes);
   void U8(size_t offset, uint8_t value) { Put(offset, &value, sizeof(value)); }
   void U32(size_t offset, uint32_t value) { Put(offset, &value, sizeof(value)); }
   void U64(size_t offset, uint64_t value) { Put(offset, &value, sizeof(value)); }
@@ -25,8 +26,6 @@ class Packed {
   cpu_model::Range Whole() const { return cpu_model::Range::At(bytes_->data(), bytes_->size()); }
 
  private:
-  void Put(size_t offset, const void* value, size_t bytes);
-
   std::shared_ptr<std::vector<uint8_t>> bytes_;
 };
 
@@ -35,6 +34,10 @@ class KernelLaunch {
   KernelLaunch(const cpu_model::Entry& entry, uint32_t rank, std::vector<cpu_model::Grant> grants);
 
   void Allow(cpu_model::Grant grant) { launch_.grants.push_back(grant); }
+  // Takes back the right to write to a range that was granted whole.
+  void Protect(cpu_model::Range range);
+  // Copies an entry's own arguments, which follow those of its layout at `offset`.
+  void Append(cpu_model::Range bytes, uint64_t offset);
   // Puts read-only data into global memory for the length of the launch, and returns its address.
   uint64_t Upload(const Packed& data, const char* name);
 
@@ -44,10 +47,14 @@ class KernelLaunch {
                                 uint32_t cores);
 
  private:
+  Packed WithAppended(const Packed& arguments) const;
+
   const cpu_model::Entry& entry_;
   uint32_t rank_;
   cpu_model::Launch launch_;
   std::vector<Packed> uploads_;
+  std::vector<uint8_t> appended_;
+  uint64_t appendedOffset_ = 0;
 };
 
 }  // namespace launch

@@ -13,15 +13,21 @@ constexpr uint64_t kControlTable = 16 * kKiB;
 constexpr uint64_t kFlags = 40 * kKiB;
 constexpr uint64_t kFlagBytes = 1000 * kKiB;
 
-constexpr size_t kMeshRanks = 64;
+constexpr size_t kLists = 168;  // Where the arguments that all operators have end.
 constexpr size_t kMessages = 16;
 
+// hcomm leaves garbage in a stride that the operator does not use, and hccl mostly zero.
 void PackStrides(Packed& block, const Request& request) {
   const Operator op = request.op;
+  const uint64_t zeros[] = {0, 0};
+  if (request.IsHccl()) block.U64s(88, zeros, std::size(zeros));
   if (op == Operator::kScatter || op == Operator::kReduceScatter || op == Operator::kAllToAll) {
     block.U64(88, request.Bytes());
   }
-  if (op == Operator::kAllGather || op == Operator::kAllToAll) block.U64(96, request.Bytes());
+  if (op == Operator::kAllGather || op == Operator::kAllToAll ||
+      (op == Operator::kReduce && request.IsHccl())) {
+    block.U64(96, request.Bytes());
+  }
   const uint64_t noRepeat[] = {1, 0, 0};
   block.U64s(104, noRepeat, std::size(noRepeat));
 }
@@ -40,25 +46,50 @@ void PackMessages(Packed& block, const RankArguments& own) {
   }
 }
 
+// An argument block with the fields in which the layouts differ.
+Packed BlockOfLayout(const Request& request, uint32_t blocks) {
+  if (!request.IsHccl()) {
+    Packed block(2736);
+    block.U8(128, !request.call.isGraphMode);
+    PackCountLists(block, kLists, 64, request);
+    PackMessages(block, request.Own());
+    return block;
+  }
+  const bool hasLists = request.layout == Layout::kMeshV2V256;
+  Packed block(hasLists ? 8360 : kLists);
+  block.U32(128, blocks);
+  block.U8(132, !request.call.isGraphMode);
+  if (hasLists) PackCountLists(block, kLists, 256, request);
+  return block;
+}
+
 }  // namespace
 
 std::vector<Launch> MeshHost::Launches(const Request& request) {
-  if (request.Ranks() > kMeshRanks) throw std::invalid_argument("the 950 has at most 64 ranks");
+  if (request.Ranks() > MostRanksOnMesh(request)) {
+    throw std::invalid_argument("this layout has at most " +
+                                std::to_string(MostRanksOnMesh(request)) + " ranks");
+  }
   if (request.IsSuperkernel()) return {Superkernel(request)};
 
+  // hccl passes only the slice's number, and leaves the counting of calls to the kernels.
   std::vector<Launch> launches;
-  const bool isGraphMode = request.IsGraphMode();
-  uint32_t& call = NextCall(request, isGraphMode);
-  if (call == 1 && isGraphMode) {
-    uint8_t* flags = ControlBuffer(request.rank, request).Data() + kFlags;
-    launches.push_back(
-        cpu_model::HostCopy(request.rank, flags, Range::At(flags + kFlagBytes, kFlagBytes)));
+  uint32_t tag = 0;
+  if (!request.IsHccl()) {
+    const bool isGraphMode = request.IsGraphMode();
+    uint32_t& call = NextCall(request, isGraphMode);
+    if (request.call.startsGraph) call = 1;
+    if (call == 1 && isGraphMode) {
+      uint8_t* flags = ControlBuffer(request.rank, request).Data() + kFlags;
+      launches.push_back(
+          cpu_model::HostCopy(request.rank, flags, Range::At(flags + kFlagBytes, kFlagBytes)));
+    }
+    tag = call << 16;
+    call = isGraphMode ? call + 1 : call % kLastTag + 1;
   }
-  uint32_t sliceNumber = 0;
   for (const MeshSlice& slice : SliceOnMesh(request)) {
-    launches.push_back(Slice(request, slice, call << 16 | ++sliceNumber));
+    launches.push_back(Slice(request, slice, ++tag));
   }
-  call = isGraphMode ? call + 1 : call % kLastTag + 1;
   return launches;
 }
 
@@ -68,13 +99,15 @@ uint32_t& MeshHost::NextCall(const Request& request, bool isGraphMode) {
 }
 
 Range MeshHost::ControlBuffer(uint32_t rank, const Request& request) {
-  return request.IsGraphMode() ? memory_.Of(rank, Area::kGraphFlags, 4 * kMiB)
-                               : memory_.Of(rank, Area::kFlags, 2 * kMiB);
+  const bool isGraphMode = request.IsGraphMode();
+  const uint64_t mebibytes = request.IsHccl() ? 65 : isGraphMode ? 4 : 2;
+  return memory_.Of(rank, isGraphMode ? Area::kGraphFlags : Area::kFlags, mebibytes * kMiB);
 }
 
 // Fills the address tables, and grants what they point to.
 KernelLaunch MeshHost::Prepare(const Request& request, uint64_t windowBytes) {
   KernelLaunch kernel(*request.call.entry, request.rank, request.OwnGrants());
+  kernel.Append(request.call.appended, request.call.appendedOffset);
   const Range own = ControlBuffer(request.rank, request);
   kernel.Allow({Range::At(own.Data(), kFlags), Access::kRead, "address table", request.rank,
                 /*isConstant=*/true});
@@ -89,13 +122,13 @@ KernelLaunch MeshHost::Prepare(const Request& request, uint64_t windowBytes) {
   return kernel;
 }
 
-// Building the block does not advance the counter, so consecutive superkernels share a tag.
+// hcomm does not advance its counter for one, so consecutive superkernels share a tag.
 Launch MeshHost::Superkernel(const Request& request) {
   const uint64_t windowBytes = MeshWindowBytes(request.config);
-  const uint32_t blocks = BlocksOnMesh(request);
+  const uint32_t blocks = ChooseOnMesh(request).blocks;
   const uint64_t input = request.Own().input.begin, output = request.Own().output.begin;
-  const uint64_t tag = NextCall(request, /*isGraphMode=*/false);
-  const uint64_t clears = tag == 1;
+  const uint64_t tag = request.IsHccl() ? 0 : NextCall(request, /*isGraphMode=*/false);
+  const uint64_t clears = request.call.startsGraph || tag == 1;
 
   Packed block(144);
   block.U64(0, ControlBuffer(request.rank, request).begin);
@@ -109,10 +142,12 @@ Launch MeshHost::Superkernel(const Request& request) {
 Launch MeshHost::Slice(const Request& request, const MeshSlice& slice, uint32_t tag) {
   const Call& call = request.call;
   const uint64_t skipped = slice.first * call.elementBytes;
-  Packed block(2736);
+  Packed block = BlockOfLayout(request, slice.blocks);
   block.U64(0, ControlBuffer(request.rank, request).begin);
   block.U64(8, request.Own().input.begin + skipped);
-  if (request.op != Operator::kBroadcast) block.U64(16, request.Own().output.begin + skipped);
+  if (request.op != Operator::kBroadcast || request.IsHccl()) {
+    block.U64(16, request.Own().output.begin + skipped);
+  }
   block.U32(24, request.rank);
   block.U32(28, call.root);
   block.U32(32, request.Ranks());
@@ -123,11 +158,8 @@ Launch MeshHost::Slice(const Request& request, const MeshSlice& slice, uint32_t 
   block.U32(80, call.root);
   block.U32(84, tag);
   PackStrides(block, request);
-  block.U8(128, !call.isGraphMode);
   PackSizedCounters(block, 136, request);
-  PackCountLists(block, 168, kMeshRanks, request);
-  PackMessages(block, request.Own());
-  return Prepare(request, slice.windowBytes).Finish(block, BlocksOnMesh(request));
+  return Prepare(request, slice.windowBytes).Finish(block, slice.blocks);
 }
 
 }  // namespace launch

@@ -1,4 +1,4 @@
-// What the 950 host launches for a call.
+// What the hosts of the 950 launch for a call: hcomm's, and hccl's.
 #pragma once
 
 #include <map>

@@ -23,7 +23,9 @@ struct Config {
   uint64_t bufferBytes;  // HCCL_BUFFSIZE.
   uint32_t firstTag;
   uint64_t seed;
-  const cpu_model::Entry* clearFlags;  // Launched after the last tag; may be null.
+  // The entries of the sync object, which hcomm 9.1 launches after the last tag. Null for 9.2.
+  const cpu_model::Entry* clearFlags;
+  const cpu_model::Entry* rdmaBarrier;
 };
 
 struct Request {
@@ -39,9 +41,22 @@ struct Request {
   uint32_t Ranks() const { return config.ranks; }
   uint64_t Bytes() const { return call.count * call.elementBytes; }
 
+  bool IsA3() const { return config.deviceType == kDeviceType910_93; }
+  // Whether hccl's host has the layout. All others are hcomm's.
+  bool IsHccl() const {
+    return layout == Layout::kMeshV2 || layout == Layout::kMeshV2V256 ||
+           layout == Layout::kSuperkernelMeshV2;
+  }
+  bool IsOnMesh() const {
+    return IsHccl() || layout == Layout::kMesh || layout == Layout::kSuperkernelMesh;
+  }
+  bool IsDeterministicReduction() const {
+    return call.isDeterministic && (op == Operator::kAllReduce || op == Operator::kReduceScatter ||
+                                    op == Operator::kReduceScatterV);
+  }
   bool IsSuperkernel() const {
     return layout == Layout::kSuperkernelServer || layout == Layout::kSuperkernelCrossnode ||
-           layout == Layout::kSuperkernelMesh;
+           layout == Layout::kSuperkernelMesh || layout == Layout::kSuperkernelMeshV2;
   }
   bool IsGraphMode() const { return call.isGraphMode || IsSuperkernel(); }
   uint32_t FusedCores(uint32_t blocks) const {

@@ -1,11 +1,11 @@
-// What the 910B and 910_93 hosts launch for a call.
+// What hcomm's host for the 910B and 910_93 launches for a call.
 #pragma once
 
 #include <map>
 #include <vector>
 
 #include "launch/comm_memory.h"
-#include "launch/server_rules.h"
+#include "launch/server_stream.h"
 
 namespace launch {
 
@@ -18,11 +18,8 @@ class ServerHost {
   Range FlagArea(uint32_t rank, bool isGraphMode);
 
  private:
-  cpu_model::Launch Collective(const Request& request, const ServerChoice& choice, uint32_t tag);
-  cpu_model::Launch Sync(const Request& request, uint32_t tag);
-  void AppendClear(const Request& request, std::vector<cpu_model::Launch>& launches);
-  cpu_model::Grant WindowOf(uint32_t peer, const Request& request, const ServerChoice& choice);
-  cpu_model::Grant FlagAreaOf(uint32_t peer, const Request& request);
+  ServerLaunch WithAllPeers(const Request& request, const Choice& choice);
+  cpu_model::Grant WindowOf(uint32_t peer, const Request& request, const Choice& choice);
 
   CommMemory& memory_;
   std::map<std::pair<uint32_t, bool>, uint32_t> nextTags_;  // By rank and mode.

@@ -1,19 +1,16 @@
-// Which window and how many blocks the 910B and 910_93 hosts give a call.
+// Which calls hcomm's host for the 910B and 910_93 gives to an entry, with which window and blocks.
+// It is taken to run with "AIV only" within a 910B server and on the 910_93, which lifts most caps.
 #pragma once
 
+#include "launch/choice.h"
 #include "launch/request.h"
 
 namespace launch {
 
-enum class Window { kSmall, kLarge, kScratch, kInput };
+constexpr uint32_t kServerRanks = 16;  // What the arguments have room for.
+constexpr uint64_t kSmallWindowBytes = 36 * kMiB;
+constexpr uint64_t kFlagAreaBytes = 4 * kMiB;
 
-struct ServerChoice {
-  Window window;
-  uint64_t windowBytes;  // Of an input window, this rank's.
-  uint32_t blocks;
-  bool hasPeerTable;
-};
-
-ServerChoice ChooseOnServer(const Request& request);
+Choice ChooseOnServer(const Request& request);
 
 }  // namespace launch

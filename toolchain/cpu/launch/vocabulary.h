@@ -1,6 +1,7 @@
 // The catalog's operators and argument layouts of collectives.
 #pragma once
 
+#include <cstdint>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -35,10 +36,18 @@ enum class Layout {
   kServerV768,
   kCrossnode,
   kMesh,
+  kMeshV2,
+  kMeshV2V256,
   kSuperkernelServer,
   kSuperkernelCrossnode,
   kSuperkernelMesh,
+  kSuperkernelMeshV2,
 };
+
+constexpr uint32_t kDeviceType910B = 2;
+constexpr uint32_t kDeviceType910_93 = 4;
+
+enum class DataType : uint32_t { kInt8, kInt16, kInt32, kFloat16, kFloat32, kBfloat16 = 11 };
 
 template <typename Value, size_t kCount>
 Value Named(const std::pair<std::string_view, Value> (&values)[kCount], std::string_view name) {
@@ -79,9 +88,12 @@ inline Layout LayoutNamed(std::string_view name) {
       {"server_v768", Layout::kServerV768},
       {"crossnode", Layout::kCrossnode},
       {"mesh", Layout::kMesh},
+      {"mesh_v2", Layout::kMeshV2},
+      {"mesh_v2_v256", Layout::kMeshV2V256},
       {"superkernel_server", Layout::kSuperkernelServer},
       {"superkernel_crossnode", Layout::kSuperkernelCrossnode},
       {"superkernel_mesh", Layout::kSuperkernelMesh},
+      {"superkernel_mesh_v2", Layout::kSuperkernelMeshV2},
   };
   return Named(kLayouts, name);
 }

@@ -93,6 +93,7 @@ class Families:
                 socs=self._socs(point),
                 deterministic=table.deterministic,
                 fusable=table.fusable,
+                across_servers=table.across_servers,
             )
 
     def _path(self, name: str, kind: str) -> Path:

@@ -63,6 +63,7 @@ class Entry:
     dtypes: tuple[Dtype, ...]  # Several if it reads the type at run time; none if it needs none.
     socs: tuple[Soc, ...]  # Those whose host launches it.
     deterministic: bool
+    across_servers: bool
     fusable: bool  # A framework may inline it into a fused kernel, although the host launches it.
 
     @property

@@ -82,6 +82,7 @@ class EntryTable(Table, frozen=True):
     socs: Names | None = None
     deterministic: bool = False
     fusable: bool = False
+    across_servers: bool = False
 
 
 class FamilyTable(Table, frozen=True):

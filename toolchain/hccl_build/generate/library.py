@@ -90,7 +90,9 @@ def _render(workspace: Workspace) -> dict[str, str]:
 
     templates = Templates(workspace.project)
     catalog = workspace.catalog
-    entries = _launched_entries(catalog.kernels)
+    # The library plays hcomm's host, so it never loads hccl's objects.
+    kernels = [kernel for kernel in catalog.kernels if kernel.block != "HcclLib"]
+    entries = _launched_entries(kernels)
     chips = _chips(catalog, [entry for _, entry in entries])
     enums = load_enums(workspace.project)
     texts = {
@@ -105,7 +107,7 @@ def _render(workspace: Workspace) -> dict[str, str]:
         )
         for name in _RENDERED
     }
-    return texts | {_FUSED_TABLES: render_fused_tables(workspace.project, catalog.kernels)}
+    return texts | {_FUSED_TABLES: render_fused_tables(workspace.project, kernels)}
 
 
 def _launched_entries(kernels: Iterable[Kernel]) -> list[tuple[Kernel, Entry]]:

@@ -12,8 +12,6 @@ from hccl_build.catalog.model import Kernel
 from hccl_build.files import write_if_changed
 from hccl_build.outputs import OutputFile, check_outputs
 from hccl_build.verify.cases import Scenario
-from hccl_build.verify.plans.builtin import builtin_tasks
-from hccl_build.verify.plans.case_file import tasks_from_file
 from hccl_build.workspace import DEFAULT_BUILD_DIR, Workspace
 
 if TYPE_CHECKING:
@@ -42,6 +40,7 @@ def verify(
 ) -> "Verification":
     """The whole command: builds what the cases need, runs them and writes the reports."""
     from hccl_build.pipeline.build import build
+    from hccl_build.verify.plans.planner import with_partners
     from hccl_build.verify.reports import junit, page
 
     reports = [
@@ -53,9 +52,14 @@ def verify(
     for report in filter(None, (request.junit, request.html)):
         if report.is_file() and not report.is_symlink():
             report.unlink()
+    kernels = with_partners(kernels, workspace.catalog)
+    # The plans ask the model's hosts which launches they make.
+    build(workspace, [] if request.cases else kernels, with_runtime=True)
     tasks = _tasks(workspace, kernels, request)
-    used = {case.kernel.name for task in tasks for scenario in task for case in scenario.cases}
-    build(workspace, [kernel for kernel in kernels if kernel.name in used], with_runtime=True)
+    if request.cases:
+        names = {case.kernel.name for task in tasks for scenario in task for case in scenario.cases}
+        used = [kernel for kernel in kernels if kernel.name in names]
+        build(workspace, with_partners(used, workspace.catalog), with_runtime=True)
     result = _run(workspace, tasks, request)
     replay = partial(replay_command, workspace, request)
     if request.junit:
@@ -84,9 +88,15 @@ def verify_built(
 def _tasks(
     workspace: Workspace, kernels: Sequence[Kernel], request: VerifyRequest
 ) -> list[list[Scenario]]:
+    from hccl_build.compile.cpu import RUNTIME
+    from hccl_build.verify.plans.builtin import builtin_tasks
+    from hccl_build.verify.plans.case_file import tasks_from_file
+    from hccl_build.verify.plans.host_constraints import HostRules
+
+    rules = HostRules(workspace.backend_dir / RUNTIME)
     if request.cases:
-        return tasks_from_file(request.cases, workspace, kernels, request.seed)
-    return builtin_tasks(kernels, request.seed, full=request.full)
+        return tasks_from_file(rules, request.cases, workspace, kernels, request.seed)
+    return builtin_tasks(rules, kernels, request.seed, full=request.full)
 
 
 def _run(

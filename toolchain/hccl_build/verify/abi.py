@@ -30,6 +30,7 @@ class Config(Structure):
         ("first_tag", c_uint32),
         ("seed", c_uint64),
         ("clear_flags", c_void_p),
+        ("rdma_barrier", c_void_p),
     )
 
 
@@ -69,12 +70,14 @@ class Call(Structure):
         ("root", c_uint32),
         ("core_limit", c_uint32),
         ("spare_cores", c_uint32),
-        ("rdma_step", c_int32),
-        ("rma_info", c_uint64),
+        ("servers", c_uint32),
         ("is_graph_mode", c_bool),
+        ("starts_graph", c_bool),
         ("is_deterministic", c_bool),
-        ("is_across_servers", c_bool),
+        ("drives_network_card", c_bool),
         ("is_fusable", c_bool),
+        ("appended", Range),
+        ("appended_offset", c_uint64),
     )
 
 

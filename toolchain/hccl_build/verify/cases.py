@@ -37,6 +37,7 @@ class Case:
 
     kernel: Kernel
     entry: Entry
+    partner: "Case | None" = None  # For a send or a receive, the entry at the other end.
     dtype: Dtype | None = None
     count: int = 0  # Elements of the array or of the largest share; bytes for MemSet.
     counts: tuple[tuple[int, ...], ...] | None = None  # By sender and receiver; else random.
@@ -46,14 +47,13 @@ class Case:
     values: Values = Values.EXACT
     graph_mode: bool = False
     deterministic: bool = False
-    across_servers: bool = False
+    servers: int = 1
+    drives_network_card: bool = False
     counting: bool = False
-    replayed: bool = False
+    replayed: bool = False  # As a graph of this one call.
     core_limit: int | None = None
     spare_cores: int = 0
     block_factor: int = 0  # 0 leaves it to the host.
-    rdma_step: int = -1
-    rma_info: int = 0
 
     def __str__(self) -> str:
         traits = [
@@ -63,7 +63,8 @@ class Case:
             self.values.value,
             "graph mode" if self.graph_mode else "",
             "deterministic" if self.deterministic else "",
-            "across servers" if self.across_servers else "",
+            f"across {self.servers} servers" if self.servers > 1 else "",
+            "through the network card" if self.drives_network_card else "",
             "counting" if self.counting else "",
             "replayed" if self.replayed else "",
             f"at most {self.core_limit} cores" if self.core_limit else "",
@@ -81,7 +82,9 @@ class Scenario:
     seed: int
     buffer_bytes: int = MIB  # The least that HCCL_BUFFSIZE allows, so that data can exceed it.
     first_tag: int = 1
-    clear_flags: Case | None = None  # What the host launches after its last tag.
+    # What hcomm 9.1 launches after its last tag. With neither, the host is 9.2.
+    clear_flags: Case | None = None
+    rdma_barrier: Case | None = None
     watched_ticks: tuple[int, ...] = ()  # The instructions whose call stacks are wanted.
 
     @property

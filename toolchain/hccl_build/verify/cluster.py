@@ -21,7 +21,7 @@ class Cluster:
         self.ranks = scenario.ranks
         self.step = 0
         self._library = runtime.library
-        clear = scenario.clear_flags
+        clear, barrier = scenario.clear_flags, scenario.rdma_barrier
         config = abi.Config(
             cores=self.soc.cores,
             local_bytes=self.soc.architecture.buffer_bytes,
@@ -31,6 +31,7 @@ class Cluster:
             first_tag=scenario.first_tag,
             seed=scenario.seed,
             clear_flags=clear and runtime.entry_address(clear.kernel, clear.entry),
+            rdma_barrier=barrier and runtime.entry_address(barrier.kernel, barrier.entry),
         )
         self._handle = self._library.hccl_cluster_create(config)
         for tick in scenario.watched_ticks:
@@ -52,11 +53,11 @@ class Cluster:
             root=root,
             core_limit=min(case.core_limit or self.soc.cores, self.soc.cores),
             spare_cores=case.spare_cores,
-            rdma_step=case.rdma_step,
-            rma_info=case.rma_info,
+            servers=case.servers,
+            starts_graph=case.replayed,
             is_graph_mode=case.graph_mode,
             is_deterministic=case.deterministic,
-            is_across_servers=case.across_servers,
+            drives_network_card=case.drives_network_card,
             is_fusable=case.entry.fusable,
         )
         _check(self._library.hccl_enqueue_call(self._handle, self.step, rank, call))

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from hccl_build.catalog.model import Dtype, Entry
+from hccl_build.catalog.model import Dtype
 from hccl_build.verify import abi, replays
 from hccl_build.verify.buffers import Buffer, Check
 from hccl_build.verify.cases import BATCH_ITEMS, Case, Values
@@ -33,9 +33,9 @@ def queue_collective(
             buffers.append(counters)
 
     callers = list(_callers(case, traffic))
-    for rank, entry, root in callers:
+    for rank, call, root in callers:
         _claim_input(cluster, case, rank, memories[rank])
-        cluster.call(rank, replace(case, entry=entry), arguments, root)
+        cluster.call(rank, call, arguments, root)
         _claim_input(cluster, case, rank, memories[rank])
 
     if case.values is Values.INEXACT:
@@ -53,21 +53,22 @@ def _claim_input(cluster: Cluster, case: Case, rank: int, memory: RankMemory) ->
         cluster.copy(rank, memory.input, memory.input)
 
 
-def _callers(case: Case, traffic: Traffic) -> Iterator[tuple[int, Entry, int]]:
+def _callers(case: Case, traffic: Traffic) -> Iterator[tuple[int, Case, int]]:
     """Each rank that takes part, with its entry and its root or peer."""
     if case.entry.operator not in ("send", "recv"):
-        yield from ((rank, case.entry, traffic.root) for rank in range(len(traffic.counts)))
+        yield from ((rank, case, traffic.root) for rank in range(len(traffic.counts)))
         return
     for sender, receiver in np.argwhere(traffic.counts).tolist():
         yield sender, _counterpart(case, "send"), receiver
         yield receiver, _counterpart(case, "recv"), sender
 
 
-def _counterpart(case: Case, operator: str) -> Entry:
-    for entry in (case.entry, *case.kernel.entries):
-        if entry.operator == operator and case.dtype in entry.dtypes:
-            return entry
-    raise LaunchError("cannot-launch", f"the object has no {operator} entry for this dtype")
+def _counterpart(case: Case, operator: str) -> Case:
+    if case.entry.operator == operator:
+        return case
+    if case.partner:
+        return replace(case, kernel=case.partner.kernel, entry=case.partner.entry)
+    raise LaunchError("cannot-launch", f"the catalog has no {operator} entry for this dtype")
 
 
 def _arguments(

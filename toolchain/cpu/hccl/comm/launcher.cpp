@@ -64,10 +64,9 @@ std::vector<cpu_model::Launch> Launcher::Launches(const KernelCall& given) {
   call.reduceOp = given.reduceOp;
   call.root = given.root;
   call.coreLimit = kCoreLimit;
-  call.rdmaStep = -1;
   call.isGraphMode = given.isGraphMode;
   call.isDeterministic = given.isDeterministic;
-  call.isAcrossServers = config_.ranks > kServerRanks;
+  call.servers = launch::DivideUp(config_.ranks, kServerRanks);
 
   launch::Request request{config_, call, rank_};
   request.mostBlocks = 1;  // For the same reason as the core limit.

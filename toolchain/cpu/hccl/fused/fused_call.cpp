@@ -68,7 +68,6 @@ std::vector<cpu_model::Launch> FusedLaunches(const Communicator& communicator,
   call.elementBytes = fused.type->bytes;
   call.reduceOp = fused.reduceOp == CallRecord::kNone ? 0 : fused.reduceOp;
   call.coreLimit = communicator.ranks;
-  call.rdmaStep = -1;
   return launch::Host(memory).Launches({config, call, communicator.rank});
 }
 

@@ -1,34 +1,37 @@
 """Turns a user's file of cases into scenarios, for every entry that could get each call."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from hccl_build.capacity import usable_memory
 from hccl_build.catalog.enums import Enum, load_enums
 from hccl_build.catalog.model import Catalog, Dtype, Kernel, Soc
 from hccl_build.catalog.names import Names, fold, fold_soc
 from hccl_build.catalog.vocabulary import Operator, vocabulary
+from hccl_build.diagnostics import Diagnostic, Location, Severity
 from hccl_build.toml_tables import Faults, TableError, convert
 from hccl_build.verify.cases import MIB, Case, Placement, Reduction, Scenario, Values
-from hccl_build.verify.plans import case_table, host_habits
-from hccl_build.verify.plans.case_table import CaseFile, CaseTable, ranks_and_servers, read_counts
+from hccl_build.verify.plans import case_table
+from hccl_build.verify.plans.case_table import CaseFile, CaseTable, devices_by_server, read_counts
+from hccl_build.verify.plans.host_constraints import Host, HostRules, is_910b
 from hccl_build.verify.plans.planner import Planner, subjects
 from hccl_build.workspace import Workspace
 
 MAX_TILED_COUNT = (1 << 31) - 1  # The tiling data of an element-wise kernel holds it as an int32.
-MAX_RANKS = 256  # Each block takes four of the 65,530 mappings that Linux gives a process.
+MAX_RANKS = 512  # Each block takes four of the 65,530 mappings that Linux gives a process.
 
 T = TypeVar("T")
 
 
 def tasks_from_file(
-    file: Path, workspace: Workspace, kernels: Sequence[Kernel], seed: int
+    rules: HostRules, file: Path, workspace: Workspace, kernels: Sequence[Kernel], seed: int
 ) -> list[list[Scenario]]:
     """A case must suit some entry of the catalog, and at least one must suit one of `kernels`."""
     faults = Faults()
-    reader = _Reader(workspace.catalog, load_enums(workspace.project), seed)
+    reader = _Reader(rules, workspace.catalog, load_enums(workspace.project), seed)
     scenarios: list[Scenario] = []
     with faults.within(file):
         tables = convert(faults.read_toml(file, case_table.FORMAT), CaseFile).case
@@ -37,6 +40,17 @@ def tasks_from_file(
                 scenarios += reader.scenarios(convert(table, CaseTable), number)
     faults.raise_any()
 
+    for reason in reader.skipped:
+        message = f"the host launches no kernel for {reason}"
+        workspace.reporter.warn(
+            Diagnostic(
+                code="not-launched",
+                message=message,
+                help="it is left out; change or remove it",
+                location=Location(file),
+                severity=Severity.WARNING,
+            )
+        )
     wanted = {kernel.name for kernel in kernels}
     tasks = [[scenario] for scenario in scenarios if scenario.cases[0].kernel.name in wanted]
     with faults.within(file):
@@ -64,7 +78,11 @@ def memory_needed(scenario: Scenario) -> int:
 
 
 class _Reader:
-    def __init__(self, catalog: Catalog, enums: Mapping[str, Enum], seed: int) -> None:
+    def __init__(
+        self, rules: HostRules, catalog: Catalog, enums: Mapping[str, Enum], seed: int
+    ) -> None:
+        self.skipped: list[str] = []  # The cases for which no host launches a kernel, and why.
+        self._rules = rules
         self._seed = seed
         self._subjects = subjects(catalog.kernels)
         dtypes = {dtype.name: dtype for case in self._subjects for dtype in case.entry.dtypes}
@@ -88,7 +106,8 @@ class _Reader:
         soc = self._socs.one(table.device_type)
         reduction = self._reductions.one(table.reduction)
         graph_mode = self._modes.one(table.mode)
-        ranks, servers = ranks_and_servers(table)
+        servers = devices_by_server(table)
+        ranks = sum(devices * number for devices, number in servers.items())
         if ranks > MAX_RANKS:
             message = f"the model runs at most {MAX_RANKS} ranks"
             raise TableError("too-large", message, "use fewer", at=("topology",))
@@ -96,45 +115,81 @@ class _Reader:
             _require_one_device(table, ranks)
         elif table.topology is None:
             raise TableError("bad-key", "a collective needs a topology", "add topology")
-        suited = [
-            subject
-            for subject in self._subjects
-            if _suits(subject, operators, dtype, soc)
-            and _is_launched(subject, table, graph_mode)
-            and ranks <= host_habits.most_ranks(subject.entry, soc)
-            and (servers == 1 or host_habits.can_cross_servers(subject.entry, soc))
-        ]
-        if not suited:
+        if not self._suited(operators, dtype, soc, table):
             raise TableError(
                 "no-entry",
                 f"no entry does {table.operator} of {dtype.name} in {table.mode} mode "
-                f"on {soc.name} with {ranks} ranks in {servers} server{'s' * (servers > 1)}",
+                f"on {soc.name}",
                 self._what_there_is(operators),
             )
         count, counts = read_counts(table, operators[0], ranks)
-
-        scenarios = []
-        for subject in suited:
-            planner = Planner(subject, (self._seed, number))
-            case = planner.case(
-                dtype,
-                count=count,
-                counts=counts,
-                root=table.root,
-                reduction=reduction,
-                placement=Placement.OWN_SHARE if table.in_place else Placement.APART,
-                graph_mode=graph_mode,
-                deterministic=table.deterministic,
-                across_servers=servers > 1,
-                core_limit=table.core_limit,
-            )
-            cases = [case] * table.repeat
-            if table.deterministic and subject.entry.operator.reduces and dtype.is_float:
-                cases.append(replace(case, values=Values.INEXACT))
-            scenario = planner.scenario(ranks, cases, soc)
-            scenarios.append(replace(scenario, buffer_bytes=table.buffer_size * MIB))
-        _require_memory(scenarios[0], "counts" if table.counts else "count")
+        traits = {
+            "count": count,
+            "counts": counts,
+            "root": table.root,
+            "reduction": reduction,
+            "placement": Placement.OWN_SHARE if table.in_place else Placement.APART,
+            "graph_mode": graph_mode,
+            "deterministic": table.deterministic,
+            "core_limit": table.core_limit,
+        }
+        host = Host(self._rules, soc, ranks, _servers_of(servers, soc))
+        scenarios, refusals = self._planned(host, operators, dtype, table, number, traits)
+        if operators == ("all_to_all",) and all(
+            scenario.cases[0].entry.layout.is_superkernel for scenario in scenarios
+        ):
+            # What the all-to-all entry does not take, the host may give to the VC entry.
+            forwarded = (vocabulary().operators["all_to_all_vc"],)
+            traits["counts"] = ((count,) * ranks,) * ranks
+            scenarios += self._planned(host, forwarded, dtype, table, number, traits)[0]
+        if scenarios:
+            _require_memory(scenarios[0], "counts" if table.counts else "count")
+        else:
+            self.skipped.append(f"case {number}: {refusals[0]}")
         return scenarios
+
+    def _suited(
+        self, operators: Sequence[Operator], dtype: Dtype, soc: Soc, table: CaseTable
+    ) -> list[Case]:
+        return [
+            subject
+            for subject in self._subjects
+            if (entry := subject.entry).operator in operators
+            and dtype in entry.dtypes
+            and any(map(soc.overlaps, entry.socs))
+            and (self._modes.one(table.mode) or not entry.layout.is_superkernel)
+            and (table.deterministic or not entry.deterministic)
+        ]
+
+    def _planned(
+        self,
+        host: Host,
+        operators: Sequence[Operator],
+        dtype: Dtype,
+        table: CaseTable,
+        number: int,
+        traits: Mapping[str, Any],
+    ) -> tuple[list[Scenario], list[str]]:
+        """Those that the host launches, and why it does not launch the others."""
+        scenarios, refusals = [], []
+        for subject in self._suited(operators, dtype, host.soc, table):
+            planner = Planner(self._rules, subject, (self._seed, number))
+            if not subject.entry.layout.is_collective:
+                cases = [planner.case(dtype, **traits)] * table.repeat
+                scenarios.append(replace(planner.on_one_device(cases), soc=host.soc))
+                continue
+            for card in (False, True):
+                case = host.complete(planner.case(dtype, drives_network_card=card, **traits))
+                if refusal := host.choice(case).refusal:
+                    refusals.append(refusal)
+                    continue
+                cases = [case] * table.repeat
+                if table.deterministic and dtype.is_float and host.is_repeatable(case):
+                    cases.append(replace(case, values=Values.INEXACT))
+                (scenario,) = planner.on(host, cases)
+                buffer_bytes = max(scenario.buffer_bytes, table.buffer_size * MIB)
+                scenarios.append(replace(scenario, buffer_bytes=buffer_bytes))
+        return scenarios, refusals
 
     def _what_there_is(self, operators: Sequence[Operator]) -> str:
         entries = [case.entry for case in self._subjects if case.entry.operator in operators]
@@ -144,7 +199,7 @@ class _Reader:
         socs = dict.fromkeys(soc.name for entry in entries for soc in entry.socs)
         return (
             f"its entries take some of {', '.join(dtypes)} on some of {', '.join(socs)}; "
-            "superkernels need OFFLOAD mode, and each layout has its limit of ranks and servers"
+            "superkernels need OFFLOAD mode"
         )
 
 
@@ -168,17 +223,19 @@ def _require_memory(scenario: Scenario, key: str) -> None:
         )
 
 
-def _suits(subject: Case, operators: Sequence[Operator], dtype: Dtype, soc: Soc) -> bool:
-    entry = subject.entry
-    return (
-        entry.operator in operators and dtype in entry.dtypes and any(map(soc.overlaps, entry.socs))
-    )
-
-
-def _is_launched(subject: Case, table: CaseTable, graph_mode: bool) -> bool:
-    entry = subject.entry
-    has_mode = host_habits.has_graph_mode(entry) if graph_mode else not entry.layout.is_superkernel
-    return has_mode and (table.deterministic or not entry.deterministic)
+def _servers_of(servers: Counter[int], soc: Soc) -> int:
+    """As the host counts them: a 910B box of 16 cards is two."""
+    if not is_910b(soc):
+        return servers.total()
+    halves = servers - Counter({16: servers[16]}) + Counter({8: 2 * servers[16]})
+    if len(halves) > 1:
+        raise TableError(
+            "no-entry",
+            "no kernel serves 910B servers that have different numbers of devices",
+            "give each server the same number",
+            at=("topology",),
+        )
+    return halves.total()
 
 
 class _CaseNames(Generic[T]):

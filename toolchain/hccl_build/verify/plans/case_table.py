@@ -1,5 +1,6 @@
 """A case as a user writes it, in the terms of the vendor's algorithm checker."""
 
+from collections import Counter
 from typing import Annotated, TypeAlias
 
 from msgspec import Meta
@@ -46,11 +47,11 @@ class CaseFile(Table, frozen=True):
     case: list[dict[str, object]]
 
 
-def ranks_and_servers(table: CaseTable) -> tuple[int, int]:
+def devices_by_server(table: CaseTable) -> Counter[int]:
+    """How many servers have each number of devices."""
     topology = RegularTopology(1) if table.topology is None else table.topology
     if isinstance(topology, RegularTopology):
-        servers = topology.pods * topology.servers
-        return servers * topology.devices, servers
+        return Counter({topology.devices: topology.pods * topology.servers})
     devices = [server for pod in topology for server in pod]
     if not devices or not all(server and len(set(server)) == len(server) for server in devices):
         raise TableError(
@@ -59,7 +60,7 @@ def ranks_and_servers(table: CaseTable) -> tuple[int, int]:
             "list the device ids of each server of each super-pod, as in [[[0, 1], [0, 1]]]",
             at=("topology",),
         )
-    return sum(map(len, devices)), len(devices)
+    return Counter(map(len, devices))
 
 
 def read_counts(table: CaseTable, operator: Operator, ranks: int) -> tuple[int, Matrix | None]:

@@ -1,82 +1,129 @@
 """The scenarios that `--full` adds."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from itertools import product
 
 from hccl_build.catalog.model import Dtype, Soc
-from hccl_build.verify.cases import KIB, LAST_TAG, MIB, Placement, Scenario, Values
-from hccl_build.verify.plans.host_habits import SERVER_RANKS, is_collective, most_ranks
+from hccl_build.verify.cases import KIB, LAST_TAG, Placement, Scenario, Values
+from hccl_build.verify.plans.host_constraints import Host, is_910b
 from hccl_build.verify.plans.planner import Planner
 
 SCHEDULES = 12
+RANKS = range(2, 17)
+# Each entry runs with the first of these that its host allows, unless that is the very first: a
+# peer table is the same for 768 ranks as for a few more than there are blocks.
+MANY_RANKS = (768, 512, 256, 64)
 MORE_RANKS_THAN_BLOCKS = 50
-# Where some host changes its window or block count, or a kernel its algorithm.
-THRESHOLDS = (
-    *(size * KIB for size in (28, 64, 112, 190, 380, 512, 570, 700, 760)),
-    *(MIB, 2 * MIB),
-)
-REDUCTION_THRESHOLDS = (4 * MIB, 8 * MIB, 16 * MIB)
+SERVERS, DEVICES = (1, 2, 3, 4), (1, 3, 8)
+# Where our kernels and the vendor's change their algorithm. The hosts' own sizes are asked for.
+KERNEL_THRESHOLDS = (64 * KIB, 190 * KIB)
 
 
 def scenarios_for_every_entry(planner: Planner) -> Iterator[Scenario]:
-    entry, dice = planner.entry, planner.dice
+    entry = planner.entry
+    is_collective = entry.layout.is_collective
     for dtype in entry.dtypes if entry.operator.has_dtype else ():
-        computes = entry.operator.reduces or not is_collective(entry)
+        computes = entry.operator.reduces or not is_collective
         # The older architectures do not document their special values.
         if computes and dtype.is_float and planner.subject.kernel.architecture.cce_aicore >= 220:
-            cases = [planner.awkward(dtype, 9 * KIB, values=Values.SPECIAL) for _ in range(3)]
-            yield planner.scenario(3 if is_collective(entry) else 1, cases)
-    for _ in range(SCHEDULES if is_collective(entry) and entry.operator.has_dtype else 0):
-        dtype = dice.choice(entry.dtypes)
-        yield _random_calls(planner, dtype, dice.randint(1, 6))
+            cases = [planner.unaligned(dtype, 9 * KIB, values=Values.SPECIAL) for _ in range(3)]
+            if is_collective:
+                yield from planner.on(planner.host(3), cases)
+            else:
+                yield planner.on_one_device(cases)
+    for _ in range(SCHEDULES if is_collective and entry.operator.has_dtype else 0):
+        host = planner.host(planner.random.randint(2, 6))
+        yield from _random_calls(planner, planner.random.choice(entry.dtypes), host)
 
 
 def scenarios_for_one_of_a_kind(planner: Planner, soc: Soc) -> Iterator[Scenario]:
     """These test an algorithm, so one entry stands for all dtypes."""
-    dtype = planner.dice.choice(planner.entry.dtypes)
-    for ranks in range(1, SERVER_RANKS + 1):
-        yield _random_calls(planner, dtype, ranks, soc)
-    if (limit := most_ranks(planner.entry, soc)) > SERVER_RANKS:
-        ranks = limit if limit <= 64 else MORE_RANKS_THAN_BLOCKS
-        sizes = ((100, False), (9 * KIB, True))
-        cases = [planner.awkward(dtype, size, graph_mode=mode) for size, mode in sizes]
-        yield planner.scenario(ranks, cases, soc)
-    yield from _around_thresholds(planner, dtype, soc)
+    dtype = planner.random.choice(planner.entry.dtypes)
+    for ranks in RANKS:
+        yield from _random_calls(planner, dtype, planner.host(ranks, soc))
+    yield from _many_ranks(planner, dtype, soc)
+    yield from _around_thresholds(planner, dtype, planner.host(2, soc))
     if planner.entry.operator in ("all_to_all_v", "all_to_all_vc"):
-        modes = (False, True)
-        yield planner.scenario(3, [planner.case(dtype, graph_mode=mode) for mode in modes], soc)
-    past_the_wrap = [
-        planner.case(dtype, count=1 + n % 70, core_limit=2) for n in range(LAST_TAG + 10)
-    ]
-    yield planner.scenario(2, past_the_wrap, soc)
+        nothing = [planner.case(dtype, graph_mode=mode) for mode in (False, True)]
+        yield from planner.on(planner.host(3, soc), nothing)
+    yield from _past_the_wrap(planner, dtype, planner.host(2, soc))
+
+    for card in planner.card_choices(soc):
+        for servers, devices in product(SERVERS, DEVICES):
+            host = planner.host(servers * devices, soc, servers)
+            yield from _random_calls(planner, dtype, host, card)
+        for servers in (2, 3):
+            yield from _around_thresholds(
+                planner, dtype, planner.host(2 * servers, soc, servers), card
+            )
+        yield from _past_the_wrap(planner, dtype, planner.host(4, soc, servers=2), card)
 
 
-def _random_calls(planner: Planner, dtype: Dtype, ranks: int, soc: Soc | None = None) -> Scenario:
-    dice = planner.dice
-    graph_mode = dice.random() < 0.5
+def _random_calls(
+    planner: Planner, dtype: Dtype, host: Host, card: bool = False
+) -> Iterator[Scenario]:
+    rng = planner.random
+    graph_mode = rng.random() < 0.5
     cases = [
-        planner.awkward(
+        planner.unaligned(
             dtype,
-            dice.choice((0, 31, 600, 9 * KIB, 66 * KIB)),
+            rng.choice((0, 31, 600, 9 * KIB, 66 * KIB)),
             graph_mode=graph_mode,
-            placement=dice.choice(list(Placement)),
-            deterministic=dice.random() < 0.2,
-            across_servers=dice.random() < 0.5,
-            replayed=graph_mode and dice.random() < 0.3,
-            core_limit=dice.randint(1, 24),
-            spare_cores=dice.randint(0, 4),
+            placement=rng.choice(list(Placement)),
+            deterministic=rng.random() < 0.2,
+            drives_network_card=card,
+            replayed=rng.random() < 0.3,
+            core_limit=rng.randint(1, 24),
+            spare_cores=rng.randint(0, 4),
         )
         for _ in range(3)
     ]
-    return planner.scenario(ranks, cases, soc)
+    return planner.on(host, cases)
 
 
-def _around_thresholds(planner: Planner, dtype: Dtype, soc: Soc) -> Iterator[Scenario]:
-    entry = planner.entry
-    has_large_steps = entry.layout == "server" and entry.operator.reduces
-    for size in THRESHOLDS + REDUCTION_THRESHOLDS * has_large_steps:
-        counts = [size // dtype.bytes + step for step in (-1, 0, 1)]
-        for graph_mode in (True,) if entry.layout.is_superkernel else (False, True):
-            for deterministic in (False, True) if has_large_steps else (False,):
-                traits = {"graph_mode": graph_mode, "deterministic": deterministic}
-                cases = [planner.case(dtype, count=count, **traits) for count in counts]
-                yield planner.scenario(2, cases, soc)
+def _many_ranks(planner: Planner, dtype: Dtype, soc: Soc) -> Iterator[Scenario]:
+    def host_of(ranks: int) -> Host:
+        return planner.host(ranks, soc, servers=2)
+
+    small = planner.unaligned(dtype, 100)
+    ranks = next((ranks for ranks in MANY_RANKS if host_of(ranks).nearest(small)), None)
+    if ranks is None or is_910b(soc):
+        return
+    if ranks == MANY_RANKS[0]:
+        ranks = MORE_RANKS_THAN_BLOCKS
+    if ranks > MANY_RANKS[-1]:
+        cases = [replace(small, core_limit=1)]  # Checking takes time with the cube of the ranks.
+    else:
+        cases = [small, planner.unaligned(dtype, 9 * KIB, graph_mode=True)]
+    yield from planner.on(host_of(ranks), cases)
+
+
+def _around_thresholds(
+    planner: Planner, dtype: Dtype, host: Host, card: bool = False
+) -> Iterator[Scenario]:
+    deterministic = (False, True) if planner.entry.operator.reduces else (False,)
+    calls = {
+        (call.graph_mode, call.deterministic): call
+        for mode, wish in product((False, True), deterministic)
+        for call in [
+            host.complete(
+                planner.case(dtype, graph_mode=mode, deterministic=wish, drives_network_card=card)
+            )
+        ]
+    }
+    for call in calls.values():
+        lasts = {*host.thresholds(call), *(size // dtype.bytes for size in KERNEL_THRESHOLDS)}
+        for last in sorted(lasts):
+            cases = [replace(call, count=last + step) for step in (-1, 0, 1)]
+            yield from planner.on(host, filter(host.launches, cases))
+
+
+def _past_the_wrap(
+    planner: Planner, dtype: Dtype, host: Host, card: bool = False
+) -> Iterator[Scenario]:
+    cases = [
+        planner.case(dtype, count=1 + n % 70, core_limit=2, drives_network_card=card)
+        for n in range(LAST_TAG + 10)
+    ]
+    return planner.on(host, cases)

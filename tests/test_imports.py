@@ -14,7 +14,8 @@ EARLIER_STAGES = {
     "tiling": {"catalog"},
     "generate": {"catalog", "tiling"},
     "compile": {"catalog", "generate"},
-    "verify": {"catalog", "compile"},
+    "sim": {"catalog", "compile"},
+    "verify": {"catalog", "compile", "sim"},
     "manifest": set(),
     "delivery": {"manifest"},
 }

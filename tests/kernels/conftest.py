@@ -5,14 +5,14 @@ import pytest
 from hccl_build.catalog.load import load_catalog
 from hccl_build.catalog.select import select_kernels
 from hccl_build.project import Project
+from hccl_build.verify.objects import Objects
 from hccl_build.verify.plans.planner import subjects
-from hccl_build.verify.runtime import Runtime
 from hccl_build.workspace import Workspace
 
 
 @pytest.fixture(scope="session")
-def runtime(main_job):
-    return Runtime(Workspace(project=Project(), build_dir=main_job[0] / "build"))
+def objects(main_job):
+    return Objects(Workspace(project=Project(), build_dir=main_job[0] / "build"))
 
 
 @pytest.fixture(scope="session")

@@ -8,18 +8,19 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hccl_build.verify.cases import Placement, Reduction
-from hccl_build.verify.oracle import OPERATIONS
+from hccl_build.verify.checks.oracle import OPERATIONS
+from hccl_build.verify.checks.scenarios import ScenarioTrial
 from hccl_build.verify.plans.host_constraints import Host
 from hccl_build.verify.plans.planner import scenarios_on
-from hccl_build.verify.scenario import run_scenario
+from hccl_build.verify.trials import run_trial
 
 
 @pytest.fixture(scope="module")
-def run(runtime, host_rules):
+def run(objects, host_rules):
     def run(ranks, *cases, seed=1, soc=-1, servers=1):
         host = Host(host_rules, cases[0].entry.socs[soc], ranks, servers)
         (scenario,) = scenarios_on(host, cases, seed)
-        return run_scenario(runtime, scenario)
+        return next(iter(run_trial(ScenarioTrial.of(scenario), objects, 60).findings), None)
 
     return run
 

@@ -1,25 +1,25 @@
 """How the work is spread, by the bytes that the model counts."""
 
-from contextlib import closing
 from dataclasses import replace
 from statistics import mean
 
 import pytest
 
 from hccl_build.verify.cases import MIB, Scenario
-from hccl_build.verify.cluster import Cluster
-from hccl_build.verify.scenario import run_on
+from hccl_build.verify.checks.scenarios import ScenarioTrial
 
 
-def moved(runtime, case, ranks, size, **traits):
+def moved(objects, case, ranks, size, **traits):
     """The bytes that each block of each rank moves."""
     case = replace(case, count=size // (case.dtype.bytes if case.dtype else 1) + 3, **traits)
     scenario = Scenario(
         soc=case.entry.socs[-1], ranks=ranks, cases=(case,), seed=1, buffer_bytes=200 * MIB
     )
-    with closing(Cluster(runtime, scenario)) as cluster:
-        assert run_on(cluster, scenario) is None
-        return [cluster.moved_bytes(rank) for rank in range(ranks)]
+    trial = ScenarioTrial.of(scenario)
+    with objects.session().opened() as session, trial.cluster(objects) as cluster:
+        trial.run_on(cluster, objects)
+        assert session.findings == []
+        return [device.moved_bytes() for device in cluster]
 
 
 def one_of_each_kind(cases):
@@ -32,13 +32,13 @@ def one_of_each_kind(cases):
 
 
 @pytest.mark.parametrize("graph_mode", [False, True])
-def test_no_working_block_moves_more_than_twice_the_mean(runtime, cases, graph_mode):
+def test_no_working_block_moves_more_than_twice_the_mean(objects, cases, graph_mode):
     for case in one_of_each_kind(cases):
         is_collective = case.entry.layout.base not in ("elementwise", "memset")
         ranks, size = (4, MIB) if is_collective else (1, 8 * MIB)
         if graph_mode and case.entry.operator in ("all_gather_v", "reduce_scatter_v"):
             continue
-        for blocks in moved(runtime, case, ranks, size, graph_mode=graph_mode):
+        for blocks in moved(objects, case, ranks, size, graph_mode=graph_mode):
             working = [size for size in blocks if size]
             if not working and case.entry.operator == "batch_send_recv":
                 continue
@@ -53,9 +53,9 @@ def test_no_working_block_moves_more_than_twice_the_mean(runtime, cases, graph_m
         ("sk_allreduce_mesh_1d_oneshot_float16", "sk_allreduce_mesh_1d_twoshot_float16"),
     ],
 )
-def test_two_shot_moves_fewer_bytes_than_one_shot_at_8_ranks(runtime, cases, one_shot, two_shot):
+def test_two_shot_moves_fewer_bytes_than_one_shot_at_8_ranks(objects, cases, one_shot, two_shot):
     once, twice = (
-        sum(map(sum, moved(runtime, cases[symbol], 8, MIB))) / (8 * MIB)
+        sum(map(sum, moved(objects, cases[symbol], 8, MIB))) / (8 * MIB)
         for symbol in (one_shot, two_shot)
     )
 

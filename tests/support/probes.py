@@ -1,6 +1,5 @@
 """Runs a few statements of Ascend C on the CPU model. tests/model/probe.h names what they see."""
 
-import ctypes
 import os
 import subprocess
 import tempfile
@@ -10,7 +9,7 @@ from typing import NamedTuple
 import ml_dtypes
 import numpy as np
 
-from hccl_build.verify import abi
+from hccl_build.sim import Cluster, EntryPoint, KernelFault
 from support import CHECKOUT, program
 
 ARCHITECTURES = {"c100": 100, "m200": 200, "c220": 220, "c310": 310}
@@ -31,6 +30,7 @@ CAST_MODES = {
     "T": "CAST_TRUNC",
     "O": "CAST_ODD",
 }
+SOC = "910B1"  # It gives only the size of the local buffer.
 BUFFER_BYTES = 32 * 1024
 N = BUFFER_BYTES // 8
 
@@ -70,17 +70,16 @@ class Outcome(NamedTuple):
 
 
 class Probes:
-    """Compiles all of a module's probes at once, and runs them in the worker's process."""
+    """Compiles all of a module's probes at once."""
 
-    def __init__(self, probes, folder, runtime, worker):
-        self._runtime, self._worker = runtime, worker
+    def __init__(self, probes, folder):
         self._names = {probe: f"probe{i}" for i, probe in enumerate(dict.fromkeys(probes))}
         self._folder = folder
         for architecture in {probe.architecture for probe in probes}:
             self._compile(architecture)
 
     def _compile(self, architecture):
-        lines = ['#include "probe.h"']
+        lines = ['#include "probe.h"', "CPU_MODEL_OBJECT();"]
         for probe, name in self._names.items():
             if probe.architecture == architecture:
                 types = f"{ctype(probe.source)}, {ctype(probe.target or probe.source)}"
@@ -97,10 +96,19 @@ class Probes:
         for buffer, values in zip(buffers, (a, b, out), strict=True):
             raw = np.ascontiguousarray(values).view(np.uint8).ravel()
             buffer[: raw.size] = raw
-        library = self._folder / f"{probe.architecture}.so"
-        run = self._worker.submit(_launch, self._runtime, library, self._names[probe], *buffers)
-        outcome = run.result(timeout=60)
+        outcome = _launch(self._entry(probe), buffers)
         return outcome._replace(result=outcome.result.view(dtype(probe.target or probe.source)))
+
+    def _entry(self, probe):
+        name, stem = self._names[probe], self._folder / probe.architecture
+        return EntryPoint(
+            symbol=name,
+            soc=SOC,
+            file=stem.with_suffix(".so"),
+            export=f"hccl_cpu_entry_{name}",
+            source=stem.with_suffix(".cpp"),
+            folder=self._folder,
+        )
 
     def run(self, probe, a=(), b=(), out=()):
         outcome = self.attempt(probe, a, b, out)
@@ -108,22 +116,23 @@ class Probes:
         return outcome.result
 
 
-def _launch(runtime, library, name, x, y, z):
-    model = abi.load_library(runtime)
-    entry = ctypes.c_char.in_dll(ctypes.CDLL(str(library)), f"hccl_cpu_entry_{name}")
-    ranges = [abi.Range(array.ctypes.data, array.ctypes.data + array.size) for array in (x, y, z)]
-    cluster = model.hccl_cluster_create(abi.Config(cores=1, local_bytes=192 * 1024, ranks=1))
-    call = abi.ElementwiseCall(ctypes.addressof(entry), *ranges, 1, BUFFER_BYTES)
-    report = abi.Report()
-    with tempfile.TemporaryFile("w+") as printed:
+def _launch(entry, buffers):
+    fault, message, parties = None, "", []
+    with tempfile.TemporaryFile("w+") as printed, Cluster(SOC) as cluster:
+        tensors = list(map(cluster[0].tensor, buffers))
+        cluster[0].launch(entry, *tensors, blocks=1)
+        stderr = os.dup(2)
         os.dup2(printed.fileno(), 2)
-        assert model.hccl_enqueue_elementwise(cluster, 0, call) is None
-        assert model.hccl_run(cluster, report) is None
-        model.hccl_cluster_destroy(cluster)
+        try:
+            cluster.run()
+        except KernelFault as error:
+            first = error.findings[0]
+            fault, message, parties = first.kind, first.message, [p.name for p in first.parties]
+        finally:
+            os.dup2(stderr, 2)
+            os.close(stderr)
         printed.seek(0)
-        fault = report.kind and report.kind.decode()
-        parties = [act.what.decode() for act in report.parties.items[: report.parties.count]]
-        return Outcome(z, fault, (report.message or b"").decode(), parties, printed.read())
+        return Outcome(tensors[2].numpy(), fault, message, parties, printed.read())
 
 
 def sample(name, seed, count=N):

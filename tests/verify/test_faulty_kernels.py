@@ -2,11 +2,11 @@
 
 import json
 import shlex
+import subprocess
+import sys
 
 import pytest
 
-from hccl_build.diagnostics import UserError
-from hccl_build.verify.runtime import Runtime
 from support import hccl_build, program
 from support.toys import case_file
 from support.workshop import ADD_INT8, ONE_SHOT, line_of
@@ -86,7 +86,7 @@ def test_a_window_that_is_a_peers_input_is_read_only(lab):
     store = "c.output = c.comm.window.of[(c.comm.rank + 1) % c.comm.size];"
     lab.edit(SUPERKERNEL, CALL, f"Call c = call; if (c.comm.windowIsInput) {store} AllToAll(c);")
 
-    (failure,) = failures(lab, "hccl_a2a_superkernel_int32")
+    failure = failures(lab, "hccl_a2a_superkernel_int32")[0]
 
     assert failure["kind"] == "out-of-bounds"
     assert "input window, which is read-only" in failure["message"]
@@ -127,12 +127,15 @@ def test_a_kernel_that_dies_is_a_failure_and_the_others_still_run(lab, statement
 def test_a_failure_names_its_line_and_can_be_replayed(lab):
     header = lab.edit("kernels/base/transfer.h", "(tile, source, whole)", "(tile, source, bytes)")
 
-    first = failures(lab, "dynamic_add_int*_v80", "--seed", "7")[-1]
+    found = failures(lab, "dynamic_add_int*_v80", "--seed", "7")
 
-    assert first["kind"] == "dropped-tail"
+    first = [failure for failure in found if failure["kind"] == "dropped-tail"][-1]
     assert first["location"] == line_of(header, "(tile, source, bytes)")
     replayed = hccl_build(*shlex.split(first["replay"])[1:], "--json", cwd=lab.folder)
-    assert json.loads(replayed.stdout)["failures"][-1] == first
+    assert any(
+        all(again[key] == first[key] for key in ("symbol", "location", "message", "case"))
+        for again in json.loads(replayed.stdout)["failures"]
+    )
 
 
 def test_what_a_kernel_prints_stays_out_of_the_json(lab):
@@ -147,7 +150,7 @@ def test_both_sides_of_a_race_in_a_helper_are_traced_to_the_algorithm(lab, compi
     patterns = lab.edit("kernels/collective/patterns.h", "exchange.ShareResults();", "")
     kernel = "hccl_ar_superkernel_mesh_1d_twoshot_int32"
 
-    (failure,) = lab.json("verify", kernel, env={"CXX": program(compiler)})["failures"]
+    failure = lab.json("verify", kernel, env={"CXX": program(compiler)})["failures"][0]
 
     reading, writing = (party["callers"] for party in failure["parties"])
     assert line_of(patterns, "exchange.Copy(call.output + part.offset") in reading
@@ -157,8 +160,9 @@ def test_both_sides_of_a_race_in_a_helper_are_traced_to_the_algorithm(lab, compi
 
 
 def test_a_model_that_cannot_be_loaded_is_not_blamed_on_a_kernel(lab):
-    lab.run("verify", ADD_INT8)
-    (lab.build_dir / "cpu/libhccl_cpu_model.so").write_text("not a library")
+    library = lab.write("libhccl_cpu_model.so", "not a library")
+    script = f"from hccl_build.sim.interface import *; load_library(Path('{library}'))"
 
-    with pytest.raises(UserError, match="bad-runtime"):
-        Runtime(lab.workspace)
+    result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+
+    assert "error[bad-runtime]" in result.stderr

@@ -52,7 +52,8 @@ def test_the_page_needs_no_other_file_and_shows_paths_as_text(run):
 
 
 def test_a_run_that_stops_early_leaves_no_older_verdict(lab):
-    reports = [lab.write(name, "all passed") for name in ("junit.xml", "page.html")]
+    reports = [lab.folder / name for name in ("junit.xml", "page.html")]
+    lab.run("verify", SOUND, "--junit", reports[0], "--html", reports[1]).check_returncode()
     lab.write("templates/memset.cpp.j2", "not C++")
 
     result = lab.run("verify", SOUND, "--junit", reports[0], "--html", reports[1])

@@ -2,7 +2,6 @@
 // the ticks of its parties known.
 #pragma once
 
-#include <dlfcn.h>
 #include <execinfo.h>
 
 #include <iterator>
@@ -13,44 +12,35 @@
 
 #include "checked/core.h"
 
-namespace launch {
-
-struct Frame {
-  const char* library;
-  uint64_t offset;  // Of the call in it.
-};
+namespace verifier {
 
 class CallStacks final : public cpu_model::Observer {
  public:
+  bool IsIdle() const { return ticks_.empty(); }
   void Watch(uint64_t tick) { ticks_.insert(tick); }
 
   void OnIssue(const cpu_model::CheckedCore& core) override {
-    const cpu_model::Instruction& act = core.current;
-    if (ticks_.count(act.tick) == 0) return;
+    if (ticks_.count(core.current.tick) == 0) return;
     void* returns[64];
     const int depth = backtrace(returns, std::size(returns));
-    std::vector<Frame>& frames = stacks_[KeyOf(act)] = {};
-    for (int i = 0; i < depth; ++i) {
-      const char* call = static_cast<const char*>(returns[i]) - 1;
-      if (Dl_info library; dladdr(call, &library)) {
-        const auto offset = call - static_cast<const char*>(library.dli_fbase);
-        frames.push_back({library.dli_fname, static_cast<uint64_t>(offset)});
-      }
-    }
+    std::vector<const void*>& calls = stacks_[KeyOf(core.current)] = {};
+    for (int i = 0; i < depth; ++i) calls.push_back(static_cast<const char*>(returns[i]) - 1);
   }
 
-  // Innermost first, and empty if its tick was not watched.
-  const std::vector<Frame>& Of(const cpu_model::Instruction& act) { return stacks_[KeyOf(act)]; }
+  // An address within each call, innermost first. It is empty if the tick was not watched.
+  const std::vector<const void*>& Of(const cpu_model::Instruction& instruction) {
+    return stacks_[KeyOf(instruction)];
+  }
 
  private:
   // Blocks that only spin share one tick.
-  using Key = std::tuple<uint64_t, uint32_t, uint32_t, int32_t>;
-  static Key KeyOf(const cpu_model::Instruction& act) {
-    return {act.tick, act.rank, act.block, act.site.line};
+  using Key = std::tuple<uint64_t, uint32_t, uint32_t, int32_t, const void*>;
+  static Key KeyOf(const cpu_model::Instruction& of) {
+    return {of.tick, of.rank, of.block, of.site.line, of.code};
   }
 
   std::set<uint64_t> ticks_;
-  std::map<Key, std::vector<Frame>> stacks_;
+  std::map<Key, std::vector<const void*>> stacks_;
 };
 
-}  // namespace launch
+}  // namespace verifier

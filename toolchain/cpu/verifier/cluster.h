@@ -1,48 +1,78 @@
 // A simulated machine together with the host that drives its ranks.
 #pragma once
 
+#include <set>
+#include <string>
 #include <vector>
 
 #include "checked/machine.h"
+#include "fast/machine.h"
 #include "launch/host.h"
 #include "verifier/call_stacks.h"
 #include "verifier/private_memory.h"
+#include "verifier/watchdog.h"
 
-namespace launch {
+namespace verifier {
 
 class Cluster {
  public:
-  explicit Cluster(const Config& config)
+  Cluster(const launch::Config& config, bool isChecked)
       : config(config), machine(config.chip, config.ranks, config.seed), lastCalls_(config.ranks) {
-    machine.Observe(stacks);
+    if (!isChecked) fast_.emplace(config.chip, config.ranks);
   }
 
-  void EnqueueCall(uint32_t step, uint32_t rank, const Call& call) {
+  void EnqueueCall(uint32_t rank, const launch::Call& call,
+                   const std::vector<cpu_model::Grant>& moreGrants) {
     lastCalls_.at(rank) = host.Launches({config, call, rank});
-    for (cpu_model::Launch& launch : lastCalls_[rank]) launch.isFused |= call.isFusable;
-    EnqueueReplay(step, rank);
+    for (cpu_model::Launch& launch : lastCalls_[rank]) {
+      launch.isFused |= call.isFusable;
+      launch.grants.insert(launch.grants.end(), moreGrants.begin(), moreGrants.end());
+    }
+    EnqueueReplay(rank);
   }
 
   // The rank's last call again, with the very same arguments and tags, as a graph replays it.
-  void EnqueueReplay(uint32_t step, uint32_t rank) {
-    for (const cpu_model::Launch& launch : lastCalls_.at(rank)) Enqueue(step, rank, launch);
+  void EnqueueReplay(uint32_t rank) {
+    for (const cpu_model::Launch& launch : lastCalls_.at(rank)) Enqueue(rank, launch);
   }
 
-  void Enqueue(uint32_t step, uint32_t rank, cpu_model::Launch launch) {
+  void Enqueue(uint32_t rank, cpu_model::Launch launch) {
     launch.step = step;
-    machine.Enqueue(rank, std::move(launch));
+    fast_ ? fast_->Enqueue(rank, std::move(launch)) : machine.Enqueue(rank, std::move(launch));
   }
 
-  void Watch(uint64_t tick) { stacks.Watch(tick); }
+  // Gives the findings of this run.
+  std::vector<cpu_model::Finding> Run(double timeout) {
+    std::vector<cpu_model::Finding> found;
+    const size_t earlier = machine.Findings().size();
+    const auto run = [&] { fast_ ? void(found = fast_->Run()) : void(machine.Run()); };
+    const std::optional<cpu_model::Finding> ending = RunWatched(run, machine, timeout);
+    found.insert(found.end(), machine.Findings().begin() + earlier, machine.Findings().end());
+    if (ending) found.push_back(*ending);
+    hasStopped = ending || machine.HasStopped() || (fast_ && !found.empty());
+    return found;
+  }
 
-  const Config config;
+  void Watch(uint64_t tick) {
+    if (stacks.IsIdle()) machine.Observe(stacks);
+    stacks.Watch(tick);
+  }
+
+  // A copy that lasts as long as the cluster.
+  const char* Keep(const char* text) { return texts_.insert(text).first->c_str(); }
+
+  const launch::Config config;
+  uint32_t step = 0;
+  bool hasStopped = false;
   CallStacks stacks;
   cpu_model::Machine machine;
   PrivateMemory memory;
-  Host host{memory};
+  launch::Host host{memory};
 
  private:
+  std::optional<cpu_model::fast::FastMachine> fast_;  // If present, it runs in place of `machine`.
   std::vector<std::vector<cpu_model::Launch>> lastCalls_;
+  std::set<std::string> texts_;
 };
 
-}  // namespace launch
+}  // namespace verifier

@@ -24,9 +24,9 @@ def select_kernels(
         scope = f"object for {soc.name}"
 
     patterns = patterns or ["*"]
-    matches = {pattern: {k.name for k in kernels if _matches(k, pattern)} for pattern in patterns}
+    found_by = {pattern: {k.name for k in kernels if matches(k, pattern)} for pattern in patterns}
     names = [kernel.name for kernel in kernels]
-    if unmatched := [pattern for pattern, found in matches.items() if not found]:
+    if unmatched := [pattern for pattern, found in found_by.items() if not found]:
         raise UserError(
             *(
                 Diagnostic(
@@ -37,7 +37,7 @@ def select_kernels(
                 for pattern in unmatched
             )
         )
-    chosen = set[str]().union(*matches.values())
+    chosen = set[str]().union(*found_by.values())
     return tuple(kernel for kernel in kernels if kernel.name in chosen)
 
 
@@ -60,7 +60,7 @@ def _kernels_of_block(catalog: Catalog, name: str) -> tuple[Kernel, ...]:
     return tuple(kernel for kernel in catalog.kernels if fold(kernel.block) == fold(name))
 
 
-def _matches(kernel: Kernel, pattern: str) -> bool:
+def matches(kernel: Kernel, pattern: str) -> bool:
     return fnmatchcase(kernel.name, pattern) or fnmatchcase(kernel.object_name, pattern)
 
 

@@ -2,7 +2,10 @@
 
 import json
 import math
+import os
+import sys
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -12,12 +15,12 @@ from hccl_build.catalog.model import Kernel
 from hccl_build.cli.options import existing_file, hiding, json_option, kernel_options, output_file
 from hccl_build.cli.terminal import counted
 from hccl_build.pipeline.verify import DEFAULT_TIMEOUT, VerifyRequest, replay_command, verify
-from hccl_build.workspace import Backend, Workspace
+from hccl_build.workspace import Backend, Variant, Workspace
 
 if TYPE_CHECKING:
     from hccl_build.verify.verification import Verification
 
-FAILURES_SHOWN = 10
+FINDINGS_SHOWN = 10
 
 
 @hiding("backend", "cann_root")
@@ -29,6 +32,7 @@ FAILURES_SHOWN = 10
     type=existing_file,
     help="Run the cases in this TOML file instead of the built-in ones.",
 )
+@click.option("--replay", metavar="CASE", help="Run only this case, as a report names it.")
 @click.option(
     "--seed", default=0, show_default=True, help="Decides the inputs and how blocks interleave."
 )
@@ -38,7 +42,12 @@ FAILURES_SHOWN = 10
     default=DEFAULT_TIMEOUT,
     show_default=True,
     metavar="SECONDS",
-    help="The CPU time after which a short sequence of calls counts as hung.",
+    help="The CPU time without progress after which a kernel counts as hung.",
+)
+@click.option(
+    "--debug",
+    is_flag=True,
+    help="Build with -O0 -g and the sanitizers, and run in one process, as gdb needs.",
 )
 @click.option("--junit", type=output_file, help="Also write a JUnit XML report.")
 @click.option("--html", type=output_file, help="Also write a report as one web page.")
@@ -56,6 +65,9 @@ def verify_command(
         raise click.UsageError("--full adds to the built-in cases, which --cases replaces")
     if math.isnan(request.timeout):
         raise click.BadParameter("nan is not a time", param_hint="--timeout")
+    if request.debug:
+        workspace = replace(workspace, variant=Variant.DEBUG)
+        _load_sanitizers(workspace)
     result = verify(workspace, kernels, request)
     if as_json:
         document = json_document(result, partial(replay_command, workspace, request))
@@ -66,17 +78,27 @@ def verify_command(
         raise click.exceptions.Exit(1)
 
 
+def _load_sanitizers(workspace: Workspace) -> None:
+    """Starts the command again, in this same process, unless that has been done."""
+    from hccl_build.pipeline.debugging import environment_to_restart_in
+
+    if environment := environment_to_restart_in(workspace):
+        os.execve(sys.executable, [sys.executable, *sys.orig_argv[1:]], environment)
+
+
 def print_verification(
     workspace: Workspace, request: VerifyRequest, result: "Verification"
 ) -> None:
-    from hccl_build.verify.reports.plain import failure_text
+    from hccl_build.verify.reports.plain import defect_text
 
     replay = partial(replay_command, workspace, request)
-    for failure in result.failures[:FAILURES_SHOWN]:
-        click.echo(failure_text(failure, replay), err=True)
-    if (hidden := len(result.failures) - FAILURES_SHOWN) > 0:
+    defects = result.defects
+    for defect in defects[:FINDINGS_SHOWN]:
+        click.echo(defect_text(defect, replay), err=True)
+    if (hidden := len(defects) - FINDINGS_SHOWN) > 0:
         click.echo(f"... and {hidden} more, which `verify --json` lists", err=True)
+    waived = f", {result.waived_count} waived" if result.waived else ""
     click.echo(
         f"verify: {counted(result.entries_run, 'entry', 'entries')} run on the CPU model, "
-        f"{counted(result.cases, 'case')}, {counted(len(result.failures), 'failure')}"
+        f"{counted(result.cases, 'case')}, {counted(len(defects), 'failure')}{waived}"
     )

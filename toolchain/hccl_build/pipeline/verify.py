@@ -8,14 +8,18 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from hccl_build.capacity import usable_memory
 from hccl_build.catalog.model import Kernel
+from hccl_build.diagnostics import Diagnostic, Severity
 from hccl_build.files import write_if_changed
 from hccl_build.outputs import OutputFile, check_outputs
-from hccl_build.verify.cases import Scenario
 from hccl_build.workspace import DEFAULT_BUILD_DIR, Workspace
 
 if TYPE_CHECKING:
-    from hccl_build.verify.verification import Failure, Verification
+    from hccl_build.verify.failures import FailedCase
+    from hccl_build.verify.trials import Task
+    from hccl_build.verify.verification import Verification
+    from hccl_build.verify.waivers import Waiver
 
 DEFAULT_TIMEOUT = 10.0
 
@@ -29,8 +33,10 @@ class VerifyRequest:
 
     full: bool = False
     cases: Path | None = None
+    replay: str | None = None
     seed: int = 0
     timeout: float = DEFAULT_TIMEOUT
+    debug: bool = False
     junit: Path | None = None
     html: Path | None = None
 
@@ -42,6 +48,7 @@ def verify(
     from hccl_build.pipeline.build import build
     from hccl_build.verify.plans.planner import with_partners
     from hccl_build.verify.reports import junit, page
+    from hccl_build.verify.waivers import load_waivers
 
     reports = [
         OutputFile("--junit", request.junit, "a JUnit report of ours", _JUNIT.search),
@@ -52,15 +59,17 @@ def verify(
     for report in filter(None, (request.junit, request.html)):
         if report.is_file() and not report.is_symlink():
             report.unlink()
+    waivers = load_waivers(workspace.project)
     kernels = with_partners(kernels, workspace.catalog)
-    # The plans ask the model's hosts which launches they make.
-    build(workspace, [] if request.cases else kernels, with_runtime=True)
+    is_partial = request.cases or request.replay is not None
+    build(workspace, [] if is_partial else kernels, with_runtime=True)
     tasks = _tasks(workspace, kernels, request)
-    if request.cases:
-        names = {case.kernel.name for task in tasks for scenario in task for case in scenario.cases}
-        used = [kernel for kernel in kernels if kernel.name in names]
-        build(workspace, with_partners(used, workspace.catalog), with_runtime=True)
-    result = _run(workspace, tasks, request)
+    if is_partial:
+        used = {name for task in tasks for each in task for name in each.kernel_names(each.steps)}
+        build(workspace, [kernel for kernel in kernels if kernel.name in used], with_runtime=True)
+    result = _run(workspace, tasks, request, waivers, () if is_partial else kernels)
+    if not request.replay:
+        _warn_of_idle_waivers(workspace, result, kernels)
     replay = partial(replay_command, workspace, request)
     if request.junit:
         write_if_changed(request.junit, junit.junit_xml(result, replay))
@@ -76,45 +85,85 @@ def verify_built(
 
     The kernels named in `passed` are run only together with others.
     """
-    request = VerifyRequest()
+    from hccl_build.verify.waivers import load_waivers
 
-    def is_needed(task: Sequence[Scenario]) -> bool:
-        names = {case.kernel.name for scenario in task for case in scenario.cases}
+    def is_needed(task: "Task") -> bool:
+        names = {case.kernel.name for trial in task for case in trial.cases}
         return len(names) > 1 or names.isdisjoint(passed)
 
-    return _run(workspace, list(filter(is_needed, _tasks(workspace, kernels, request))), request)
+    request = VerifyRequest()
+    tasks = list(filter(is_needed, _tasks(workspace, kernels, request)))
+    new = [kernel for kernel in kernels if kernel.name not in passed]
+    result = _run(workspace, tasks, request, load_waivers(workspace.project), new)
+    if not passed:
+        _warn_of_idle_waivers(workspace, result, kernels)
+    return result
 
 
-def _tasks(
-    workspace: Workspace, kernels: Sequence[Kernel], request: VerifyRequest
-) -> list[list[Scenario]]:
-    from hccl_build.compile.cpu import RUNTIME
-    from hccl_build.verify.plans.builtin import builtin_tasks
-    from hccl_build.verify.plans.case_file import tasks_from_file
-    from hccl_build.verify.plans.host_constraints import HostRules
+def replay_command(workspace: Workspace, request: VerifyRequest, failure: "FailedCase") -> str:
+    from hccl_build.verify.tasks import replay_name
 
-    rules = HostRules(workspace.backend_dir / RUNTIME)
-    if request.cases:
-        return tasks_from_file(rules, request.cases, workspace, kernels, request.seed)
-    return builtin_tasks(rules, kernels, request.seed, full=request.full)
-
-
-def _run(
-    workspace: Workspace, tasks: Sequence[Sequence[Scenario]], request: VerifyRequest
-) -> "Verification":
-    from hccl_build.verify.verification import run_tasks
-
-    with workspace.reporter.progress("verify") as progress:
-        return run_tasks(workspace, tasks, request.timeout, progress)
-
-
-def replay_command(workspace: Workspace, request: VerifyRequest, failure: "Failure") -> str:
+    trial = failure.trial
     options = {
+        "--replay": trial and replay_name(trial),
         "--seed": request.seed,
         "--cases": request.cases,
         "--timeout": request.timeout if request.timeout != DEFAULT_TIMEOUT else None,
+        "--block": failure.block if failure.block != workspace.catalog.block else None,
         "--project": workspace.project.overlay,
         "--build-dir": workspace.build_dir if workspace.build_dir != DEFAULT_BUILD_DIR else None,
     }
     given = [f"{name}={value}" for name, value in options.items() if value is not None]
-    return shlex.join(["hccl-build", "verify", *failure.needs, *["--full"] * request.full, *given])
+    objects: Sequence[str] = [failure.kernel]
+    if trial:
+        objects = sorted(trial.kernel_names()) if trial.planned_for is None else trial.planned_for
+    flags = ["--full"] * request.full + ["--debug"] * request.debug
+    return shlex.join(["hccl-build", "verify", *objects, *flags, *given])
+
+
+def _tasks(workspace: Workspace, kernels: Sequence[Kernel], request: VerifyRequest) -> list["Task"]:
+    from hccl_build.verify.tasks import find_replay, gather_tasks
+
+    tasks = gather_tasks(workspace, kernels, request.seed, full=request.full, cases=request.cases)
+    return [[find_replay(tasks, request.replay)]] if request.replay is not None else tasks
+
+
+def _run(
+    workspace: Workspace,
+    tasks: Sequence["Task"],
+    request: VerifyRequest,
+    waivers: Sequence["Waiver"],
+    to_cover: Sequence[Kernel],
+) -> "Verification":
+    """Each entry of the kernels in `to_cover` must be launched by some case."""
+    from hccl_build.verify import verification
+    from hccl_build.verify.objects import Objects
+    from hccl_build.verify.workers import Runner
+
+    largest = max((trial.memory_bytes for task in tasks for trial in task), default=0)
+    workers = max(1, min(workspace.jobs, usable_memory() // max(largest, 1)))
+    runner = Runner(Objects(workspace), request.timeout, 0 if request.debug else workers)
+    with workspace.reporter.progress("verify") as progress:
+        result = verification.run_tasks(runner, tasks, waivers, progress)
+    verification.add_unchecked(result, to_cover, runner.objects)
+    if not request.debug:  # A sanitizer reports once, and a breakpoint should be hit once.
+        verification.explain(result, runner, shrink=not request.replay)
+    return result
+
+
+def _warn_of_idle_waivers(
+    workspace: Workspace, result: "Verification", chosen: Sequence[Kernel]
+) -> None:
+    """One that is meant for other objects than the chosen ones cannot be judged."""
+    for waiver in (waiver for waiver, found in result.waived.items() if not found):
+        meant = {k.name for k in workspace.catalog.kernels if waiver.concerns(k.object_name)}
+        if not meant or any(kernel.name in meant for kernel in chosen):
+            workspace.reporter.warn(
+                Diagnostic(
+                    severity=Severity.WARNING,
+                    code="unused-waiver",
+                    message=f"this waiver of {waiver.kind} at {waiver.place} matches nothing",
+                    help="delete it, or correct its kind and place",
+                    location=waiver.origin,
+                )
+            )

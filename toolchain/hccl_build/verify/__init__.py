@@ -1,1 +1,1 @@
-"""Runs built objects on the CPU model, as the host would launch them, and compares with NumPy."""
+"""Runs the built-in checks and a project's own on the CPU model, and reports what they find."""

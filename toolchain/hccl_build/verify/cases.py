@@ -54,6 +54,7 @@ class Case:
     core_limit: int | None = None
     spare_cores: int = 0
     block_factor: int = 0  # 0 leaves it to the host.
+    skipped: int = 0  # Elements before the data, which nothing touches.
 
     def __str__(self) -> str:
         traits = [
@@ -65,6 +66,7 @@ class Case:
             "deterministic" if self.deterministic else "",
             f"across {self.servers} servers" if self.servers > 1 else "",
             "through the network card" if self.drives_network_card else "",
+            "past 4 GiB" if self.skipped else "",
             "counting" if self.counting else "",
             "replayed" if self.replayed else "",
             f"at most {self.core_limit} cores" if self.core_limit else "",
@@ -85,11 +87,3 @@ class Scenario:
     # What hcomm 9.1 launches after its last tag. With neither, the host is 9.2.
     clear_flags: Case | None = None
     rdma_barrier: Case | None = None
-    watched_ticks: tuple[int, ...] = ()  # The instructions whose call stacks are wanted.
-
-    @property
-    def weight(self) -> float:
-        """Roughly how many times the work of a small scenario this one is."""
-        size = sum(case.count * (case.dtype.bytes if case.dtype else 1) for case in self.cases)
-        signals = len(self.cases) * self.ranks**2
-        return max(1, signals / 1000, size * self.ranks**2 / (64 * MIB))

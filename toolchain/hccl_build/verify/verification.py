@@ -1,50 +1,41 @@
-"""Runs scenarios, and sums up what was found."""
+"""Runs tasks, and sums up what was found."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 
-from hccl_build.catalog.model import Kernel
-from hccl_build.diagnostics import Location
+from hccl_build.catalog.model import Entry, Kernel
 from hccl_build.progress import Progress, silent
-from hccl_build.verify.callers import with_callers
-from hccl_build.verify.cases import Case, Scenario
-from hccl_build.verify.findings import Finding
-from hccl_build.verify.workers import run_in_workers
-from hccl_build.workspace import Workspace
+from hccl_build.sim import Finding
+from hccl_build.verify.failures import Cell, Defect, FailedCase, distinct
+from hccl_build.verify.objects import Objects
+from hccl_build.verify.reruns import shrunk, traced
+from hccl_build.verify.trials import Task, Trial
+from hccl_build.verify.waivers import Waiver
+from hccl_build.verify.workers import Runner
 
-FAILURES_TRACED = 10  # Each is run again, and its object compiled again.
+FAILURES_SHRUNK = 100  # Each is run again a few times.
+DEFECTS_TRACED = 10  # Each is run again, and its object compiled again.
 
-
-@dataclass(frozen=True, slots=True, order=True)
-class Cell:
-    """A place in the matrix of what was run."""
-
-    family: str
-    dtype: str
-    soc: str
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Failure:
-    kernel: str
-    symbol: str
-    case: str
-    cell: Cell
-    finding: Finding
-    location: Location  # The finding's, or else the entry's.
-    needs: tuple[str, ...]  # The kernels to verify, with the same options, to see it again.
-
-    @property
-    def order(self) -> tuple[str, str, str]:
-        return self.kernel, self.symbol, self.case
+# These can change what a kernel computes on the model. A race between pipes cannot.
+_SPOILING_RESULTS = (
+    *("core-race", "rank-race", "stale-cache", "unwritten-data", "operand-overlap"),
+    *("out-of-bounds", "local-out-of-bounds", "dropped-tail"),
+)
 
 
 @dataclass(slots=True)
 class Verification:
     cases_by_entry: Counter[tuple[str, str]] = field(default_factory=Counter)  # Object and symbol.
     cases_by_cell: Counter[Cell] = field(default_factory=Counter)
-    failures: list[Failure] = field(default_factory=list)
+    failures: list[FailedCase] = field(default_factory=list)  # One for each entry and finding.
+    waived: dict[Waiver, list[FailedCase]] = field(default_factory=dict)
+
+    def count(self, trial: Trial, steps: Iterable[int]) -> None:
+        for step in steps:
+            case = trial.cases[step]
+            self.cases_by_entry[case.kernel.object_name, case.entry.symbol] += 1
+            self.cases_by_cell[Cell.of(trial, step)] += 1
 
     @property
     def entries_run(self) -> int:
@@ -54,53 +45,87 @@ class Verification:
     def cases(self) -> int:
         return self.cases_by_entry.total()
 
+    @property
+    def defects(self) -> list[Defect]:
+        return distinct(self.failures)
+
+    @property
+    def waived_count(self) -> int:
+        return len(distinct(failure for found in self.waived.values() for failure in found))
+
 
 def run_tasks(
-    workspace: Workspace,
-    tasks: Sequence[Sequence[Scenario]],
-    cpu_seconds: float,
-    progress: Progress = silent,
+    runner: Runner, tasks: Sequence[Task], waivers: Sequence[Waiver], progress: Progress = silent
 ) -> Verification:
-    """The objects and the runtime must be built."""
-    result = Verification()
-    found: list[tuple[Scenario, Finding]] = []
-    for done, outcome in enumerate(run_in_workers(workspace, tasks, cpu_seconds), 1):
-        for scenario in outcome.begun:
-            for case in scenario.cases:
-                result.cases_by_entry[case.kernel.object_name, case.entry.symbol] += 1
-                result.cases_by_cell[_cell(case, scenario)] += 1
-        if outcome.finding:
-            found.append((outcome.begun[-1], outcome.finding))
+    """The objects and the model must be built."""
+    verification = Verification(waived={waiver: [] for waiver in waivers})
+    # Of an entry's cases with one finding, the first with the fewest objects speaks for all.
+    first: dict[Hashable, tuple[tuple[int, ...], FailedCase]] = {}
+    ended = runner.run(tasks, lambda _, result: result.has_stopped)
+    for done, (index, results) in enumerate(ended, 1):
+        for number, (trial, result) in enumerate(results):
+            verification.count(trial, result.steps_run)
+            found = [FailedCase.of(trial, finding, runner.objects) for finding in result.findings]
+            for position, failure in enumerate(_without_consequences(found, waivers)):
+                order = (len(trial.kernel_names()), index, number, position)
+                key = failure.key
+                if key not in first or order < first[key][0]:
+                    first[key] = order, failure
         progress(done, len(tasks))
-    found.sort(key=lambda each: _failure(workspace, *each).order)
-    findings = [finding for _, finding in found]
-    findings[:FAILURES_TRACED] = with_callers(workspace, found[:FAILURES_TRACED], cpu_seconds)
-    for (scenario, _), finding in zip(found, findings, strict=True):
-        result.failures.append(_failure(workspace, scenario, finding))
-    return result
+    for _, failure in sorted(first.values(), key=lambda it: (it[1].kernel, it[1].symbol, it[0])):
+        covering = [verification.waived[waiver] for waiver in waivers if waiver.covers(failure)]
+        for failures in covering or [verification.failures]:
+            failures.append(failure)
+    return verification
 
 
-def _cell(case: Case, scenario: Scenario) -> Cell:
-    return Cell(case.kernel.family, case.dtype.name if case.dtype else "", scenario.soc.name)
+def _without_consequences(found: list[FailedCase], waivers: Sequence[Waiver]) -> list[FailedCase]:
+    """A wrong result is no news after a finding that explains it, unless that one is waived."""
+    suspects = (failure for failure in found if failure.finding.kind in _SPOILING_RESULTS)
+    if all(any(waiver.covers(failure) for waiver in waivers) for failure in suspects):
+        return found
+    return [failure for failure in found if failure.finding.kind != "wrong-result"]
 
 
-def _failure(workspace: Workspace, scenario: Scenario, finding: Finding) -> Failure:
-    case = scenario.cases[finding.step]
-    involved = filter(None, (*scenario.cases, scenario.clear_flags))
-    ranks = f", {scenario.ranks} ranks" if scenario.ranks > 1 else ""
-    call = f"call {finding.step + 1} of {len(scenario.cases)}"
-    return Failure(
-        kernel=case.kernel.object_name,
-        symbol=case.entry.symbol,
-        case=f"{case}{ranks}, on {scenario.soc.name} ({call})",
-        cell=_cell(case, scenario),
-        finding=finding,
-        location=finding.location or _entry_location(workspace, case.kernel, case.entry.symbol),
-        needs=tuple(sorted({other.kernel.name for other in involved})),
+def add_unchecked(verification: Verification, kernels: Iterable[Kernel], objects: Objects) -> None:
+    """An entry of these kernels that no case has launched is a failure."""
+    tried = {*verification.cases_by_entry, *((f.kernel, f.symbol) for f in verification.failures)}
+    verification.failures += (
+        _unchecked(kernel, entry, objects)
+        for kernel in kernels
+        for entry in kernel.entries
+        if (kernel.object_name, entry.symbol) not in tried
     )
 
 
-def _entry_location(workspace: Workspace, kernel: Kernel, symbol: str) -> Location:
-    source = workspace.sources_dir.resolve() / kernel.source_name
-    lines = enumerate(source.read_text(encoding="utf-8").splitlines(), 1)
-    return Location(source, next((n for n, line in lines if f" {symbol}(" in line), None))
+def explain(verification: Verification, runner: Runner, *, shrink: bool) -> None:
+    """Runs the first failures again, to shorten their replays and to find their callers."""
+    failures = verification.failures
+    position = {failure.key: index for index, failure in enumerate(failures)}
+    leading = [position[defect.first.key] for defect in verification.defects]
+    # Each run of a hang takes the whole timeout.
+    rest = [index for index, failure in enumerate(failures) if failure.finding.kind != "hang"]
+    chosen = list(dict.fromkeys(leading + rest))[: FAILURES_SHRUNK if shrink else 0]
+    for index, failure in zip(chosen, shrunk(runner, [failures[i] for i in chosen]), strict=True):
+        failures[index] = failure
+    chosen = [index for index in leading if index in rest][:DEFECTS_TRACED]
+    for index, failure in zip(chosen, traced(runner, [failures[i] for i in chosen]), strict=True):
+        failures[index] = failure
+
+
+def _unchecked(kernel: Kernel, entry: Entry, objects: Objects) -> FailedCase:
+    message = (
+        f'nothing launches this entry; write a function with @check("{kernel.name}") in '
+        "checks/*.py that does, or give the entry a layout and an operator"
+    )
+    location = objects.definition(kernel, entry)
+    return FailedCase(
+        kernel=kernel.object_name,
+        symbol=entry.symbol,
+        block=kernel.block,
+        case="none",
+        cell=Cell(kernel.family, entry.dtype.name if entry.dtypes else "", entry.socs[0].name),
+        finding=Finding(kind="unchecked", message=message, location=location),
+        cause=("unchecked", kernel.family),
+        trial=None,
+    )

@@ -1,88 +1,107 @@
-"""Runs scenarios in child processes, so that a kernel that crashes or hangs is only a finding."""
+"""Runs tasks in child processes, side by side, and safe from what a kernel does to its process."""
 
-import ctypes
 import multiprocessing
 import os
 import signal
+import sys
 from collections import deque
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import redirect_stdout, suppress
+from dataclasses import dataclass, replace
 from multiprocessing.connection import Connection, wait
+from typing import TypeAlias
 
-from hccl_build.verify import abi
-from hccl_build.verify.cases import Scenario
-from hccl_build.verify.findings import Finding
-from hccl_build.verify.runtime import Runtime, recorded_location
-from hccl_build.verify.scenario import run_scenario
-from hccl_build.workspace import Workspace
+from hccl_build.sim.interface import load_library
+from hccl_build.sim.isolation import crash
+from hccl_build.verify.objects import Objects
+from hccl_build.verify.trials import Task, Trial, TrialResult, run_trial
 
-_FORK = multiprocessing.get_context("fork")  # A child has NumPy at no cost.
-_WALL_TIME_FACTOR = 30  # For a kernel that hangs without using the CPU, on a busy machine.
+_FORK = multiprocessing.get_context("fork")  # A child has NumPy and the checks at no cost.
+
+Results: TypeAlias = list[tuple[Trial, TrialResult]]
 
 
 @dataclass(frozen=True, slots=True)
-class Outcome:
-    """How far a list of scenarios got. Only the last that began can have a finding."""
+class Runner:
+    objects: Objects
+    timeout: float
+    workers: int  # With none, everything runs in this process.
 
-    begun: Sequence[Scenario]
-    finding: Finding | None
+    def run(
+        self, tasks: Sequence[Task], is_enough: Callable[[int, TrialResult], bool]
+    ) -> Iterator[tuple[int, Results]]:
+        """Yields each task's index and results as it ends, at the first that `is_enough`."""
+        load_library(self.objects.runtime)  # So that a bad one is not blamed on a kernel.
+
+        def results_of(index: int) -> Iterator[TrialResult]:
+            for trial in tasks[index]:
+                with redirect_stdout(sys.stderr):  # What a check prints is not part of a report.
+                    result = run_trial(trial, self.objects, self.timeout)
+                yield result
+                if is_enough(index, result):
+                    return
+
+        if self.workers:
+            ended = _run_in_workers(tasks, results_of, self.workers)
+        else:
+            ended = ((index, list(results_of(index))) for index in range(len(tasks)))
+        for index, results in ended:
+            yield index, list(zip(tasks[index], results, strict=False))
 
 
-def run_in_workers(
-    workspace: Workspace, tasks: Sequence[Sequence[Scenario]], cpu_seconds: float
-) -> Iterator[Outcome]:
+def _run_in_workers(
+    tasks: Sequence[Task], results_of: Callable[[int], Iterator[TrialResult]], most: int
+) -> Iterator[tuple[int, list[TrialResult]]]:
     """A worker is replaced after any finding, since the kernel may have damaged its memory."""
-    runtime = Runtime(workspace)
     waiting = deque(range(len(tasks)))
     idle: list[_Worker] = []
     busy: list[_Worker] = []
     try:
         while waiting or busy:
-            while waiting and len(busy) < workspace.jobs:
-                busy.append(idle.pop() if idle else _Worker(runtime, tasks, cpu_seconds))
+            while waiting and len(busy) < most:
+                busy.append(idle.pop() if idle else _Worker(results_of))
                 busy[-1].begin(waiting.popleft())
             ready = wait([worker.connection for worker in busy])
             for worker in [worker for worker in busy if worker.connection in ready]:
-                outcome = worker.outcome()
+                if worker.receive(tasks[worker.index]):
+                    continue
                 busy.remove(worker)
-                if outcome.finding:
+                if any(result.findings for result in worker.results):
                     worker.stop()
                 else:
                     idle.append(worker)
-                yield outcome
+                yield worker.index, worker.results
     finally:
         for worker in idle + busy:
             worker.stop()
 
 
 class _Worker:
-    def __init__(
-        self, runtime: Runtime, tasks: Sequence[Sequence[Scenario]], cpu_seconds: float
-    ) -> None:
-        self._runtime = runtime
-        self._tasks = tasks
-        self._task: Sequence[Scenario] = ()
-        self._cpu_seconds = cpu_seconds
-        self._begun = _FORK.RawValue(ctypes.c_uint32)
-        self._last_words = _FORK.RawValue(abi.LastWords)
+    def __init__(self, results_of: Callable[[int], Iterator[TrialResult]]) -> None:
+        self.index = 0
+        self.results: list[TrialResult] = []
         self.connection, far_end = _FORK.Pipe()
-        self._process = _FORK.Process(target=self._serve, args=(far_end,))
+        self._process = _FORK.Process(target=self._serve, args=(far_end, results_of))
         with far_end:
             self._process.start()
 
     def begin(self, index: int) -> None:
-        self._task = self._tasks[index]
-        self._begun.value = 0
+        self.index, self.results = index, []
         self.connection.send(index)
 
-    def outcome(self) -> Outcome:
+    def receive(self, task: Task) -> bool:
+        """Takes one message, and says whether more of this task will follow."""
         try:
-            finding = self.connection.recv()
+            result = self.connection.recv()
         except (EOFError, ConnectionError):
             self._process.join()
-            finding = self._cause_of_death()
-        return Outcome(self._task[: max(self._begun.value, 1)], finding)
+            del self.results[len(task) - 1 :]  # It may have died after its last trial.
+            first = task[len(self.results)].steps[0]
+            finding = replace(crash(self._process.exitcode), step=first)
+            self.results.append(TrialResult([finding], [first]))
+            return False
+        self.results += filter(None, [result])
+        return result is not None
 
     def stop(self) -> None:
         self._process.kill()
@@ -90,40 +109,15 @@ class _Worker:
         self._process.close()
         self.connection.close()
 
-    def _serve(self, connection: Connection) -> None:
+    def _serve(
+        self, connection: Connection, results_of: Callable[[int], Iterator[TrialResult]]
+    ) -> None:
         self.connection.close()
         for ending in (signal.SIGINT, signal.SIGTERM):
             signal.signal(ending, signal.SIG_DFL)
         os.dup2(2, 1)  # What a kernel prints must not get into a JSON report.
-        self._runtime.library.hccl_record_last_words(self._last_words)
         with suppress(EOFError, ConnectionError):  # The parent has been killed.
             while True:
-                connection.send(self._first_finding(self._tasks[connection.recv()]))
-
-    def _first_finding(self, task: Sequence[Scenario]) -> Finding | None:
-        for scenario in task:
-            self._begun.value += 1
-            seconds = self._cpu_seconds * scenario.weight
-            signal.setitimer(signal.ITIMER_PROF, seconds)
-            signal.setitimer(signal.ITIMER_REAL, seconds * _WALL_TIME_FACTOR)
-            finding = run_scenario(self._runtime, scenario)
-            signal.setitimer(signal.ITIMER_REAL, 0)
-            if finding:
-                return finding
-        return None
-
-    def _cause_of_death(self) -> Finding:
-        status = self._process.exitcode or 0
-        if -status in (signal.SIGPROF, signal.SIGALRM):
-            kind, message = "hang", "it has used up the time that --timeout allows"
-        else:
-            cause = signal.strsignal(-status) if status < 0 else f"exit status {status}"
-            kind, message = "crash", f"the process ended: {cause}"
-        words = self._last_words
-        location = recorded_location(self._runtime.workspace, words.file, words.line)
-        return Finding(
-            step=words.step,
-            kind=kind,
-            message=f"{message}; this was its last instruction" if location else message,
-            location=location,
-        )
+                for result in results_of(connection.recv()):
+                    connection.send(result)
+                connection.send(None)

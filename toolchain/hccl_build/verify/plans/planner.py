@@ -13,8 +13,9 @@ from hccl_build.verify.plans.host_constraints import Host, HostRules, is_910b
 
 
 def subjects(kernels: Sequence[Kernel]) -> list[Case]:
-    """A case for each entry, with nothing chosen yet."""
-    cases = [Case(kernel=kernel, entry=entry) for kernel in kernels for entry in kernel.entries]
+    """A case for each entry that has an operator, with nothing chosen yet."""
+    entries = ((kernel, entry) for kernel in kernels for entry in kernel.entries)
+    cases = [Case(kernel=kernel, entry=entry) for kernel, entry in entries if entry.operator]
     ends = [case for case in cases if case.entry.operator in ("send", "recv")]
     return [
         replace(case, partner=_partner(case, ends))

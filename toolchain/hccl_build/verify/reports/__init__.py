@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TypeAlias
 
-from hccl_build.verify.verification import Failure
+from hccl_build.verify.failures import FailedCase
 
-Replay: TypeAlias = Callable[[Failure], str]
+Replay: TypeAlias = Callable[[FailedCase], str]
 """Gives the command that shows a failure again."""

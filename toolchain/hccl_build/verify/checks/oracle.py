@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
+from hccl_build.sim.tensors import Array
 from hccl_build.verify.cases import Reduction
-from hccl_build.verify.values import Array
 
 
 # The device orders -0 below +0, which NumPy leaves open. A sum of zeros is -0 only if both are.

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from hccl_build.catalog.vocabulary import Operator
+from hccl_build.sim.tensors import Array
 from hccl_build.verify.cases import BATCH_ITEMS, Case
-from hccl_build.verify.values import Array
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,6 +17,8 @@ class Traffic:
     send_offsets: Array
     receive_offsets: Array  # All zero for a reduction, which combines what arrives.
     root: int
+    lists_sends: bool  # The host is given each share's count and displacement in the input.
+    lists_receives: bool  # The same for the output.
 
     def input_size(self, rank: int) -> int:
         return int((self.send_offsets[rank] + self.counts[rank]).max())
@@ -38,15 +40,17 @@ def traffic_of(case: Case, ranks: int, dice: np.random.Generator) -> Traffic:
     rows_packed = np.cumsum(counts + gap, axis=1) - counts
     columns_packed = np.cumsum(counts + gap, axis=0) - counts
     at_start = np.zeros_like(counts)
-    match operator.base:
-        case "all_to_all" | "batch_send_recv":
-            return Traffic(counts, rows_packed, columns_packed, root)
-        case "reduce_scatter" | "scatter":
-            return Traffic(counts, rows_packed, at_start, root)
-        case "all_gather":
-            return Traffic(counts, at_start, columns_packed, root)
-        case _:
-            return Traffic(counts, at_start, at_start, root)
+    splits = operator.base in ("all_to_all", "batch_send_recv", "reduce_scatter", "scatter")
+    joins = operator.base in ("all_to_all", "batch_send_recv", "all_gather")
+    has_lists = operator != operator.base
+    return Traffic(
+        counts,
+        rows_packed if splits else at_start,
+        columns_packed if joins else at_start,
+        root,
+        lists_sends=has_lists and splits,
+        lists_receives=has_lists and joins,
+    )
 
 
 def _counts(

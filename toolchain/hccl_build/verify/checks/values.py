@@ -1,23 +1,22 @@
 """Random inputs."""
 
-from typing import Any, TypeAlias
+from typing import Any
 
 import ml_dtypes
 import numpy as np
-from numpy.typing import NDArray
 
 from hccl_build.catalog.model import Dtype
-from hccl_build.verify.findings import LaunchError
-
-Array: TypeAlias = NDArray[Any]
+from hccl_build.sim.entries import numpy_type
+from hccl_build.sim.tensors import Array
+from hccl_build.verify.checks.context import cannot_launch
 
 
 def number_type(dtype: Dtype) -> np.dtype[Any]:
     try:
-        return np.dtype(getattr(ml_dtypes, dtype.name, dtype.name))
+        return numpy_type(dtype.name)
     except TypeError as error:
         message = f'NumPy cannot compute with "{dtype.name}"; name it as NumPy or ml_dtypes does'
-        raise LaunchError("cannot-launch", message) from error
+        raise cannot_launch(message) from error
 
 
 def any_bits(dtype: Dtype, count: int, dice: np.random.Generator) -> Array:

@@ -6,23 +6,24 @@ from functools import cache
 import numpy as np
 
 from hccl_build.catalog.model import Dtype
-from hccl_build.verify import abi, oracle, values
-from hccl_build.verify.buffers import Buffer
+from hccl_build.sim import Device, Tensor
+from hccl_build.sim.tensors import Array
 from hccl_build.verify.cases import Case, Placement, Reduction, Values
-from hccl_build.verify.traffic import Traffic
-from hccl_build.verify.values import Array
+from hccl_build.verify.checks import oracle, values
+from hccl_build.verify.checks.buffers import Buffer
+from hccl_build.verify.checks.context import Context
+from hccl_build.verify.checks.traffic import Traffic
 
 
 @dataclass(frozen=True, slots=True)
 class RankMemory:
-    buffers: list[Buffer]  # One if the call is in place.
-    input: abi.Range
-    output: abi.Range
+    buffers: list[Buffer]  # The output, then the input unless the call is in place.
+    input: Tensor
+    output: Tensor
 
 
-def fill_ranks(
-    case: Case, dtype: Dtype, traffic: Traffic, dice: np.random.Generator
-) -> list[RankMemory]:
+def fill_ranks(context: Context, dtype: Dtype, traffic: Traffic) -> list[RankMemory]:
+    case, dice = context.case, context.dice
     ranks = range(len(traffic.counts))
     is_broadcast = case.entry.operator == "broadcast"
     inputs = [
@@ -39,18 +40,9 @@ def fill_ranks(
             return [(0, reduced(traffic.send_offsets[0, rank], traffic.counts[0, rank]))]
         return [(traffic.receive_offsets[p, rank], traffic.sent(inputs, p, rank)) for p in ranks]
 
-    placement = Placement.SAME if is_broadcast else case.placement
-    # Off the root, a reduce has an output too, which must stay as it is.
-    least_output = case.count if case.entry.operator == "reduce" else 0
     return [
-        _place(
-            rank,
-            inputs[rank],
-            max(traffic.output_size(rank), least_output),
-            arrivals(rank),
-            placement,
-        )
-        for rank in ranks
+        _place(device, case, traffic, inputs[device.rank], arrivals(device.rank))
+        for device in context.cluster
     ]
 
 
@@ -65,14 +57,23 @@ def _input(case: Case, dtype: Dtype, count: int, ranks: range, dice: np.random.G
 
 
 def _place(
-    rank: int, sent: Array, received: int, arrivals: list[tuple[int, Array]], placement: Placement
+    device: Device,
+    case: Case,
+    traffic: Traffic,
+    sent: Array,
+    arrivals: list[tuple[int, Array]],
 ) -> RankMemory:
+    rank, element = device.rank, sent.dtype
+    # Off the root, a reduce has an output too, which must stay as it is.
+    received = max(traffic.output_size(rank), case.count * (case.entry.operator == "reduce"))
+    placement = Placement.SAME if case.entry.operator == "broadcast" else case.placement
     input_at = output_at = 0
     if placement is Placement.APART:
-        source = Buffer(f"rank {rank} input", len(sent), sent.dtype)
-        target = Buffer(f"rank {rank} output", received, sent.dtype)
+        skipped = case.skipped * traffic.lists_sends, case.skipped * traffic.lists_receives
+        source = Buffer(device, f"rank {rank} input", len(sent), element, skipped[0])
+        target = Buffer(device, f"rank {rank} output", received, element, skipped[1])
     else:
-        source = target = Buffer(f"rank {rank} buffer", max(len(sent), received), sent.dtype)
+        source = target = Buffer(device, f"rank {rank} buffer", max(len(sent), received), element)
         if placement is Placement.OWN_SHARE:
             input_at = rank * len(sent) if len(sent) < received else 0
             output_at = rank * received if received < len(sent) else 0
@@ -81,6 +82,6 @@ def _place(
         target.expect(output_at + offset, elements)
     return RankMemory(
         [target] if source is target else [target, source],
-        source.range(input_at, len(sent)),
-        target.range(output_at, received),
+        source.part(input_at, len(sent)),
+        target.part(output_at, received),
     )

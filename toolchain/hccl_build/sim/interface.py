@@ -1,0 +1,56 @@
+"""The model's library, with the types and functions that `verifier/api.h` declares."""
+
+import os
+import re
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeAlias, cast
+
+from cffi import FFI
+
+from hccl_build.diagnostics import Diagnostic, UserError
+from hccl_build.project import builtin_root
+
+Struct: TypeAlias = dict[str, Any]
+"""The fields of one of the header's structs. A list, bytes or text stands for a pointer to it."""
+
+_loaded: list[Any] = []
+
+
+@cache
+def declarations() -> FFI:
+    header = (builtin_root() / "toolchain/cpu/verifier/api.h").read_text(encoding="utf-8")
+    ffi = FFI()
+    ffi.cdef(re.sub(r"^#.*", "", header, flags=re.MULTILINE))
+    return ffi
+
+
+def load_library(path: Path) -> Any:
+    """Objects take their instructions from the first model in a process, so that one is kept."""
+    try:
+        if not _loaded:
+            flags = os.RTLD_GLOBAL | os.RTLD_NOW
+            _loaded.append(declarations().dlopen(os.fspath(path.resolve()), flags))
+        return _loaded[0]
+    except OSError as error:
+        raise UserError(
+            Diagnostic(
+                code="bad-runtime",
+                message=f"the CPU model cannot be loaded: {error}",
+                help="CXX must name a C++ compiler for this machine, such as g++ and not gcc, "
+                "and the build folder must not be mounted noexec",
+            )
+        ) from error
+
+
+def items_of(array: Any) -> list[Any]:
+    """Those of a struct that has `items` and `count`."""
+    return [array.items[index] for index in range(array.count)]
+
+
+def text_of(pointer: Any) -> str:
+    return cast(bytes, declarations().string(pointer)).decode(errors="replace")
+
+
+def path_of(pointer: Any) -> Path:
+    return Path(os.fsdecode(declarations().string(pointer)))

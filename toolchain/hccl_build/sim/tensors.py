@@ -1,0 +1,139 @@
+"""Arrays in a device's global memory."""
+
+import math
+from dataclasses import dataclass
+from typing import Any, Protocol, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike, NDArray
+
+from hccl_build.sim.findings import Finding, KernelFault
+from hccl_build.sim.memory import ALIGNMENT, Bytes, address_of
+
+Array: TypeAlias = NDArray[Any]
+
+GUARD_BYTES = ALIGNMENT
+UNWRITTEN = 0x5A  # What `numpy` shows for each byte that holds no value.
+
+_GUARD = b"\xa5" * GUARD_BYTES
+
+
+class Owner(Protocol):
+    """What a tensor needs of the simulation that it belongs to."""
+
+    def expose(self, tensor: "Tensor") -> None: ...
+    def note_write(self, written: range) -> None: ...
+    def blame(self, address: int, kind: str, message: str) -> Finding: ...
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Allocation:
+    """Bytes between two guards, which show a stray write that the model could not see."""
+
+    owner: Owner
+    rank: int
+    step: int
+    name: str
+    guarded: Bytes
+
+    def __post_init__(self) -> None:
+        self.guarded[:GUARD_BYTES] = self.guarded[-GUARD_BYTES:] = np.frombuffer(_GUARD, np.uint8)
+
+    @property
+    def content(self) -> Bytes:
+        return self.guarded[GUARD_BYTES:-GUARD_BYTES]
+
+    def damage(self) -> Finding | None:
+        """Says which byte of the guards has changed since the last call, if any."""
+        for first in (0, len(self.guarded) - GUARD_BYTES):
+            guard = self.guarded[first : first + GUARD_BYTES]
+            if guard.tobytes() != _GUARD:
+                offset = first + int((guard != _GUARD[0]).argmax()) - GUARD_BYTES
+                guard[:] = _GUARD[0]
+                message = f"byte {offset} of {self.name} has changed"
+                return Finding(kind="out-of-bounds", message=message, step=self.step)
+        return None
+
+
+class Tensor:
+    """An array in global memory. `Device.tensor` and `Device.empty` make them."""
+
+    def __init__(
+        self,
+        allocation: Allocation,
+        shape: tuple[int, ...],
+        dtype: np.dtype[Any],
+        first_row: int = 0,
+    ) -> None:
+        self.allocation = allocation
+        self.name = allocation.name
+        self.shape = shape
+        self.dtype = dtype
+        self.size = math.prod(shape)
+        self.nbytes = self.size * dtype.itemsize
+        self._first_row = first_row
+        offset = first_row * math.prod(shape[1:]) * dtype.itemsize
+        self._bytes = allocation.content[offset : offset + self.nbytes]
+        begin = address_of(allocation.guarded) + GUARD_BYTES + offset
+        self.addresses = range(begin, begin + self.nbytes)
+
+    @property
+    def address(self) -> int:
+        """For a table or a struct. Once it is taken, every later launch may touch the tensor."""
+        self.allocation.owner.expose(self)
+        return self.addresses.start
+
+    def numpy(self) -> Array:
+        """A copy of what it holds now."""
+        return self._values().copy()
+
+    def write(self, values: ArrayLike) -> None:
+        """Replaces its values at once, not in the order of a stream."""
+        self._values()[...] = values
+        self.allocation.owner.note_write(self.addresses)
+
+    def assert_equal(self, expected: ArrayLike) -> None:
+        """Raises `KernelFault`, naming the first wrong element and the instruction that wrote it.
+
+        Bits are compared, so the sign of zero counts. One NaN is as good as another.
+        """
+        actual = self._values().reshape(-1)
+        wanted = np.broadcast_to(np.asarray(expected, self.dtype), self.shape).ravel()
+        index = first_difference(actual, wanted)
+        if index is not None:
+            row, *rest = np.unravel_index(index, self.shape or (1,))
+            place = ", ".join(map(str, [self._first_row + row, *rest]))
+            message = f"{self.name}[{place}] is {actual[index]}, expected {wanted[index]}"
+            address = self.addresses.start + index * self.dtype.itemsize
+            raise KernelFault(self.allocation.owner.blame(address, "wrong-result", message))
+
+    def __getitem__(self, rows: slice) -> "Tensor":
+        """A part of the same memory, along the first axis."""
+        if not isinstance(rows, slice) or rows.step not in (None, 1):
+            raise TypeError("a tensor takes only a slice such as [8:16]; index .numpy() for values")
+        kept = range(len(self))[rows]
+        shape = (len(kept), *self.shape[1:])
+        return Tensor(self.allocation, shape, self.dtype, self._first_row + kept.start)
+
+    def __len__(self) -> int:
+        return len(self._values())
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> Array:
+        return np.array(self._values(), dtype)
+
+    def __repr__(self) -> str:
+        return f"<Tensor {self.name} on rank {self.allocation.rank}: {self._values()!r}>"
+
+    def _values(self) -> Array:
+        return self._bytes.view(self.dtype).reshape(self.shape)
+
+
+def first_difference(a: Array, b: Array) -> int | None:
+    """Between two flat arrays of one type and length. The payloads of NaNs are unspecified."""
+    differs = a.view(np.uint8) != b.view(np.uint8)
+    if not differs.any():
+        return None
+    wrong = differs.reshape(len(a), -1).any(axis=1)
+    if not a.dtype.names:
+        wrong &= (a == a) | (b == b)
+    return int(wrong.argmax()) if wrong.any() else None

@@ -1,0 +1,36 @@
+"""Queues a rank's last call again, with the very same arguments."""
+
+from hccl_build.verify.checks.buffers import Buffer, Expectation, Repetitions
+from hccl_build.verify.checks.rank_memory import RankMemory
+
+REPETITIONS = 3
+
+
+def with_fresh_contents(used: RankMemory, fresh: RankMemory) -> list[Buffer]:
+    buffers = []
+    for old, new in zip(used.buffers, fresh.buffers, strict=True):
+        kept = _set_aside(old)
+        old.device.copy(old.tensor, new.tensor)
+        old.move_expectation_to(kept)
+        new.move_expectation_to(old)
+        buffers += [kept, new]
+    used.buffers[0].device.replay()
+    return buffers
+
+
+def alike(memory: RankMemory) -> list[Expectation]:
+    """The inputs are the same each time, and the schedule is not."""
+    output, *inputs = memory.buffers
+    original = Buffer.holding(output.device, output.name, output.tensor.numpy())
+    earlier = []
+    for _ in range(REPETITIONS):
+        earlier.append(_set_aside(output))
+        output.device.copy(output.tensor, original.tensor)
+        output.device.replay()
+    return [Repetitions(output, earlier), original, *inputs]
+
+
+def _set_aside(buffer: Buffer) -> Buffer:
+    kept = buffer.like(f"{buffer.name}, before the replay")
+    buffer.device.copy(kept.tensor, buffer.tensor)
+    return kept

@@ -27,6 +27,7 @@ class Buffer:
         self.name = name
         self.whole = device.empty(skipped + size, element, name=name)
         self.tensor = self.whole[skipped:]
+        self.is_scratch = False  # The kernel may leave anything in it.
         self._given: list[tuple[int, Array]] = []
         self._expected: list[tuple[int, Array]] = []
         if skipped:
@@ -39,7 +40,9 @@ class Buffer:
         return buffer
 
     def like(self, name: str) -> "Buffer":
-        return Buffer(self.device, name, len(self.tensor), self.tensor.dtype)
+        other = Buffer(self.device, name, len(self.tensor), self.tensor.dtype)
+        other.is_scratch = self.is_scratch
+        return other
 
     def part(self, first: int, count: int) -> Tensor:
         return self.tensor[first : first + count]
@@ -57,6 +60,8 @@ class Buffer:
         other._expected, self._expected = self._expected, self._given
 
     def verify(self) -> None:
+        if self.is_scratch:
+            return
         for first in range(0, len(self.tensor), _COMPARED_AT_ONCE):
             part = self.part(first, _COMPARED_AT_ONCE)
             part.assert_equal(self._content(first, first + len(part)))

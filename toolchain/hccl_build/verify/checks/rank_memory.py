@@ -72,6 +72,8 @@ def _place(
         skipped = case.skipped * traffic.lists_sends, case.skipped * traffic.lists_receives
         source = Buffer(device, f"rank {rank} input", len(sent), element, skipped[0])
         target = Buffer(device, f"rank {rank} output", received, element, skipped[1])
+        # As the window of this call, the input is the kernel's to use up. The model allows no more.
+        source.is_scratch = case.graph_mode and case.entry.operator == "all_reduce"
     else:
         source = target = Buffer(device, f"rank {rank} buffer", max(len(sent), received), element)
         if placement is Placement.OWN_SHARE:

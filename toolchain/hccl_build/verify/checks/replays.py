@@ -21,13 +21,15 @@ def with_fresh_contents(used: RankMemory, fresh: RankMemory) -> list[Buffer]:
 def alike(memory: RankMemory) -> list[Expectation]:
     """The inputs are the same each time, and the schedule is not."""
     output, *inputs = memory.buffers
-    original = Buffer.holding(output.device, output.name, output.tensor.numpy())
+    originals = [Buffer.holding(b.device, b.name, b.tensor.numpy()) for b in memory.buffers]
     earlier = []
     for _ in range(REPETITIONS):
         earlier.append(_set_aside(output))
-        output.device.copy(output.tensor, original.tensor)
+        for buffer, original in zip(memory.buffers, originals, strict=True):
+            if buffer is output or buffer.is_scratch:
+                buffer.device.copy(buffer.tensor, original.tensor)
         output.device.replay()
-    return [Repetitions(output, earlier), original, *inputs]
+    return [Repetitions(output, earlier), *inputs]
 
 
 def _set_aside(buffer: Buffer) -> Buffer:

@@ -38,8 +38,9 @@ class ScenarioTrial(Trial):
 
     def describe(self, step: int) -> str:
         ranks = f", {self.scenario.ranks} ranks" if self.scenario.ranks > 1 else ""
+        host = " with hcomm 9.1" if self.scenario.clear_flags or self.scenario.rdma_barrier else ""
         call = f"call {step + 1} of {len(self.cases)}"
-        return f"{self.cases[step]}{ranks}, on {self.soc.name} ({call})"
+        return f"{self.cases[step]}{ranks}, on {self.soc.name}{host} ({call})"
 
     def run(self, objects: Objects) -> None:
         with self.cluster(objects) as cluster:

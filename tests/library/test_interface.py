@@ -13,6 +13,7 @@ EXAMPLE = CHECKOUT / "examples/all_reduce.c"
 HEADERS = (
     *("hccl/hccl.h", "hccl/hccl_comm.h", "hccl/hccl_types.h", "hccl/hccl_res.h"),
     *("hccl/hcomm_primitives.h", "acl/acl_cpu_launch.h", "acl/acl_rt_kernel.h", "securec.h"),
+    "hccl/hccl_rank_graph.h",
     *("acl/acl.h", "acl/acl_base.h", "acl/acl_prof.h", "acl/acl_rt.h"),
 )
 INCLUDES = "".join(f"#include <{header}>\n" for header in HEADERS)
@@ -53,6 +54,25 @@ def test_values_and_layouts_are_the_vendors(hcomm_cpu, abi, tmp_path, language):
     body = "".join(f'printf("%lld\\n", (long long){expression});' for expression in expected)
 
     values = map(int, output_of(hcomm_cpu, tmp_path, language, body).split())
+
+    assert dict(zip(expected, values, strict=True)) == expected
+
+
+def test_layouts_for_own_kernels_are_the_vendors(hcomm_cpu, tmp_path):
+    expected = {  # Measured with the headers of hcomm 9.2 and the runtime 9.1.
+        "sizeof(HcclChannelDesc)": 496,
+        "offsetof(HcclChannelDesc, remoteEndpoint)": 184,
+        "offsetof(HcclChannelDesc, memHandles)": 352,
+        "sizeof(CommLink)": 464,
+        "offsetof(CommLink, linkAttr.hop)": 340,
+        "offsetof(EndpointDesc, loc.device.serverIdx)": 56,
+        "sizeof(CommMem)": 24,
+        "sizeof(aclrtLaunchKernelAttr)": 20,
+        "sizeof(aclrtBinaryLoadOption)": 20,
+    }
+    body = "".join(f'printf("%zu\\n", {expression});' for expression in expected)
+
+    values = map(int, output_of(hcomm_cpu, tmp_path, LANGUAGES[0], body).split())
 
     assert dict(zip(expected, values, strict=True)) == expected
 

@@ -38,6 +38,15 @@ def test_jobs_that_their_launcher_names(hcomm_cpu, member, table, variable):
     assert sums(interleaved(start)) == [["3"], ["300"]] * 2
 
 
+def test_jobs_in_two_folders(hcomm_cpu, member, table):
+    def start(job, rank):
+        folder = table.with_name(str(job))
+        folder.mkdir(exist_ok=True)
+        return hcomm_cpu.start(member, table, rank, SCALE=job, cwd=folder)
+
+    assert sums(interleaved(start)) == [["3"], ["300"]] * 2
+
+
 def test_jobs_that_two_scripts_start(hcomm_cpu, member, table):
     def start(job, first, second):
         rank = f"timeout 90 {shlex.join(map(str, [member, table]))}"

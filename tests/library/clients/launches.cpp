@@ -40,11 +40,18 @@ SCENARIO(each_way_to_pass_arguments) {
   aclrtParamHandle parameter;
   arguments.addend = 300;
   MUST(aclrtKernelArgsInit(add, &list));
-  MUST(aclrtKernelArgsAppend(list, &arguments.x, 8, &parameter));
+  MUST(aclrtKernelArgsAppendPlaceHolder(list, &parameter));
+  void* data;
+  MUST(aclrtKernelArgsGetPlaceHolderBuffer(list, parameter, 32, &data));
+  *static_cast<int32_t*>(data) = 6;
   MUST(aclrtKernelArgsAppend(list, &arguments.y, 8, &parameter));
   MUST(aclrtKernelArgsAppend(list, &arguments.addend, 4, &parameter));
   MUST(aclrtKernelArgsFinalize(list));
-  MUST(aclrtLaunchKernelWithConfig(add, 2, rank->stream, nullptr, list, nullptr));
+  MUST(aclrtLaunchKernelWithConfig(add, 1, rank->stream, nullptr, list, nullptr));
+  void* pointers[] = {&arguments.x, &arguments.y, &arguments.addend};
+  MUST(aclrtLaunchKernelWithArgsArray(add, 2, rank->stream, nullptr, pointers));
+  MUST(aclrtSynchronizeStream(rank->stream));
+  CHECK(Read(x) == 606);
 
   struct {
     AddArguments head;

@@ -125,9 +125,12 @@ inline HcclRootInfo CommonRootInfo(const Rank* rank) {
   return info;
 }
 
+inline void (*before_exit)() = [] {};  // In the main thread.
+
 int main(int, char** argv) {
   const Scenario* scenario = Scenario::first;
   while (strcmp(scenario->name, argv[1]) != 0) scenario = scenario->next;
   on_every_rank(scenario->body, 3);
+  before_exit();
   puts("passed");
 }

@@ -133,3 +133,22 @@ SCENARIO(a_null_stream_is_the_default_one) {
   MUST(aclrtSynchronizeStream(nullptr));
   CHECK(*x == 0);
 }
+
+// The main thread's own variables are gone by the time that this runs.
+SCENARIO(work_from_a_handler_at_exit) {
+  if (rank->id != 0) return;
+  before_exit = [] {
+    static HcclComm comm;
+    static aclrtStream stream;
+    int32_t device = 3;
+    MUST(aclrtSetDevice(device));
+    MUST(aclrtCreateStream(&stream));
+    MUST(HcclCommInitAll(1, &device, &comm));
+    static const auto work = [] {
+      for (uint32_t i = 0; i < 50; ++i) CHECK(SumOver(comm, stream, i) == i);
+      FAILS(ACL_ERROR_INVALID_PARAM, "null", aclrtFree(nullptr));
+    };
+    work();
+    atexit(work);
+  };
+}

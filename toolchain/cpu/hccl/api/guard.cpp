@@ -6,7 +6,8 @@
 namespace hccl_cpu {
 namespace {
 
-thread_local std::string recentMessage;
+// No std::string, since a program's destructors may make calls after the thread's own have run.
+thread_local char recentMessage[2048];
 thread_local bool isRecentMessageUnread = false;
 
 std::optional<Error> Attempt(FunctionRef<void> body, const char* function) {
@@ -15,9 +16,10 @@ std::optional<Error> Attempt(FunctionRef<void> body, const char* function) {
     return std::nullopt;
   } catch (const std::exception&) {
     const Error error = CaughtError();
-    recentMessage = Format("%s: %s", function, error.what());
+    const std::string message = Format("%s: %s", function, error.what());
+    recentMessage[message.copy(recentMessage, sizeof(recentMessage) - 1)] = '\0';
     isRecentMessageUnread = true;
-    Report(recentMessage);
+    Report(message);
     return error;
   }
 }
@@ -46,7 +48,7 @@ aclError& LastAclError() {
 }
 
 const char* TakeRecentMessage() {
-  return std::exchange(isRecentMessageUnread, false) ? recentMessage.c_str() : nullptr;
+  return std::exchange(isRecentMessageUnread, false) ? recentMessage : nullptr;
 }
 
 }  // namespace hccl_cpu

@@ -8,6 +8,7 @@
 #include "hccl/base/handles.h"
 #include "hccl/runtime/context.h"
 #include "hccl/runtime/cpu_object.h"
+#include "hccl/runtime/kernel_arguments.h"
 #include "hccl/runtime/kernel_run.h"
 
 namespace hccl_cpu {
@@ -22,11 +23,6 @@ struct Binary {
   std::map<std::string, aclrtFuncHandle> functions{};
 };
 
-struct ArgumentList {
-  std::string bytes;
-  bool isFinal = false;
-};
-
 struct UserFunction {
   const cpu_model::Entry* entry;
   const char* name;
@@ -39,6 +35,14 @@ std::mutex binariesMutex;
 template <typename T>
 std::shared_ptr<T> Loaded(void* handle, const char* name) {
   return Handles<T>::Of(NotNull(handle, name), name, ACL_ERROR_RT_INVALID_HANDLE);
+}
+
+std::shared_ptr<UserFunction> FunctionOf(aclrtFuncHandle handle) {
+  return Loaded<UserFunction>(handle, "the function");
+}
+
+std::shared_ptr<ArgumentList> ListOf(aclrtArgsHandle handle) {
+  return Loaded<ArgumentList>(handle, "the list of arguments");
 }
 
 void Load(std::string_view bytes, const char* name, aclrtBinHandle* handle) {
@@ -66,25 +70,6 @@ void CheckLaunch(const UserFunction& function, uint32_t blocks, size_t argumentB
   }
 }
 
-// A copy of the arguments, aligned for any of them.
-class ArgumentBlock {
- public:
-  ArgumentBlock(const void* bytes, size_t size)
-      : lines_(size / sizeof(Line) + 1), range(Range::At(lines_.data(), size)) {
-    if (size > 0) std::memcpy(range.Data(), NotNull(bytes, "the arguments"), size);
-  }
-  ArgumentBlock(const ArgumentBlock&) = delete;
-
- private:
-  struct alignas(64) Line {
-    char bytes[64];
-  };
-  std::vector<Line> lines_;
-
- public:
-  const Range range;
-};
-
 void Run(const UserFunction& function, uint32_t blocks, Range arguments, Stream& stream) {
   if (TheMachine().isTracing) {
     Report(Format("device %d launches %s, blocks: %u", stream.device, function.name, blocks));
@@ -98,25 +83,16 @@ void Run(const UserFunction& function, uint32_t blocks, Range arguments, Stream&
 }
 
 void LaunchFromHost(const UserFunction& function, uint32_t blocks, aclrtStream stream,
-                    const aclrtLaunchKernelCfg* config, const void* arguments, size_t bytes,
-                    const aclrtPlaceHolderInfo* placeHolders = nullptr, size_t count = 0) {
-  CheckLaunch(function, blocks, bytes, config);
-  const auto block = std::make_shared<const ArgumentBlock>(arguments, bytes);
-  for (size_t i = 0; i < count; ++i) {
-    const auto [slot, data] = NotNull(placeHolders, "placeHolderArray")[i];
-    if (slot + sizeof(uint64_t) > bytes || data > bytes) {
-      Throw(ACL_ERROR_RT_PARAM_INVALID, "placeholder %zu lies past the %zu bytes of arguments", i,
-            bytes);
-    }
-    const uint64_t address = block->range.begin + data;
-    std::memcpy(block->range.Data() + slot, &address, sizeof(address));
-  }
-  OwnStream(stream)->Submit([=](Stream& running) { Run(function, blocks, block->range, running); });
+                    const aclrtLaunchKernelCfg* config,
+                    std::shared_ptr<const ArgumentBlock> arguments) {
+  CheckLaunch(function, blocks, arguments->Whole().Bytes(), config);
+  OwnStream(stream)->Submit(
+      [=](Stream& running) { Run(function, blocks, arguments->Whole(), running); });
 }
 
 void LaunchFromDevice(aclrtFuncHandle handle, uint32_t blocks, aclrtStream streamHandle,
                       const aclrtLaunchKernelCfg* config, const void* arguments, size_t bytes) {
-  const UserFunction function = *Loaded<UserFunction>(handle, "the function");
+  const UserFunction function = *FunctionOf(handle);
   CheckLaunch(function, blocks, bytes, config);
   const std::shared_ptr<Stream> stream = OwnStream(streamHandle);
   const Buffer buffer =
@@ -128,7 +104,7 @@ void LaunchFromDevice(aclrtFuncHandle handle, uint32_t blocks, aclrtStream strea
   }
   stream->Submit([=](Stream& running) {
     running.Use({"aclrtLaunchKernel"}, buffer, Access::kRead);
-    Run(function, blocks, ArgumentBlock(arguments, bytes).range, running);
+    Run(function, blocks, ArgumentBlock(arguments, bytes).Whole(), running);
   });
 }
 
@@ -141,7 +117,8 @@ aclError aclrtCpuLaunch(const void* entry, const char* name, uint32_t blocks, ac
                         const void* arguments, const char* file, int line) {
   const auto launch = [&] {
     const UserFunction function{static_cast<const cpu_model::Entry*>(entry), name, {file, line}};
-    LaunchFromHost(function, blocks, stream, nullptr, arguments, function.entry->argumentBytes);
+    LaunchFromHost(function, blocks, stream, nullptr,
+                   std::make_shared<ArgumentBlock>(arguments, function.entry->argumentBytes));
   };
   return AclCall(launch, Format("the launch at %s:%d", file, line).c_str());
 }
@@ -235,8 +212,11 @@ aclError aclrtLaunchKernelWithHostArgs(aclrtFuncHandle funcHandle, uint32_t numB
                                        aclrtPlaceHolderInfo* placeHolderArray,
                                        size_t placeHolderNum) {
   return AclCall([&] {
-    LaunchFromHost(*Loaded<UserFunction>(funcHandle, "the function"), numBlocks, stream, cfg,
-                   hostArgs, argsSize, placeHolderArray, placeHolderNum);
+    const auto block = std::make_shared<ArgumentBlock>(hostArgs, argsSize);
+    for (size_t i = 0; i < placeHolderNum; ++i) {
+      block->FillPlaceHolder(NotNull(placeHolderArray, "placeHolderArray")[i]);
+    }
+    LaunchFromHost(*FunctionOf(funcHandle), numBlocks, stream, cfg, block);
   });
 }
 
@@ -244,36 +224,54 @@ aclError aclrtLaunchKernelWithConfig(aclrtFuncHandle funcHandle, uint32_t numBlo
                                      aclrtStream stream, aclrtLaunchKernelCfg* cfg,
                                      aclrtArgsHandle argsHandle, void* /*reserve*/) {
   return AclCall([&] {
-    const auto list = Loaded<ArgumentList>(argsHandle, "the list of arguments");
-    if (!list->isFinal) {
-      Throw(ACL_ERROR_RT_PARAM_INVALID, "the list is not complete; call aclrtKernelArgsFinalize");
-    }
-    LaunchFromHost(*Loaded<UserFunction>(funcHandle, "the function"), numBlocks, stream, cfg,
-                   list->bytes.data(), list->bytes.size());
+    LaunchFromHost(*FunctionOf(funcHandle), numBlocks, stream, cfg, ListOf(argsHandle)->Packed());
+  });
+}
+
+aclError aclrtLaunchKernelWithArgsArray(void* func, uint32_t numBlocks, aclrtStream stream,
+                                        aclrtLaunchKernelCfg* cfg, void** args) {
+  return AclCall([&] {
+    const UserFunction function = *FunctionOf(func);
+    LaunchFromHost(function, numBlocks, stream, cfg, PackArguments(*function.entry, args));
   });
 }
 
 aclError aclrtKernelArgsInit(aclrtFuncHandle funcHandle, aclrtArgsHandle* argsHandle) {
   return AclCall([&] {
-    *NotNull(argsHandle, "argsHandle") =
-        Loaded<UserFunction>(funcHandle, "the function")->arguments;
-    *Loaded<ArgumentList>(*argsHandle, "the list of arguments") = {};
+    *NotNull(argsHandle, "argsHandle") = FunctionOf(funcHandle)->arguments;
+    *ListOf(*argsHandle) = {};
   });
 }
 
 aclError aclrtKernelArgsAppend(aclrtArgsHandle argsHandle, void* param, size_t paramSize,
                                aclrtParamHandle* paramHandle) {
   return AclCall([&] {
-    std::string& bytes = Loaded<ArgumentList>(argsHandle, "the list of arguments")->bytes;
-    *NotNull(paramHandle, "paramHandle") = argsHandle;
-    bytes.resize(cpu_model::RoundUp(bytes.size(), sizeof(uint64_t)));
-    bytes.append(static_cast<const char*>(NotNull(param, "param")), paramSize);
+    const std::string value(static_cast<const char*>(NotNull(param, "param")), paramSize);
+    NotNull(paramHandle, "paramHandle");
+    *paramHandle = ListOf(argsHandle)->Append({value, /*isPlaceHolder=*/false});
+  });
+}
+
+aclError aclrtKernelArgsAppendPlaceHolder(aclrtArgsHandle argsHandle,
+                                          aclrtParamHandle* paramHandle) {
+  return AclCall([&] {
+    NotNull(paramHandle, "paramHandle");
+    *paramHandle = ListOf(argsHandle)->Append({"", /*isPlaceHolder=*/true});
+  });
+}
+
+aclError aclrtKernelArgsGetPlaceHolderBuffer(aclrtArgsHandle argsHandle,
+                                             aclrtParamHandle paramHandle, size_t dataSize,
+                                             void** bufferAddr) {
+  return AclCall([&] {
+    std::string& data = ListOf(argsHandle)->DataOf(paramHandle);
+    data.resize(dataSize);
+    *NotNull(bufferAddr, "bufferAddr") = data.data();
   });
 }
 
 aclError aclrtKernelArgsFinalize(aclrtArgsHandle argsHandle) {
-  return AclCall(
-      [&] { Loaded<ArgumentList>(argsHandle, "the list of arguments")->isFinal = true; });
+  return AclCall([&] { ListOf(argsHandle)->isFinal = true; });
 }
 
 // 2^32 cycles at 1 GHz.

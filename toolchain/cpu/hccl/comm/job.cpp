@@ -17,6 +17,11 @@ constexpr const char* kLauncherVariables[] = {"PMIX_NAMESPACE", "OMPI_MCA_ess_ba
                                               "SLURM_JOB_ID",   "SLURM_STEP_ID",
                                               "MASTER_PORT",    "TORCHELASTIC_RUN_ID"};
 
+std::string RealPath(const char* path) {
+  char real[PATH_MAX];
+  return realpath(path, real) ? real : path;
+}
+
 // Nothing if the process is gone.
 std::string ProcessFile(pid_t process, const char* name) try {
   return ReadFile(Format("/proc/%d/%s", process, name).c_str(), /*mostMiB=*/4, HCCL_E_SYSCALL);
@@ -44,14 +49,15 @@ pid_t Starter() {
 
 std::vector<JobScope> JobScopes(const char* tablePath) {
   if (const std::string name = Variable("HCCL_CPU_JOB"); !name.empty()) return {{"job " + name, 0}};
-  char realPath[PATH_MAX];
-  std::string job = realpath(tablePath, realPath) ? realPath : tablePath;
+  std::string job = RealPath(tablePath);
   for (const char* variable : kLauncherVariables) job += '\0' + Variable(variable);
 
   std::vector<JobScope> scopes;
   const bool isMainThread = syscall(SYS_gettid) == getpid();
   if (!isMainThread) scopes.push_back({job + Format(" in %d", getpid()), 0.5});
-  scopes.push_back({job + Format(" from %d", Starter()), 3});
+  const std::string siblings = job + Format(" from %d ", Starter());
+  scopes.push_back({siblings + RealPath("."), 2});
+  scopes.push_back({siblings, 2});
   scopes.push_back({job, 0});
   return scopes;
 }

@@ -56,7 +56,7 @@ class MachineThread {
     ++queues_[state->queue].launches;
     machine_->Enqueue(state->queue, std::move(state->launch));
     running_.push_back(state);
-    stalledSince_ = kForever;
+    stalledSince_ = Now();
   }
 
   void Stop(const LaunchState& state) {
@@ -140,7 +140,8 @@ class MachineThread {
       Reset(*firstFailure_);
       return true;
     }
-    stalledSince_ = isStalled ? std::min(stalledSince_, Now()) : kForever;
+    const bool hasMoved = std::exchange(progress_, machine_->Progress()) != machine_->Progress();
+    if (!isStalled || hasMoved) stalledSince_ = Now();
     if (isStalled) WatchStall(Now() - stalledSince_);
     return !isStalled;
   }
@@ -226,7 +227,8 @@ class MachineThread {
   size_t reported_ = 0;
   std::optional<Error> firstFailure_;
   uint32_t lastStep_ = 0;
-  double stalledSince_ = kForever;
+  uint64_t progress_ = 0;
+  double stalledSince_ = 0;
   double announcedStall_ = 0;
 };
 

@@ -100,8 +100,9 @@ void Graph::Replay(Stream& stream) {
 void Graph::Destroy() {
   Handles<Graph>::Remove(handle);
   const std::lock_guard lock(mutex_);
+  const bool wasCapturing = isCapturing_.exchange(false);
   for (const Branch& branch : branches_) {
-    if (isCapturing_) branch.captured->SetCapture(nullptr);
+    if (wasCapturing) branch.captured->SetCapture(nullptr);
     if (branch.replaying) branch.replaying->Destroy();
   }
 }

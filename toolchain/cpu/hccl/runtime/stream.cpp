@@ -1,6 +1,7 @@
 #include "hccl/runtime/stream.h"
 
 #include <thread>
+#include <utility>
 
 #include "hccl/base/handles.h"
 #include "hccl/runtime/graph.h"
@@ -13,14 +14,29 @@ namespace {
 constexpr double kNapSeconds = 2e-3;
 
 // The stream for whose thread the calling one has put off the wakeup.
-thread_local std::weak_ptr<Stream> unwoken;
+thread_local aclrtStream unwoken = nullptr;
+
+// A program's destructors may wait for a stream after those of the thread's own variables, which
+// the fast core needs.
+bool IsThreadEnding() {
+  static thread_local bool isEnding = false;
+  static thread_local const struct Watch {
+    ~Watch() { isEnding = true; }
+  } watch;
+  return isEnding;
+}
 
 }  // namespace
 
 HostWait::HostWait(const Stream* awaited) {
   ++count_;
-  if (const auto stream = unwoken.lock(); stream && stream.get() != awaited) stream->work_.Notify();
-  unwoken.reset();
+  Stream::WakeUnlessItIs(awaited);
+}
+
+void Stream::WakeUnlessItIs(const Stream* kept) {
+  const aclrtStream handle = std::exchange(unwoken, nullptr);
+  if (!handle || (kept && kept->handle == handle)) return;
+  if (const auto stream = Handles<Stream>::Find(handle)) stream->work_.Notify();
 }
 
 std::shared_ptr<Stream> Stream::Create(aclrtContext context, int32_t device) {
@@ -42,7 +58,7 @@ void Stream::Abandon() {
 }
 
 void Stream::Close() {
-  SetCapture(nullptr);
+  if (const std::shared_ptr<Graph> graph = Capture()) graph->Destroy();
   Handles<Stream>::Remove(handle);
   work_.Notify();
 }
@@ -61,21 +77,20 @@ void Stream::Submit(Task task) {
 }
 
 void Stream::Enqueue(Task task) {
-  if (const auto other = unwoken.lock(); other && other.get() != this) other->work_.Notify();
+  WakeUnlessItIs(this);
   VectorClock host = HostClock();
   std::unique_lock lock(mutex_);
   tasks_.push_back({std::move(task), std::move(host)});
   ++queued_;
   const bool putsOff = isNapping_ && expectsWaiter_;
   lock.unlock();
-  unwoken = putsOff ? weak_from_this() : std::weak_ptr<Stream>();
-  if (!putsOff) work_.Notify();
+  putsOff ? void(unwoken = handle) : work_.Notify();
 }
 
 bool Stream::Drain(double seconds) {
   const uint64_t queued = queued_;
   const HostWait wait(this);
-  if (seconds == kForever && finished_ < queued) {
+  if (seconds == kForever && finished_ < queued && !IsThreadEnding()) {
     expectsWaiter_ = true;
     while (RunNext(queued)) {
     }

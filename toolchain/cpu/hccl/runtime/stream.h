@@ -11,12 +11,13 @@
 namespace hccl_cpu {
 
 class Graph;
+class Stream;
 
 // Exists while a thread of the program waits for a stream or an event.
 class HostWait {
  public:
   // First starts the work that the thread has queued on any stream but `awaited`.
-  explicit HostWait(const class Stream* awaited = nullptr);
+  explicit HostWait(const Stream* awaited = nullptr);
   ~HostWait() { --count_; }
   HostWait(const HostWait&) = delete;
 
@@ -74,6 +75,8 @@ class Stream : public std::enable_shared_from_this<Stream> {
   };
 
   Stream(aclrtContext context, int32_t device) : context(context), device(device) {}
+  // Makes up for a wakeup that this thread has put off.
+  static void WakeUnlessItIs(const Stream* kept);
   void Close();
   void Serve();
   // False if that many tasks are over, none is queued, or another thread is running one.

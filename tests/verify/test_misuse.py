@@ -49,11 +49,11 @@ def toys(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def runs(toys):
-    """For each seed, the failures by symbol."""
+    """For each seed, the first failure of each symbol."""
     cases = case_file(toys, 2, count=100, core_limit=2)
     reports = [toys.json("verify", "toy_*", "--cases", cases, "--seed", seed) for seed in SEEDS]
     assert reports[0]["entries_run"] == 2 * len(BEFORE | AFTER)
-    return [{failure["symbol"]: failure for failure in report["failures"]} for report in reports]
+    return [{each["symbol"]: each for each in reversed(report["failures"])} for report in reports]
 
 
 @pytest.mark.parametrize(("function", "kind"), (BEFORE | AFTER).items())

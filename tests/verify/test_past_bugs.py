@@ -36,5 +36,5 @@ def test_a_past_bug_is_found_on_every_schedule(lab, function, ranks, keys, kinds
     for seed in range(3):
         failures = lab.json("verify", "toy_past", "--cases", cases, "--seed", seed)["failures"]
 
-        assert [failure["symbol"] for failure in failures] == [f"{function}_faulty"], failures
-        assert failures[0]["kind"] in kinds
+        assert {failure["symbol"] for failure in failures} == {f"{function}_faulty"}, failures
+        assert kinds & {failure["kind"] for failure in failures}

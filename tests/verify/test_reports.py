@@ -1,5 +1,7 @@
 """The JUnit and HTML reports of one run, in which one object races and one is sound."""
 
+from pathlib import Path
+
 import pytest
 from lxml import etree, html
 
@@ -42,6 +44,15 @@ def test_the_page_leads_from_the_matrix_to_the_two_marked_accesses(run):
     marked = page.xpath(f"//section[@id='{link[1:]}']//td[@class='marked']")
     assert [cell.get("title").rpartition(" at ")[2] for cell in marked] == sides
     assert [cell.xpath("string(../th[last()])") for cell in marked] == ["V", "MTE3"]
+
+
+def test_the_page_shows_the_source_line_of_each_side(run):
+    folder, sides = run
+
+    lines = html.parse(folder / "r.html").xpath("//section[@id='failure-1']//span[@class='here']")
+
+    for line, (file, number) in zip(lines, (side.rsplit(":", 1) for side in sides), strict=True):
+        assert line.text_content() == number + Path(file).read_text().splitlines()[int(number) - 1]
 
 
 def test_the_page_needs_no_other_file_and_shows_paths_as_text(run):

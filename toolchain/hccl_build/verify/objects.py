@@ -2,10 +2,13 @@
 
 import fcntl
 import re
+import secrets
+import shutil
 import subprocess
+import weakref
 from functools import cache
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import gettempdir
 
 from hccl_build.catalog.model import Entry, Kernel
 from hccl_build.compile.cpu import RUNTIME, CpuBackend
@@ -19,7 +22,9 @@ class Objects:
     def __init__(self, workspace: Workspace) -> None:
         self.catalog = workspace.catalog
         self._workspace = workspace
-        self._twins = TemporaryDirectory(prefix="hccl-build-")  # Shared with the workers.
+        # The first worker that needs this folder makes it.
+        self._twins = Path(gettempdir(), f"hccl-build-{secrets.token_hex(8)}")
+        weakref.finalize(self, shutil.rmtree, self._twins, ignore_errors=True)
         self._folder = workspace.backend_dir.resolve()
         self._objects_dir = workspace.objects_dir.resolve()
         self._sources_dir = workspace.sources_dir.resolve()
@@ -56,7 +61,8 @@ class Objects:
         kernel = next((k for k in self.catalog.kernels if k.object_name == file.name), None)
         if not kernel or file.parent != self._objects_dir:
             return file  # A check has compiled it.
-        twin = Path(self._twins.name, file.name)
+        self._twins.mkdir(mode=0o700, exist_ok=True)
+        twin = self._twins / file.name
         with twin.with_suffix(".lock").open("w") as lock:
             fcntl.flock(lock, fcntl.LOCK_EX)
             if not twin.exists():

@@ -22,6 +22,7 @@ _SPOILING_RESULTS = (
     *("core-race", "rank-race", "stale-cache", "unwritten-data", "operand-overlap"),
     *("out-of-bounds", "local-out-of-bounds", "dropped-tail"),
 )
+_WRONG_RESULTS = ("wrong-result", "nondeterministic")
 
 
 @dataclass(slots=True)
@@ -84,7 +85,7 @@ def _without_consequences(found: list[FailedCase], waivers: Sequence[Waiver]) ->
     suspects = (failure for failure in found if failure.finding.kind in _SPOILING_RESULTS)
     if all(any(waiver.covers(failure) for waiver in waivers) for failure in suspects):
         return found
-    return [failure for failure in found if failure.finding.kind != "wrong-result"]
+    return [failure for failure in found if failure.finding.kind not in _WRONG_RESULTS]
 
 
 def add_unchecked(verification: Verification, kernels: Iterable[Kernel], objects: Objects) -> None:

@@ -14,7 +14,7 @@ from hccl_build.verify.project_checks import FOLDER
 FORMAT = 1
 
 # Each says that the result is wrong or unknown, so that the entry cannot pass.
-_NEVER_WAIVED = ("wrong-result", "unchecked", "check-error", "bad-arguments")
+_NEVER_WAIVED = ("wrong-result", "nondeterministic", "unchecked", "check-error", "bad-arguments")
 
 
 class _WaiverTable(Table, frozen=True):

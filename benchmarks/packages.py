@@ -1,6 +1,8 @@
 """What `package` costs in memory and time. The rpm format needs rpmbuild."""
 
+import shutil
 from collections.abc import Iterator
+from functools import partial
 
 from benchmarks.payloads import FILE_COUNTS, stage_product
 from benchmarks.timing import HCCL_BUILD, Figure, Run, Stopwatch, ratios
@@ -9,11 +11,13 @@ from benchmarks.timing import HCCL_BUILD, Figure, Run, Stopwatch, ratios
 def figures(stopwatch: Stopwatch) -> Iterator[Figure]:
     for count in FILE_COUNTS:
         manifest, staged = stage_product(stopwatch.scratch / str(count), count)
-        package = (HCCL_BUILD, "package", manifest, "--staged", staged)
+        output = stopwatch.scratch / "output"
+        package = (HCCL_BUILD, "package", manifest, "--staged", staged, "--output", output)
+        afresh = partial(shutil.rmtree, output, ignore_errors=True)  # Or nothing would be written.
         floor, run, everything = stopwatch.measure(
             Run(["tar", "-I", "gzip -4", "-cf", "floor.tar.gz", staged]),
-            Run([*package, "--format=run"]),
-            Run([*package, "--format=tree,run,tar,oci,deb,rpm"]),
+            Run([*package, "--format=run"], afresh),
+            Run([*package, "--format=tree,run,tar,oci,deb,rpm"], afresh),
             rounds=3,
         )
         label = f"{count:,} files:"

@@ -60,7 +60,9 @@ def test_the_wheel_does_the_main_job_and_gives_the_same_package(repository, main
 
     run(command, "all", cwd=tmp_path / "empty")
 
-    ours, theirs = (next(top.glob("build/cpu/dist/*")) for top in (main_job[0], tmp_path / "empty"))
+    ours, theirs = (
+        next(top.glob("build/cpu/dist/*.run")) for top in (main_job[0], tmp_path / "empty")
+    )
     assert theirs.read_bytes() == ours.read_bytes()
 
 

@@ -27,7 +27,7 @@ main() {
 # --verify and has a killed command to clear up after.
 open_prefix() {
     locate_root
-    old='' others='' database='' uninstall_all='' created=$missing
+    old='' others='' origin='' database='' uninstall_all='' created=$missing
     case $action in upgrade | uninstall | verify) [ "$missing" = 0 ] || not_installed ;; esac
     if [ "$dry_run" = no ] && { [ "$action" != verify ] || { [ -d "$root/$WORK" ] && [ -w "$root" ]; }; }; then
         begin

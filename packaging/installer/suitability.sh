@@ -19,33 +19,31 @@ check_architecture() {
 
 # Only a warning: a prefix may be on a disk that other machines mount.
 check_chips() {
-    patterns=$(values npu "$info")
-    [ -n "$patterns" ] && [ -z "$rootfs" ] || return 0
+    pattern=$(setting npu "$info")
+    [ -n "$pattern" ] && [ -z "$rootfs" ] || return 0
     shown=$(timeout 10 npu-smi info 2>/dev/null </dev/null | tr '[:lower:]' '[:upper:]' |
         sed -En 's/^[|] *[0-9]+[ |]+(ASCEND ?)?([39][0-9]0([A-Z_][-A-Z0-9_]*)?)[ |].*/\2/p' | sort -u)
-    [ -z "$shown" ] || lines "$shown" | grep -Eqx -e "$patterns" ||
-        warn "$name is for $(spaced "$(values soc "$info")"), but npu-smi shows $(spaced "$shown")"
+    if [ -z "$shown" ] || lines "$shown" | grep -Eqx -e "$pattern"; then return; fi
+    socs=$(spaced "$(values soc "$info")")
+    warn "$name is for ${socs:-$(setting chip "$info")}, but npu-smi shows $(spaced "$shown")"
 }
 
 # Only warnings, as in CANN: packages may be installed and upgraded in any order.
 check_dependencies() {
+    self=$(lines "${records##*/}" | tr _ -)
     {
-        values requires "$info" | sed "s|^\([^ ]*\) |${records##*/}$TAB\1$TAB|"
-        printf '%s\tVersion\t%s\n' "${records##*/}" "$version"
-        for file in share/info/*/version.info; do
-            if [ "$file" = "$records/version.info" ] || [ ! -r "$file" ]; then continue; fi
-            folder=${file%/*}
-            tr -d '\r" ' <"$file" | awk -v OFS="$TAB" -v folder="${folder##*/}" '
-                sub(/^required_package_/, "") && sub(/_version=/, OFS) || sub(/^Version=/, "Version" OFS) {
-                    print folder, $0
-                }'
-        done
+        section new "$(values requires "$info" | sed "s|^\([^ ]*\) |$self$TAB\1$TAB|")"
+        printf '%s\tVersion\t%s\n' "$self" "$version" "$name" "$version"
+        echo list=other
+        [ ! -d "$root" ] || grep -sH '' share/info/*/version.info | tr -d '\r" ' | sed -En "
+            s|^share/info/([^/]*)/version.info:(Version)=|\1$TAB\2$TAB|p
+            s|^share/info/([^/]*)/version.info:required_package_(.*)_version=|\1$TAB\2$TAB|p"
     } | over_lists '
         { gsub(/_/, "-", $1); gsub(/_/, "-", $2) }
+        list == "other" && $1 == self { next }
         $2 == "Version" { version[$1] = $3; next }
         { user[++count] = $1; needed[count] = $2; range[count] = $3 }
         END {
-            gsub(/_/, "-", self)
             for (n = 1; n <= count; n++) {
                 if (user[n] != self && needed[n] != self) continue
                 start = user[n] " needs " needed[n] " " range[n]
@@ -72,5 +70,5 @@ check_dependencies() {
             for (n = 1; n <= count && !difference; n++) difference = have[n] - want[n]
             return index(operator, difference < 0 ? "<" : difference > 0 ? ">" : "=")
         }
-    ' self="${records##*/}" | warn_each
+    ' self="$self" | warn_each
 }

@@ -3,6 +3,7 @@ import pytest
 from support import shared
 from support.installing import User, package, public_folder
 from support.manifests import block, stage, stage_commlib, write
+from support.releases import Dpkg, Rpm
 
 DEMO = block("""
 <dir_info>
@@ -34,7 +35,7 @@ def commlib():
     with public_folder() as path:
         manifest = shared("spec/CommLib.xml")
         tree = package(manifest, stage_commlib(path / "staged"), path / "out", "--arch", "x86_64")
-        [run_file] = (path / "out/dist").iterdir()
+        [run_file] = path.glob("out/dist/*.run")
         yield {"tree": tree, "run": run_file}
 
 
@@ -44,3 +45,8 @@ def demo():
     with public_folder() as path:
         staged = stage(path / "staged", ["both.so", "run.so", "docker.so", "devel.h"])
         yield package(write(path / "Demo.xml", DEMO), staged, path / "out")
+
+
+@pytest.fixture(params=[Dpkg, Rpm])
+def manager(request, tmp_path):
+    return request.param(stage(tmp_path / "root", []))

@@ -48,6 +48,7 @@ def test_a_real_products_list_is_the_incumbents(name, tmp_path):
     arguments = [
         real_product(name),
         "--arch=x86_64",
+        "--package-version=9.2.0",
         "--staged",
         stage_product(tmp_path / "in", name),
     ]

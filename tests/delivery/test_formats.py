@@ -4,7 +4,6 @@ import gzip
 import json
 import os
 import random
-import subprocess
 import sys
 import tarfile
 import tracemalloc
@@ -15,70 +14,17 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from hccl_build import __version__
 from hccl_build.delivery.writers.components import native_version
 from hccl_build.delivery.writers.gzip_stream import CHUNK_BYTES, gzipped
 from support import CHECKOUT, program, shared
-from support.installing import AS_ROOT, installed, listing, oracle_tree
+from support.installing import installed, listing, oracle_tree
 from support.manifests import HOST, block, files, invoke, stage, stage_commlib, write
+from support.releases import one, tool
 
 EVERY_FORMAT = "--format=tree,run,tar,oci,deb,rpm"
 PREFIX = "usr/local/Ascend"
 EPOCH = 1_700_000_000
-
-
-def tool(name, *arguments, as_root=False):
-    command = [program(name), *map(str, arguments)]
-    if as_root and not AS_ROOT:
-        command = [program("unshare"), "--map-root-user", *command]
-    env = os.environ | {"PATH": f"{os.environ['PATH']}:/usr/sbin:/sbin"}  # dpkg insists.
-    result = subprocess.run(command, env=env, capture_output=True, text=True, check=False)
-    assert result.returncode == 0, result.stdout + result.stderr
-    return result.stdout
-
-
-class Dpkg:
-    suffix = "deb"
-
-    def __init__(self, root):
-        self.root = root
-        write(root / "var/lib/dpkg/status", "")
-
-    def run(self, *arguments):
-        options = [f"--root={self.root}", f"--log={self.root}/log", "--force-architecture"]
-        return tool("dpkg", *options, *arguments, as_root=True)
-
-    def install(self, *paths):
-        self.run("--force-confold", "--install", *paths)
-
-    def remove(self, *paths):
-        self.run("--purge", *(tool("dpkg-deb", "-f", path, "Package").strip() for path in paths))
-
-    def faults(self):
-        return self.run("--verify")
-
-
-class Rpm:
-    suffix = "rpm"
-
-    def __init__(self, root):
-        self.root = root
-
-    def run(self, *arguments):
-        return tool("rpm", f"--root={self.root}", "--dbpath=/db", *arguments, as_root=True)
-
-    def install(self, *paths):
-        self.run("--upgrade", "--ignorearch", *paths)
-
-    def remove(self, *paths):
-        self.run("--erase", *(self.run("-qp", "--qf=%{NAME}", path) for path in paths))
-
-    def faults(self):
-        return self.run("--verify", "--all")
-
-
-@pytest.fixture(params=[Dpkg, Rpm])
-def manager(request, tmp_path):
-    return request.param(stage(tmp_path / "root", []))
 
 
 def packaged(manifest, staged, output, *options, env=None):
@@ -86,11 +32,6 @@ def packaged(manifest, staged, output, *options, env=None):
     result = invoke("package", manifest, "--staged", staged, "--output", output, *options, env=env)
     assert result.exit_code == 0, result.stderr
     return output / "dist"
-
-
-def one(folder, pattern):
-    [path] = folder.glob(pattern)
-    return path
 
 
 def unpacked(layout, bundle):
@@ -120,11 +61,21 @@ def test_the_names_follow_each_formats_custom(dist):
         "cann-commlib_9.2.0_linux-x86_64.run",
         "cann-commlib_9.2.0_linux-x86_64.tar.gz",
         "cann-commlib_9.2.0_linux-x86_64.oci",
+        "cann-commlib_9.2.0_linux-x86_64.cdx.json",
+        "SHA256SUMS",
+        f"cann-set-env_{__version__}_amd64.deb",
         "cann-commlib_9.2.0_amd64.deb",
         "cann-commlib-dev_9.2.0_amd64.deb",
         "cann-commlib-9.2.0-1.x86_64.rpm",
         "cann-commlib-devel-9.2.0-1.x86_64.rpm",
     }
+
+
+def test_the_checksums_cover_every_other_file(dist):
+    report = tool("env", "-C", dist, "sha256sum", "--check", "SHA256SUMS")
+
+    others = [path for path in dist.rglob("*") if path.is_file() and path.name != "SHA256SUMS"]
+    assert sorted(report.splitlines()) == sorted(f"{path.relative_to(dist)}: OK" for path in others)
 
 
 def test_the_tarball_is_the_delivery_tree_in_one_folder(dist, tmp_path):
@@ -167,10 +118,15 @@ def test_the_two_packages_give_the_incumbents_run_and_devel_trees(dist, manager)
     development = one(dist, f"*-dev*.{manager.suffix}")
     prefix = manager.root / PREFIX
 
+    def expected(kind):
+        """rpm gets one mode for all folders, or else products could not share them."""
+        changed = {("d", "555", "-"): ("d", "755", "-")} if manager.suffix == "rpm" else {}
+        return {path: changed.get(entry, entry) for path, entry in for_all(kind).items()}
+
     manager.install(runtime)
-    assert installed(prefix) == for_all("run")
+    assert installed(prefix) == expected("run")
     manager.install(development)
-    assert installed(prefix) == for_all("devel")
+    assert installed(prefix) == expected("devel")
     assert manager.faults() == ""
     assert (prefix / "cann/share/info/commlib/provenance.json").is_file()
     with pytest.raises(AssertionError, match="dependenc"):
@@ -180,14 +136,14 @@ def test_the_two_packages_give_the_incumbents_run_and_devel_trees(dist, manager)
 
 
 def test_an_upgrade_drops_old_files_and_keeps_an_edited_configurable_one(manager, tmp_path):
-    settings = manager.root / PREFIX / "cann/etc/a.ini"
+    settings, pattern = manager.root / PREFIX / "cann/etc/a.ini", f"*.{manager.suffix}"
 
     def install(version, name):
         leaves = [f'value="{name}"', 'value="a.ini" install_path="etc" configurable="true"']
         manifest = write(tmp_path / "b.xml", block(files(*leaves)))
         staged = write(stage(tmp_path / name, [name]) / "a.ini", version).parent
         options = [f"--format={manager.suffix}", f"--package-version={version}"]
-        manager.install(one(packaged(manifest, staged, tmp_path / version, *options), "*"))
+        manager.install(*packaged(manifest, staged, tmp_path / version, *options).glob(pattern))
 
     install("1.0.0-rc.1", "old")
     settings.chmod(0o644)
@@ -208,7 +164,7 @@ def test_names_stay_text(manager, tmp_path):
     command += [f"--format={manager.suffix}", "--staged", stage(tmp_path / "in", names)]
     tool("env", f"TMPDIR={scratch}", *command)
 
-    manager.install(one(tmp_path / "dist", "cann-my-lib*"))
+    manager.install(one(tmp_path / "dist", f"cann-my-lib*.{manager.suffix}"))
 
     assert [(manager.root / PREFIX / f"cann/{name}~").read_text() for name in names] == names
 
@@ -257,10 +213,10 @@ def test_an_image_replaces_its_former_self_and_no_other_folder(tmp_path):
     manifest = write(tmp_path / "b.xml", block(files('value="a"')))
     for content in ("first", "second"):
         staged = write(tmp_path / "in/a", content).parent
-        layout = one(packaged(manifest, staged, tmp_path, "--format=oci"), "*")
+        layout = one(packaged(manifest, staged, tmp_path, "--format=oci"), "*.oci")
     assert len(list(layout.glob("blobs/sha256/*"))) == 3
 
-    (layout / "oci-layout").unlink()
+    (layout / "index.json").write_text('{"manifests": []}')
     result = invoke("package", manifest, "--staged", staged, "--output", tmp_path, "--format=oci")
 
     assert "error[foreign-output]" in result.stderr
@@ -280,7 +236,7 @@ def test_two_builds_that_share_only_their_inputs_are_identical(epoch, tmp_path):
         tool("env", *env, "sh", "-c", script, sys.executable, EVERY_FORMAT, f"-j{jobs}")
 
     tool("diff", "-r", "--no-dereference", tmp_path / "one/build", tmp_path / "二/build")
-    assert len(list(tmp_path.glob("one/build/cpu/dist/*"))) == 7
+    assert len(list(tmp_path.glob("one/build/cpu/dist/*"))) == 10
     rpm = one(tmp_path, f"one/build/cpu/dist/*devel*.{HOST}.rpm")
     assert tool("rpm", "-qp", "--qf=%{BUILDTIME}", rpm) == (epoch or "315532800")
 

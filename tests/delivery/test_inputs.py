@@ -120,6 +120,8 @@ def test_a_library_cut_short_is_no_crash(errors, staged):
     [
         (lambda tree: (tree / "link").symlink_to("/etc"), "unsafe-path"),
         (lambda tree: (tree / "link").symlink_to("../../x"), "unsafe-path"),
+        (lambda tree: (tree / ".git").mkdir(), "private-file"),
+        (lambda tree: (tree / ".env.local").touch(), "private-file"),
         (lambda tree: os.mkfifo(tree / "pipe"), "unsupported"),
         (lambda tree: (tree / "a,b").touch(), "bad-name"),
         (lambda tree: (tree / os.fsdecode(b"\xff")).touch(), "bad-name"),
@@ -129,6 +131,34 @@ def test_what_a_directory_holds_is_checked_too(errors, staged, make, code):
     make(stage(staged / "tree", ["sound"]))
 
     assert errors('value="tree"') == [code]
+
+
+def test_a_private_file_ships_if_an_entry_names_it(errors, staged):
+    stage(staged, ["tree/.env"])
+
+    assert errors('value="tree"', 'value=".env" dst_path="tree" install_path="tree"') == []
+
+
+@pytest.mark.parametrize(
+    ("link", "target", "leaf"),
+    [
+        ("a", "../secrets/key", 'value="a"'),
+        ("folder", "../secrets", 'value="key" dst_path="folder"'),
+        ("tree/a", "../../secrets/key", 'value="tree" dereference="true"'),
+        ("tree/a", "/", 'value="tree" dereference="true"'),
+    ],
+)
+def test_no_link_is_followed_out_of_the_staging_tree(errors, staged, tmp_path, link, target, leaf):
+    stage(tmp_path, ["secrets/key", "in/tree/"])
+    (staged / link).symlink_to(target)
+
+    assert errors(leaf) == ["unsafe-path"]
+
+
+def test_a_link_inside_the_staging_tree_is_followed(errors, staged):
+    (stage(staged, ["liba.so.1"]) / "liba.so").symlink_to("liba.so.1")
+
+    assert errors('value="liba.so"') == []
 
 
 def test_a_file_found_in_a_directory_can_clash_with_a_listed_one(errors, staged):

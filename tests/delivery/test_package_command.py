@@ -99,15 +99,19 @@ def test_every_missing_file_is_reported_and_nothing_is_written(run, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("attribute", "options"), [('optional="true"', []), ("", ["--allow-missing"])]
+    ("attribute", "options", "note"),
+    [
+        ('optional="true"', [], "Left out 1 optional file: gone"),
+        ("", ["--allow-missing"], "Left out 1 file that nothing supplied: gone"),
+    ],
 )
-def test_a_file_left_out_is_named_and_takes_its_link_along(run, tmp_path, attribute, options):
+def test_a_file_left_out_is_named_and_takes_its_link_along(run, tmp_path, attribute, options, note):
     stage(tmp_path / "staged", ["here"])
     leaves = ['value="here"', f'value="gone" install_softlink="link" {attribute}']
 
     result = run(leaves, "--staged=staged", *options)
 
-    assert "Left out 1 file that nothing supplied: gone" in result.stdout
+    assert note in result.stdout
     assert "omitted=gone" in info(tmp_path / "out")
     assert {path.name for path in (tmp_path / "out/delivery/payload").iterdir()} == {
         "here",
@@ -145,7 +149,8 @@ def test_a_fault_stops_packaging_before_anything_is_built(run, tmp_path, leaf, o
         ["--format=tree,zip"],
         ["--package-version=1 $(id)"],
         ["--staged=.", "--delivery-dir=."],
-        ["--staged=.", "--soc=910"],
+        ["--with-kernels"],
+        ["--format=tree", "--sign=key"],
         ["--tag=nightly"],
         ["--map-source=a=b"],
         ["--source-root=.", "--map-source=a"],
@@ -161,7 +166,8 @@ def test_a_staged_package_has_canns_name_and_builds_nothing(run, tmp_path):
 
     run([f'value="{KERNEL}"'], *options, "--format=run")
 
-    assert set(contents(tmp_path / "out")) == {f"dist/cann-demo_9.2.rc1_linux-{OTHER_ARCH}.run"}
+    stem = f"dist/cann-demo_9.2.rc1_linux-{OTHER_ARCH}"
+    assert set(contents(tmp_path / "out")) == {f"{stem}.run", f"{stem}.cdx.json", "dist/SHA256SUMS"}
     assert not (tmp_path / "build").exists()
 
 
@@ -232,7 +238,7 @@ def test_a_built_kernel_wins_and_marks_the_package_even_when_staged_later(run, t
 def test_a_limit_that_kernels_share_is_stated_once(run, tmp_path):
     result = run(['value="hccl_aiv_broadcast_op.o"', 'value="hccl_aiv_all_gather_op.o"'])
 
-    assert result.stdout.count("AIV_ONLY") == 1, result.stderr
+    assert "Its kernels have 1 limit" in result.stdout, result.stderr
     [limit] = [line for line in info(tmp_path / "out") if line.startswith("limit=")]
     assert "AIV_ONLY" in limit
 
@@ -255,16 +261,14 @@ def test_a_device_package_refuses_a_staged_cpu_object(run, tmp_path):
     assert not (tmp_path / "out").exists()
 
 
-@pytest.mark.parametrize(
-    ("backend", "start"), [("cann", "Limit: Collectives"), ("cpu", "Limit: If hccl-build compiled")]
-)
-def test_a_device_package_says_which_paths_trap(run, tmp_path, backend, start):
+@pytest.mark.parametrize(("backend", "are_ours"), [("cann", True), ("cpu", False)])
+def test_only_a_package_of_our_kernels_states_their_limits(run, tmp_path, backend, are_ours):
     stage(tmp_path / "in", ["hccl_aiv_broadcast_op.o"])
 
     summary = run(['value="hccl_aiv_broadcast_op.o"'], "--staged=in", f"--backend={backend}").stdout
 
-    assert start in summary
-    assert "a reduce-scatter across 910B servers traps" in " ".join(summary.split())
+    assert ("limit" in summary) == are_ours
+    assert any(line.startswith("limit=") for line in info(tmp_path / "out")) == are_ours
     assert "CPU objects" not in summary
 
 

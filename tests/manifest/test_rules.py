@@ -157,6 +157,11 @@ RULES = {
         folder('value="real" install_softlink="link"', f'value="{top}/a"')
         for top in ("link", "real")
     ],
+    "ambiguous-file": [
+        given(file('value="a"'), "--delivery-dir", {"one/a": "1", "two/a": other})
+        for other in ("2", "1")
+    ],
+    "private-file": [staged(file('value="d"'), {f"d/{name}": ""}) for name in (".env", ".envoy")],
     "redundant-type": [
         file(f'value="a" install_type="{types}"') for types in ("run;devel;docker", "run;devel")
     ],

@@ -27,6 +27,7 @@ def public_folder():
 
 def package(manifest, staged, output, *options):
     """Packages staged files where any user can read them. Returns the tree's installer."""
+    options = ["--package-version=1.0", *options]  # The last one counts.
     result = invoke("package", manifest, "--staged", staged, "--output", output, *options)
     assert result.exit_code == 0, result.stderr
     subprocess.run(["chmod", "-R", "a+rX", output], check=True)
@@ -39,7 +40,7 @@ def make_package(folder, name, body, contents, *options):
         write(folder / "staged" / path, content)
     manifest = write(folder / f"{name}.xml", block(body, name=name))
     package(manifest, folder / "staged", folder / "out", *options)
-    [run_file] = (folder / "out/dist").iterdir()
+    [run_file] = folder.glob("out/dist/*.run")
     return run_file
 
 
@@ -82,7 +83,7 @@ class User:
 
     def must(self, *command, **options):
         result = self.run(*command, **options)
-        assert (result.returncode, result.stderr) == (0, "")
+        assert (result.returncode, result.stderr) == (0, ""), result.stderr
         return result.stdout
 
     def does(self, script):

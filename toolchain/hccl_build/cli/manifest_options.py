@@ -14,11 +14,15 @@ from hccl_build.manifest.plan import Arch, TargetRequest
 from hccl_build.manifest.values import BadValueError, parse_name_part
 
 staged_option = click.option(
-    "--staged", type=existing_folder, help="Holds every file, under its dst_path."
+    "--staged",
+    type=existing_folder,
+    help="Holds every file under its dst_path, or is an installed CANN.",
 )
 
 
-def target_options(default_arch: str = "this machine's") -> Callable[[Callback], Callback]:
+def target_options(
+    default_arch: str = "the staged tree's, or this machine's",
+) -> Callable[[Callback], Callback]:
     """Adds the options that a manifest's variables depend on. The command gets them as `target`."""
 
     def decorate(callback: Callback) -> Callback:
@@ -29,9 +33,9 @@ def target_options(default_arch: str = "this machine's") -> Callable[[Callback],
         )
         @click.option(
             "--package-version",
-            callback=_version,
+            callback=name_part,
             metavar="V",
-            help="The package's version.  [default: a staged version.info's, or hccl-build's]",
+            help="The package's version.  [default: the one in the product's version.info]",
         )
         @click.option(
             "--tag",
@@ -68,29 +72,39 @@ def supply_options(callback: Callback) -> Callback:
         help="Replace FROM at the start of a src_path. May be repeated, also for one FROM.",
     )
     @click.option(
-        "--delivery-dir", type=existing_folder, help='Holds the "delivery" files, by name.'
+        "--delivery-dir",
+        type=existing_folder,
+        help='Holds the "delivery" files, by name, at any depth.',
     )
     @staged_option
+    @click.option(
+        "--with-kernels", is_flag=True, help="Build the kernels, and take the rest from --staged."
+    )
     @wraps(callback)
     def with_supplies(
         source_root: Path | None,
         map_source: dict[PurePosixPath, list[PurePosixPath]],
         delivery_dir: Path | None,
         staged: Path | None,
+        with_kernels: bool,
         **others: Any,
     ) -> None:
         if staged and (source_root or delivery_dir):
             raise click.UsageError(
-                "--staged cannot be combined with --source-root or --delivery-dir"
+                "--staged cannot be combined with --source-root or --delivery-dir; "
+                "to build the kernels, add --with-kernels"
             )
+        if with_kernels and not staged:
+            raise click.UsageError("--with-kernels needs --staged")
         if map_source and not source_root:
             raise click.UsageError("--map-source needs --source-root")
-        callback(supplies=Supplies(staged, source_root, map_source, delivery_dir), **others)
+        supplies = Supplies(staged, source_root, map_source, delivery_dir, with_kernels)
+        callback(supplies=supplies, **others)
 
     return with_supplies
 
 
-def _version(_: click.Context, __: click.Parameter, text: str | None) -> str | None:
+def name_part(_: click.Context, __: click.Parameter, text: str | None) -> str | None:
     try:
         return None if text is None else parse_name_part(text)
     except BadValueError as error:

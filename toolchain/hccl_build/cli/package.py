@@ -1,14 +1,16 @@
 """The commands that write packages and install them."""
 
+import json
 import os
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from hccl_build.cli.manifest_options import supply_options, target_options
+from hccl_build.cli.manifest_options import name_part, supply_options, target_options
 from hccl_build.cli.options import (
     existing_file,
     existing_folder,
@@ -23,9 +25,10 @@ from hccl_build.workspace import Workspace
 
 if TYPE_CHECKING:
     from hccl_build.delivery.package import Package
-    from hccl_build.pipeline.package import WrittenPackage
+    from hccl_build.delivery.publish import Published
 
 SUMMARY_WIDTH = 100
+NAMES_SHOWN = 3
 VERIFICATION_NOTES = {
     "objects": "Verified: its objects passed on the CPU model.",
     "sources": "Verified: the sources of its objects passed on the CPU model.",
@@ -58,25 +61,59 @@ def _formats(_: click.Context, __: click.Parameter, text: str) -> tuple[Format, 
 )
 @target_options()
 @supply_options
-@click.option("--soc", metavar="NAME", help="Of the kernels, only those that this chip loads.")
+@click.option(
+    "--soc",
+    metavar="NAME",
+    callback=name_part,
+    help="Of the kernels, only those that this chip loads. It replaces a chip in the name.",
+)
+@click.option(
+    "--chip-name", metavar="NAME", callback=name_part, help="The chip in the package's name."
+)
 @click.option("--allow-missing", is_flag=True, help="Leave out mandatory files that are missing.")
+@click.option(
+    "--prefix",
+    metavar="P",
+    default="",
+    help="deb, rpm and oci install into P/cann.  [default: /usr/local/Ascend]",
+)
+@click.option("--maintainer", metavar="'NAME <EMAIL>'", default="", help="Who releases it.")
+@click.option("--license", metavar="SPDX", default="", help="Its licence.")
+@click.option("--url", metavar="URL", default="", help="Its home page.")
+@click.option(
+    "--shared-block",
+    "shared_blocks",
+    metavar="NAME",
+    multiple=True,
+    help="A block that other products' deb or rpm packages hold too. May be repeated.",
+)
+@click.option(
+    "--sign", "signing_key", metavar="KEY", help="Sign SHA256SUMS and each rpm with this gpg key."
+)
+@click.option("--json", "as_json", is_flag=True, help="Describe the package as JSON.")
 @verify_option
 @ignore_option
 @workspace_options
-def package_command(workspace: Workspace, **options: Any) -> None:
+def package_command(workspace: Workspace, as_json: bool, **options: Any) -> None:
     """Write the delivery tree and packages.
 
     MANIFEST is a product or a bare block. The default is hcomm-cpu, or hcomm with --backend cann.
-    Kernels are built and verified first. With --staged, nothing is built. SOURCE_DATE_EPOCH dates
-    the files in a package.
+    Kernels are built and verified first. --staged builds nothing, unless --with-kernels is given.
+    SOURCE_DATE_EPOCH dates the files in a package.
     """
     from hccl_build.cli.stages import run_stages
+    from hccl_build.delivery.package import Publisher
     from hccl_build.pipeline.package import PackageRequest
 
-    request = PackageRequest(**options)
-    if request.soc and request.supplies.staged:
-        raise click.UsageError("--soc chooses what is built, and --staged builds nothing")
-    print_package_summary(run_stages(workspace, request))
+    publisher = Publisher(**{key.name: options.pop(key.name) for key in fields(Publisher)})
+    request = PackageRequest(publisher=publisher, **options)
+    if request.signing_key and set(request.formats) == {Format.TREE}:
+        raise click.UsageError("--sign signs what is in dist/, so it needs another --format")
+    published = run_stages(workspace, request)
+    if as_json:
+        click.echo(json.dumps(_as_json(published), indent=2))
+    else:
+        print_package_summary(published)
 
 
 @click.command("install", context_settings={"ignore_unknown_options": True})
@@ -104,7 +141,7 @@ def install_command(
     os.execv("/bin/sh", ["sh", str(installer_path(workspace, output)), *arguments])
 
 
-def print_package_summary(written: "WrittenPackage") -> None:
+def print_package_summary(written: "Published") -> None:
     package = written.package
     target, files = package.plan.target, counted(package.file_count, "file")
     click.echo(f"package: {package.name} {target.version} for {target.arch}, {files}")
@@ -130,11 +167,47 @@ def _notes(package: "Package") -> Iterator[str]:
         yield VERIFICATION_NOTES[package.build.verified]
     if package.socs:
         yield f"SoCs: {', '.join(package.socs)}"
-    for limit in package.limits:
-        yield f"Limit: {limit}"
-    if displaced := package.displaced:
-        names = ", ".join(displaced)
-        yield f"Built in place of {counted(len(displaced), 'supplied file')}: {names}"
-    if omitted := package.omitted:
-        names = ", ".join(file.name for file in omitted)
-        yield f"Left out {counted(len(omitted), 'file')} that nothing supplied: {names}"
+    if package.limits:
+        yield f"Its kernels have {counted(len(package.limits), 'limit')}, stated in package.info."
+    mandatory = [file.name for file in package.omitted if not file.optional]
+    optional = [file.name for file in package.omitted if file.optional]
+    lists = [
+        ("Built in place of {}", "supplied file", package.displaced),
+        ("Unpacked {} for Python", "wheel", [wheel.name for wheel in package.wheels]),
+        ("Left out {} that nothing supplied", "file", mandatory),
+        ("Left out {}", "optional file", optional),
+        ("Dropped {} that no entry lists", "staged file", package.payload.dropped),
+        ("Our installer will not run {} of the product's own", "script", package.payload.hooks),
+    ]
+    for text, noun, names in lists:
+        if names:
+            yield f"{text.format(counted(len(names), noun))}: {_first_few(names)}"
+
+
+def _first_few(names: Sequence[str]) -> str:
+    rest = f" and {len(names) - NAMES_SHOWN} more" if len(names) > NAMES_SHOWN else ""
+    return click.format_filename(", ".join(names[:NAMES_SHOWN]) + rest)
+
+
+def _as_json(published: "Published") -> dict[str, object]:
+    package = published.package
+    return {
+        "name": package.name,
+        "full_name": package.full_name,
+        "version": package.plan.target.version,
+        "arch": package.plan.target.arch,
+        "files": package.file_count,
+        "outputs": [
+            {"path": str(path), "sha256": published.digests.get(path)} for path in published.paths
+        ],
+        "cpu_objects": package.cpu_objects,
+        "verified": package.build and package.build.verified,
+        "socs": package.socs,
+        "limits": package.limits,
+        "requires": {each.name: each.versions for each in package.requirements},
+        "wheels": {wheel.name: wheel.version for wheel in package.wheels},
+        "displaced": package.displaced,
+        "omitted": [{"path": file.path, "optional": file.optional} for file in package.omitted],
+        "dropped": package.payload.dropped,
+        "hooks": package.payload.hooks,
+    }

@@ -7,8 +7,9 @@ from hccl_build.cli.manifests import print_validation
 from hccl_build.cli.terminal import counted
 from hccl_build.cli.verify import print_verification
 from hccl_build.compile.build import BuildResult
+from hccl_build.delivery.publish import Published
 from hccl_build.pipeline.gate import Verdict, ship
-from hccl_build.pipeline.package import PackageRequest, WrittenPackage
+from hccl_build.pipeline.package import PackageRequest
 from hccl_build.pipeline.validate import Validation
 from hccl_build.pipeline.verify import VerifyRequest
 from hccl_build.workspace import Workspace
@@ -16,7 +17,7 @@ from hccl_build.workspace import Workspace
 
 def run_stages(
     workspace: Workspace, request: PackageRequest, *, everything: bool = False
-) -> WrittenPackage:
+) -> Published:
     """Exits with status 1 if a stage fails. Without `everything`, success prints nothing."""
     for result in ship(workspace, request, everything=everything):
         match result:
@@ -26,7 +27,7 @@ def run_stages(
                 print_build_summary(workspace, result)
             case Verdict() if everything or not result.passed:
                 _print_verdict(workspace, result)
-            case WrittenPackage():
+            case Published():
                 return result
     click.echo("package: nothing was written, because a kernel failed verification", err=True)
     raise click.exceptions.Exit(1)

@@ -5,9 +5,11 @@ import posixpath
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from hccl_build.delivery.payload import Provision
-from hccl_build.manifest.plan import Kind, Plan, PlannedEntry, parents
-from hccl_build.manifest.values import INSTALLING_USER, split_list
+from hccl_build.delivery.payload import Node, Payload, Provision
+from hccl_build.diagnostics import Diagnostic
+from hccl_build.manifest.plan import Kind, Plan, PlannedEntry, PlannedFile, parents
+from hccl_build.manifest.rules import finding
+from hccl_build.manifest.values import INSTALLING_USER, BadValueError, check_listable, split_list
 
 NONE = "NA"
 # The install types that make is_in_docker true, by the package's name.
@@ -20,7 +22,7 @@ DOCKER_TYPES = {
 }
 
 
-class Row(NamedTuple):
+class FileListRow(NamedTuple):
     """The columns, in order."""
 
     module: str = NONE
@@ -45,7 +47,32 @@ class Row(NamedTuple):
         return [] if self.softlink == NONE else split_list(self.softlink)
 
 
-def list_for_cann(plan: Plan, provisions: Sequence[Provision]) -> list[Row]:
+def listed_provisions(payload: Payload) -> list[Provision]:
+    """A mandatory file is listed even if it is missing."""
+    return [
+        each
+        for each in payload.provisions
+        if each.nodes or each.place is None or not (each.file.optional or each.file.wildcard)
+    ]
+
+
+def unlistable(provisions: Iterable[Provision]) -> Iterator[Diagnostic]:
+    for provision in provisions:
+        file, nodes = provision.file, provision.nodes
+        if not nodes and (file.wildcard or file.configurable):
+            needed = "matches" if file.wildcard else "SHA-256"
+            message = f'the file list needs the {needed} of "{file.name}"'
+            yield finding(
+                "needs-staged", file.origin, message, "give a --staged folder that has it"
+            )
+        for node in nodes[:1] if file.entity else nodes:
+            try:
+                check_listable(node.path)
+            except BadValueError as error:
+                yield error.at(file.origin)
+
+
+def list_for_cann(plan: Plan, provisions: Sequence[Provision]) -> list[FileListRow]:
     """`provisions` are the files to list, whether they were found or not."""
     settings = plan.settings
     moved = [each for each in provisions if _moves(each, plan)]
@@ -61,13 +88,13 @@ def list_for_cann(plan: Plan, provisions: Sequence[Provision]) -> list[Row]:
         *_content_rows(plan, provisions),
     ]
     if settings.parallel or settings.use_move:
-        trees = {_as_written(file, file.path) for file, _, _ in filter(_is_expanded, provisions)}
+        trees = {_as_written(file, file.path) for file, _ in _trees(provisions)}
         copies = [row for row in rows if row.operation == "copy"]
         rows = [row for row in rows if row.operation != "copy"]
         rows += _folded(copies, trees)
 
     record = f"{settings.info_folder}/RECORD"
-    last = Row(
+    last = FileListRow(
         relative_path_in_pkg=record,
         relative_install_path=record,
         permission="550",
@@ -78,12 +105,12 @@ def list_for_cann(plan: Plan, provisions: Sequence[Provision]) -> list[Row]:
     return [*rows, last]
 
 
-def format_file_list(rows: Sequence[Row]) -> bytes:
-    header = ",".join(Row._fields).replace("owner_group", "owner:group")
+def format_file_list(rows: Sequence[FileListRow]) -> bytes:
+    header = ",".join(FileListRow._fields).replace("owner_group", "owner:group")
     return _lines([header, *map(",".join, rows)])
 
 
-def format_record(rows: Sequence[Row]) -> bytes:
+def format_record(rows: Sequence[FileListRow]) -> bytes:
     paths = []
     for row in rows[:-1]:  # The last is RECORD itself.
         if row.operation != "mkdir":
@@ -92,11 +119,11 @@ def format_record(rows: Sequence[Row]) -> bytes:
     return _lines(dict.fromkeys(paths))
 
 
-def _row(plan: Plan, entry: PlannedEntry, operation: str, path: str) -> Row:
+def _row(plan: Plan, entry: PlannedEntry, operation: str, path: str) -> FileListRow:
     written = entry.written
     install_type = written.get("install_type", NONE)
     docker_types = DOCKER_TYPES.get(plan.settings.func_name, USUAL_DOCKER_TYPES)
-    return Row(
+    return FileListRow(
         module=written.get("module") or NONE,
         operation=operation,
         relative_install_path=path,
@@ -114,15 +141,15 @@ def _row(plan: Plan, entry: PlannedEntry, operation: str, path: str) -> Row:
 
 def _placed_row(
     plan: Plan, entry: PlannedEntry, staged_folder: str, operation: str = "copy"
-) -> Row:
+) -> FileListRow:
     if entry.written.get("entity") == "true":
         operation = "copy_entity"
     row = _row(plan, entry, operation, _as_written(entry, entry.path))
     return row._replace(relative_path_in_pkg=posixpath.join(staged_folder, entry.name))
 
 
-def _file_row(plan: Plan, provision: Provision, operation: str) -> Row:
-    file, _, nodes = provision
+def _file_row(plan: Plan, provision: Provision, operation: str) -> FileListRow:
+    file, nodes = provision.file, provision.nodes
     row = _placed_row(plan, file, file.staged_folder, operation)
     if file.configurable and nodes and nodes[0].source.is_file():
         with nodes[0].source.open("rb") as source:
@@ -130,33 +157,33 @@ def _file_row(plan: Plan, provision: Provision, operation: str) -> Row:
     return row
 
 
-def _directory_rows(plan: Plan, provisions: Sequence[Provision]) -> Iterable[Row]:
+def _directory_rows(plan: Plan, provisions: Sequence[Provision]) -> Iterable[FileListRow]:
     """Each document's declared directories, then those of its trees; repeats merge within it."""
     rows = [
         (each.document, _row(plan, each, "mkdir", each.written["value"]))
         for each in plan.directories
     ]
-    for file, _, nodes in filter(_is_expanded, provisions):
+    for file, nodes in _trees(provisions):
         for node in (node for node in nodes if node.kind is Kind.DIRECTORY):
             row = _row(plan, file, "mkdir", _as_written(file, node.path))
             mode = file.written.get("subdir_mod", row.permission)
             row = row._replace(module=file.written["value"], permission=mode, softlink=NONE)
             rows.append((file.document, row))
-    first: dict[tuple[int, str], Row] = {}
+    first: dict[tuple[int, str], FileListRow] = {}
     for document, row in sorted(rows, key=lambda pair: pair[0]):
         first.setdefault((document, row.relative_install_path), row)
     return first.values()
 
 
-def _content_rows(plan: Plan, provisions: Sequence[Provision]) -> Iterator[Row]:
-    for file, _, nodes in filter(_is_expanded, provisions):
+def _content_rows(plan: Plan, provisions: Sequence[Provision]) -> Iterator[FileListRow]:
+    for file, nodes in _trees(provisions):
         for node in (node for node in nodes if node.kind is not Kind.DIRECTORY):
             row = _row(plan, file, "del", _as_written(file, node.path))
             # CANN repeats a tree's links for each file in it.
             yield row._replace(softlink=NONE) if node.source.is_dir() else row
 
 
-def _with_common_paths(rows: Sequence[Row], common: str) -> Iterator[Row]:
+def _with_common_paths(rows: Sequence[FileListRow], common: str) -> Iterator[FileListRow]:
     outside_folders = {
         folder
         for row in rows
@@ -173,7 +200,7 @@ def _with_common_paths(rows: Sequence[Row], common: str) -> Iterator[Row]:
             yield row
 
 
-def _folded(copies: Iterable[Row], trees: set[str]) -> Iterator[Row]:
+def _folded(copies: Iterable[FileListRow], trees: set[str]) -> Iterator[FileListRow]:
     """Sorted. What the row before already copies is only listed for removal."""
     kept, kept_path = None, None
     for row in sorted(copies, key=lambda row: row.relative_install_path):
@@ -188,8 +215,12 @@ def _folded(copies: Iterable[Row], trees: set[str]) -> Iterator[Row]:
             yield row
 
 
+def _trees(provisions: Iterable[Provision]) -> list[tuple[PlannedFile, Sequence[Node]]]:
+    return [(each.file, each.nodes) for each in provisions if _is_expanded(each)]
+
+
 def _is_expanded(provision: Provision) -> bool:
-    file, _, nodes = provision
+    file, nodes = provision.file, provision.nodes
     return bool(nodes) and nodes[0].kind is Kind.DIRECTORY and not file.entity
 
 

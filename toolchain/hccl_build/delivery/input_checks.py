@@ -1,5 +1,6 @@
 """Faults that show only when a plan is held against its files."""
 
+import filecmp
 import posixpath
 import re
 from collections import defaultdict
@@ -8,13 +9,14 @@ from functools import cache
 from pathlib import Path, PurePosixPath
 from statistics import mode
 
-from hccl_build.delivery.disk_names import from_disk
 from hccl_build.delivery.payload import Node, Payload, Provision
 from hccl_build.delivery.supplies import Supplies, files_under
 from hccl_build.diagnostics import Diagnostic, did_you_mean
 from hccl_build.manifest import values
 from hccl_build.manifest.plan import CopyType, Kind, Plan, PlannedFile
 from hccl_build.manifest.rules import finding
+
+PRIVATE_NAME = re.compile(r"\.git|\.env(\..+)?")
 
 
 def check_inputs(payload: Payload, supplies: Supplies) -> Iterator[Diagnostic]:
@@ -26,16 +28,18 @@ def check_inputs(payload: Payload, supplies: Supplies) -> Iterator[Diagnostic]:
         yield from _unused_root(payload, supplies)
     for node in payload.nodes:
         yield from _unfit(node)
-    if supplies.staged:
-        yield from _unlisted_files(payload, supplies.staged)
-    elif supplies.delivery_dir:
-        yield from _ambiguous_sources(payload, supplies.delivery_dir)
+        yield from _leaks(node, supplies)
+    for name in payload.dropped:
+        message = f'"{name}" is staged, but no entry lists it'
+        yield finding("unlisted-file", payload.plan.origin, message, "list it, or stop staging it")
+    if supplies.delivery_dir:
+        yield from _ambiguous_sources(payload, supplies)
 
 
 def unprovided(payload: Payload) -> Iterator[Diagnostic]:
     """The mandatory entries for which no folder was given."""
-    for file, place, _ in payload.absent:
-        if place is None and not file.optional:
+    for file in (each.file for each in payload.absent if each.place is None):
+        if not file.optional:
             option = "--source-root" if file.copy_type is CopyType.SOURCE else "--delivery-dir"
             remedy = f"give {option}, or leave it out with --allow-missing"
             yield finding("missing-file", file.origin, f'nothing provides "{file.name}"', remedy)
@@ -68,12 +72,13 @@ def _missing_files(payload: Payload, supplies: Supplies) -> Iterator[Diagnostic]
             found[path.name].append(str(path.parent.relative_to(top)))
         return found
 
-    for file, place, _ in payload.absent:
+    for each in payload.absent:
+        file, place = each.file, each.place
         from_source = file.copy_type is CopyType.SOURCE and supplies.source_root
         if place is None or (file.optional and (file.wildcard or not from_source)):
             continue
         if file.wildcard:
-            remedy = "mend the pattern, or make the entry optional"
+            remedy = "fix the pattern, or make the entry optional"
             yield finding("unmatched-wildcard", file.origin, f"nothing matches {place}", remedy)
             continue
         top = from_source or supplies.staged or place.parent
@@ -137,30 +142,42 @@ def _unfit(node: Node) -> Iterator[Diagnostic]:
             yield finding("unsupported", file.origin, message, "list its files one by one")
 
 
-def _unlisted_files(payload: Payload, staged: Path) -> Iterator[Diagnostic]:
-    plan = payload.plan
-    if not plan.complete:
-        return
-    used = {node.source for provision in payload.provisions for node in provision.nodes}
-    # CANN's packager leaves these in a staging tree.
-    made = {link for entry in plan.entries for link in entry.links}
-    made |= {posixpath.join(file.written["dst_path"], file.name) for file in plan.generated}
-    made |= {f"{plan.settings.info_folder}/{name}" for name in ("RECORD", "version.info")}
-    for path in files_under(staged):
-        name = from_disk(str(path.relative_to(staged)))
-        if path not in used and name not in made and not plan.settings.is_script(name):
-            message = f'"{name}" is staged, but no entry lists it'
-            yield finding("unlisted-file", plan.origin, message, "list it, or stop staging it")
+def _leaks(node: Node, supplies: Supplies) -> Iterator[Diagnostic]:
+    """Files that the user would not expect to ship."""
+    file, is_root = node.file, node.path == node.file.path
+    if not is_root and PRIVATE_NAME.fullmatch(node.source.name):
+        message = f'{node.source} would ship as a part of "{file.name}", and may hold secrets'
+        yield finding("private-file", file.origin, message, "remove it, or give it a <file> entry")
+    # Only an entry itself can lie behind a linked folder: a tree is not followed out.
+    is_supplied = not is_root or node.source == supplies.place_of(file)
+    is_followed = node.kind is not Kind.LINK and (is_root or node.source.is_symlink())
+    if is_followed and is_supplied and not supplies.holds(file, node.source):
+        message = (
+            f"{node.source} leads out of the folder that was given, to {node.source.resolve()}"
+        )
+        yield finding("unsafe-path", file.origin, message, "put the file itself there")
 
 
-def _ambiguous_sources(payload: Payload, delivery_dir: Path) -> Iterator[Diagnostic]:
+def _ambiguous_sources(payload: Payload, supplies: Supplies) -> Iterator[Diagnostic]:
     def meant(provision: Provision) -> tuple[str, str]:
         return provision.file.source_folder, provision.file.written["value"]
 
     users: dict[Path, Provision] = {}
     for each in payload.provisions:
-        if each.nodes and each.place and each.place.parent == delivery_dir:
-            first = users.setdefault(each.place, each)
-            if meant(first) != meant(each):
-                message = f"{each.place} also stands for another file, at {first.file.origin}"
-                yield finding("ambiguous-source", each.file.origin, message, "use --staged")
+        file, place = each.file, each.place
+        is_delivered = file.copy_type is CopyType.DELIVERY and place == supplies.place_of(file)
+        if not (each.nodes and place and is_delivered):
+            continue
+        first = users.setdefault(place, each)
+        if meant(first) != meant(each):
+            message = f"{place} also stands for another file, at {first.file.origin}"
+            yield finding("ambiguous-source", file.origin, message, "use --staged")
+        for rival in supplies.delivered.get(place.name, []):
+            if rival.exists() and not (rival.samefile(place) or filecmp.cmp(rival, place, False)):
+                # The one at the top wins, which is how the user decides.
+                at_top = place.parent == supplies.delivery_dir
+                message = f'both {place} and {rival} match "{file.source_name}", and they differ'
+                remedy = f"remove one, or put the right one directly in {supplies.delivery_dir}"
+                code = "ambiguous-source" if at_top else "ambiguous-file"
+                yield finding(code, file.origin, message, remedy)
+                break

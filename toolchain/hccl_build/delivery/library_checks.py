@@ -3,7 +3,7 @@
 import posixpath
 from collections.abc import Iterator
 
-from hccl_build.delivery.elf import read_library
+from hccl_build.delivery.elf import read_binary
 from hccl_build.delivery.payload import Payload
 from hccl_build.delivery.supplies import Supplies, files_under
 from hccl_build.diagnostics import Diagnostic
@@ -17,7 +17,7 @@ def check_libraries(payload: Payload, supplies: Supplies) -> Iterator[Diagnostic
     unshipped = _unshipped_names(payload, supplies)
     for node in payload.nodes:
         named_so = node.kind is Kind.FILE and SHARED_LIBRARY.search(node.path)
-        if not (named_so and node.source.is_file() and (library := read_library(node.source))):
+        if not (named_so and node.source.is_file() and (library := read_binary(node.source))):
             continue
         origin = node.file.origin
         if library.machine != arch and _is_for_host(node.path, arch):
@@ -32,11 +32,12 @@ def check_libraries(payload: Payload, supplies: Supplies) -> Iterator[Diagnostic
 
 def _unshipped_names(payload: Payload, supplies: Supplies) -> set[str]:
     """A library is the product's if its manifest lists it or its inputs hold it."""
-    top = supplies.staged or supplies.delivery_dir
+    top = None if supplies.installed else supplies.staged or supplies.delivery_dir
     own = {path.name for path in files_under(top)} if top else set()
     shipped = {node.path for node in payload.nodes}
-    for file, place, nodes in payload.provisions:
-        if nodes or place is None:
+    for provision in payload.provisions:
+        file = provision.file
+        if provision.nodes or provision.place is None:
             shipped.update([file.path, *file.links])
         else:
             own.update(map(posixpath.basename, [file.path, *file.links]))

@@ -2,13 +2,16 @@
 
 import posixpath
 from collections.abc import Iterator
-from pathlib import Path
-from typing import NamedTuple
+from dataclasses import dataclass, field, replace
+from functools import partial
 
 from hccl_build.delivery.package import INSTALLER_PARTS, Package
 from hccl_build.delivery.payload import Node
-from hccl_build.delivery.records import EXECUTE, generate, list_records
+from hccl_build.delivery.records import EXECUTE, READ, generate, list_records
+from hccl_build.delivery.writers.members import Content
+from hccl_build.diagnostics import UserError
 from hccl_build.manifest.plan import InstallType, Kind, PlannedEntry, parents
+from hccl_build.manifest.rules import finding
 from hccl_build.project import Project
 
 UNDECLARED_DIRECTORY_MODE = 0o755
@@ -20,38 +23,47 @@ COMMON_LINKS = ("bin", "conf", "devlib", "include", "lib64", "pkg_inc")
 COMMON_BLOCK = "EngineeringCommon"
 
 
-class Row(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class ListedPath:
     kind: Kind
     path: str
     mode: int
     install_types: frozenset[InstallType]
-    content: Path | bytes = b""  # Of a file.
+    content: Content = field(default_factory=lambda: Content(b""))  # Of a file.
     target: str = ""  # Of a link, relative to its folder.
     block: str = ""  # Under which CANN's package database counts its owners.
 
+    @property
+    def is_generic_set_env(self) -> bool:
+        return self.path == SET_ENV and not self.block
 
-def list_rows(package: Package, project: Project) -> list[Row]:
-    declared = list(_declared_rows(package, project))
+
+def list_paths(package: Package, project: Project) -> list[ListedPath]:
+    declared = list(_declared(package, project))
     # Of a path's declarations, the first gives the mode. It is installed whenever one of them, or
     # anything inside it, is.
-    rows = {row.path: row for row in reversed(declared)}
-    for row in declared:
-        for path in [row.path, *parents(row.path)]:
-            held = rows.get(path) or Row(
+    listing = {each.path: each for each in reversed(declared)}
+    for each in declared:
+        for path in [each.path, *parents(each.path)]:
+            held = listing.get(path) or ListedPath(
                 Kind.DIRECTORY, path, UNDECLARED_DIRECTORY_MODE, frozenset()
             )
-            if not row.install_types <= held.install_types:
-                rows[path] = held._replace(install_types=held.install_types | row.install_types)
-    return sorted(rows.values(), key=lambda row: row.path.split("/"))
+            if path != each.path and held.kind is not Kind.DIRECTORY:  # Only a wheel gets this far.
+                message = f'"{each.path}" lies under the {held.kind} "{path}"'
+                raise UserError(finding("not-a-directory", None, message, "move one of them"))
+            if not each.install_types <= held.install_types:
+                listing[path] = replace(held, install_types=held.install_types | each.install_types)
+    return sorted(listing.values(), key=lambda each: each.path.split("/"))
 
 
-def _declared_rows(package: Package, project: Project) -> Iterator[Row]:
+def _declared(package: Package, project: Project) -> Iterator[ListedPath]:
     plan, payload = package.plan, package.payload
-    yield from (_row(Kind.DIRECTORY, directory) for directory in plan.directories)
-    yield from map(_node_row, payload.nodes)
+    for directory in plan.directories:
+        yield _listed(Kind.DIRECTORY, directory)
+    yield from map(_listed_node, payload.nodes)
     for file in plan.generated:
         if not plan.settings.is_script(file.path):
-            yield _row(Kind.FILE, file)._replace(content=generate(file, project))
+            yield replace(_listed(Kind.FILE, file), content=Content(generate(file, project)))
 
     found = [node.file for node in payload.nodes if node.path == node.file.path]
     for entry in [*plan.directories, *found, *plan.generated]:
@@ -59,32 +71,42 @@ def _declared_rows(package: Package, project: Project) -> Iterator[Row]:
             target = posixpath.relpath(f"/{entry.path}", f"/{posixpath.dirname(link)}")
             is_common = link in COMMON_LINKS and target == f"{plan.target.arch}-linux/{link}"
             block = COMMON_BLOCK if is_common else entry.block
-            yield Row(Kind.LINK, link, LINK_MODE, entry.install_types, target=target, block=block)
+            yield ListedPath(
+                Kind.LINK, link, LINK_MODE, entry.install_types, target=target, block=block
+            )
+
+    for node in (node for wheel in package.wheels for node in wheel.nodes):
+        mode = EXECUTE if node.source.stat().st_mode & 0o111 else READ
+        yield replace(_listed_node(node), mode=mode)
 
     # Last, so that a supplied version.info or set_env.sh wins.
     every_type = frozenset(InstallType)
     set_env = project.files("packaging", SET_ENV_SOURCE)[SET_ENV_SOURCE]
-    yield Row(Kind.FILE, SET_ENV, EXECUTE, every_type, set_env)
+    yield ListedPath(Kind.FILE, SET_ENV, EXECUTE, every_type, Content(set_env))
     modes = {file.path: file.mode for file in plan.files}
-    for name, mode, content in list_records(package, project):
-        path = f"{plan.settings.info_folder}/{name}"
+    for record in list_records(package, project):
+        path, mode = f"{plan.settings.info_folder}/{record.name}", record.mode
         if not plan.settings.is_script(path):
             mode = modes.get(path) or mode  # An entry that we stand in for keeps its mode.
-        yield Row(Kind.FILE, path, mode, every_type, content, block=plan.settings.share_info_name)
+        block = plan.settings.share_info_name
+        yield ListedPath(Kind.FILE, path, mode, every_type, Content(record.content), block=block)
 
 
-def _row(kind: Kind, entry: PlannedEntry) -> Row:
-    return Row(kind, entry.path, entry.mode or 0, entry.install_types, block=entry.block)
+def _listed(kind: Kind, entry: PlannedEntry) -> ListedPath:
+    return ListedPath(kind, entry.path, entry.mode or 0, entry.install_types, block=entry.block)
 
 
-def _node_row(node: Node) -> Row:
-    row = _row(node.kind, node.file)._replace(path=node.path)
+def _listed_node(node: Node) -> ListedPath:
+    file, mode = node.file, node.file.mode or 0
+    listed = partial(
+        ListedPath, node.kind, node.path, install_types=file.install_types, block=file.block
+    )
     match node.kind:
         case Kind.FILE:
-            return row._replace(content=node.source)
+            return listed(mode, content=Content(node.source))
         case Kind.LINK:
-            return row._replace(mode=LINK_MODE, target=node.target)
+            return listed(LINK_MODE, target=node.target)
         case Kind.DIRECTORY:
-            mode = node.file.subdir_mode or row.mode
+            mode = file.subdir_mode or mode
             # A tree's mode may be meant for its files: let whoever may read a folder enter it.
-            return row._replace(mode=mode if mode & 0o100 else mode | (mode & 0o444) >> 2)
+            return listed(mode if mode & 0o100 else mode | (mode & 0o444) >> 2)

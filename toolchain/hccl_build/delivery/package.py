@@ -1,12 +1,17 @@
 """Everything that goes into one package, whatever its format."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from enum import StrEnum
+from pathlib import PurePosixPath
+from typing import TYPE_CHECKING
 
-from hccl_build.delivery.inputs import Inputs
 from hccl_build.delivery.payload import Payload
+from hccl_build.delivery.version_info import Requirement
 from hccl_build.manifest.plan import Kind, Plan, PlannedFile
+
+if TYPE_CHECKING:
+    from hccl_build.delivery.wheels import Wheel
 
 FORMAT = 1  # Of the delivery tree and the .run file. install.sh checks it.
 CPU_SUFFIX = "-cpu"
@@ -14,6 +19,15 @@ INFO_FILE = "package.info"
 INSTALLER = "install.sh"
 INSTALLER_PARTS = "installer"
 UNINSTALLER = "uninstall.sh"
+DEFAULT_PREFIX = "/usr/local/Ascend"
+
+
+class Inputs(StrEnum):
+    """What it takes to make a package again."""
+
+    BUILTIN = "builtin"  # No arguments.
+    PROJECT = "project"  # Only --project.
+    CUSTOM = "custom"
 
 
 class Verified(StrEnum):
@@ -36,10 +50,25 @@ class BuildRecord:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
+class Publisher:
+    """What the one who releases a package decides. An empty text is unspecified."""
+
+    prefix: str = ""  # Of the formats that have no installer.
+    maintainer: str = ""
+    license: str = ""
+    url: str = ""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Package:
     payload: Payload
+    publisher: Publisher = field(default_factory=Publisher)
+    requirements: Sequence[Requirement] = ()
+    shared_blocks: frozenset[str] = frozenset()  # Those that other products hold too.
+    wheels: Sequence["Wheel"] = ()
     cpu_objects: bool = False
     socs: tuple[str, ...] = ()
+    npu_pattern: str = ""  # Matches the names that npu-smi has for its chips, in upper case.
     limits: tuple[str, ...] = ()
     inputs: Inputs = Inputs.CUSTOM
     built: frozenset[str] = frozenset()  # The names of the files that the build provided.
@@ -57,11 +86,21 @@ class Package:
         return name.removesuffix(CPU_SUFFIX) + CPU_SUFFIX if self.cpu_objects else name
 
     @property
+    def chip(self) -> str:
+        return spell_chip(self.plan.settings.chip_name)
+
+    @property
     def full_name(self) -> str:
-        settings = self.plan.settings
-        chip = settings.chip_name.lower()
-        chip = "A3" if chip == "ascend910_93" else chip.replace("ascend", "")
-        return "-".join(filter(None, [settings.product_name, chip, self.name]))
+        return "-".join(filter(None, [self.plan.settings.product_name, self.chip, self.name]))
+
+    @property
+    def prefix(self) -> PurePosixPath:
+        """Relative to the root of a file system, as `root` is."""
+        return PurePosixPath((self.publisher.prefix or DEFAULT_PREFIX).lstrip("/"))
+
+    @property
+    def root(self) -> PurePosixPath:
+        return self.prefix / "cann"
 
     @property
     def file_stem(self) -> str:
@@ -77,3 +116,9 @@ class Package:
     @property
     def omitted(self) -> list[PlannedFile]:
         return [provision.file for provision in self.payload.absent]
+
+
+def spell_chip(chip_name: str) -> str:
+    """As CANN has it in a package's name."""
+    chip = chip_name.lower().replace("ascend", "")
+    return "A3" if chip in ("910_93", "a3") else chip

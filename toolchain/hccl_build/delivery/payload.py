@@ -3,23 +3,28 @@
 import glob
 import os
 import posixpath
+import re
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
 
 from msgspec import structs
 
-from hccl_build.delivery.disk_names import from_disk, to_disk
-from hccl_build.delivery.supplies import Supplies
+from hccl_build.delivery.supplies import Supplies, files_under, from_disk, to_disk
 from hccl_build.manifest.conflicts import Claim, presumed_claims
 from hccl_build.manifest.document import MAX_ENTRIES, too_large
-from hccl_build.manifest.plan import Kind, Plan, PlannedFile
+from hccl_build.manifest.plan import CopyType, InstallType, Kind, Plan, PlannedFile, parents
+
+WHEEL_SUFFIX = ".whl"
+WHEEL_MODE = 0o440
+# Of the scripts of a product's own installer, those that do more than drive CANN's common one.
+HOOK = re.compile(r"(?!run_)((.*_)?install|.*_custom_.*)\.sh")
 
 
-class Node(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Node:
     """Something on disk, and where it is installed."""
 
     kind: Kind
@@ -33,7 +38,8 @@ class Node(NamedTuple):
         return from_disk(str(self.source.readlink()))
 
 
-class Provision(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Provision:
     file: PlannedFile  # A wildcard only if nothing matched it.
     place: Path | None  # None if no folder was given to look in.
     nodes: tuple[Node, ...] = ()  # What is there: the entry itself, then any contents.
@@ -43,6 +49,9 @@ class Provision(NamedTuple):
 class Payload:
     plan: Plan
     provisions: tuple[Provision, ...]
+    # Of the staged files that no entry lists: those that ship all the same, and the others.
+    unlisted_wheels: tuple[Node, ...] = ()
+    dropped: tuple[str, ...] = ()
 
     @cached_property
     def nodes(self) -> list[Node]:
@@ -58,7 +67,20 @@ class Payload:
             if not made and (node.path, node.source) not in seen:
                 seen.add((node.path, node.source))
                 contents.append(node)
-        return [node for node in roots + contents if not plan.settings.is_script(node.path)]
+        listed = [node for node in roots + contents if not plan.settings.is_script(node.path)]
+        return [*listed, *self.unlisted_wheels]
+
+    @property
+    def wheel_archives(self) -> list[Node]:
+        files = (node for node in self.nodes if node.kind is Kind.FILE)
+        return [node for node in files if node.path.endswith(WHEEL_SUFFIX)]
+
+    @property
+    def hooks(self) -> list[str]:
+        """The scripts that CANN's installer would run for this product, and ours does not."""
+        paths = (node.path for provision in self.provisions for node in provision.nodes)
+        names = {posixpath.basename(path) for path in paths if self.plan.settings.is_script(path)}
+        return sorted(filter(HOOK.fullmatch, names), key=lambda name: ("custom" not in name, name))
 
     @property
     def absent(self) -> list[Provision]:
@@ -85,12 +107,24 @@ def find_payload(plan: Plan, supplies: Supplies, built: Mapping[str, Path]) -> P
             nodes: tuple[Node, ...] = (Node(Kind.FILE, file.path, place, file),)
         else:
             place = supplies.place_of(file)
-            nodes = tuple(islice(_nodes(file, place), room + 1)) if place else ()
+            nodes = tuple(islice(_nodes(file, place, supplies), room + 1)) if place else ()
         room -= max(len(nodes), 1)
         if room < 0:
             raise too_large(file.origin, f"{MAX_ENTRIES:,} entries")
         provisions.append(Provision(file, place, nodes))
-    return Payload(plan, tuple(provisions))
+    if not supplies.staged or supplies.installed or not plan.complete:
+        return Payload(plan, tuple(provisions))
+
+    used = {node.source for provision in provisions for node in provision.nodes}
+    used.update(filter(None, (supplies.place_of(f) for f in plan.files if f.source_name in built)))
+    wheels, dropped = [], []
+    for name, path in _unlisted_files(plan, supplies.staged, used):
+        # With copy_all, CANN ships the whole staging tree, and products rely on that for wheels.
+        if plan.settings.copy_all and name.endswith(WHEEL_SUFFIX) and path.is_file():
+            wheels.append(_unlisted_wheel(plan, name, path))
+        else:
+            dropped.append(name)
+    return Payload(plan, tuple(provisions), tuple(wheels), tuple(dropped))
 
 
 def with_built_matches(plan: Plan, supplies: Supplies, block: str, built: Collection[str]) -> Plan:
@@ -103,6 +137,45 @@ def with_built_matches(plan: Plan, supplies: Supplies, block: str, built: Collec
     return replace(plan, files=tuple(files))
 
 
+def _unlisted_files(plan: Plan, staged: Path, used: set[Path]) -> Iterator[tuple[str, Path]]:
+    # CANN's packager leaves these in a staging tree.
+    made = {link for entry in plan.entries for link in entry.links}
+    made |= {posixpath.join(file.written["dst_path"], file.name) for file in plan.generated}
+    made |= {f"{plan.settings.info_folder}/{name}" for name in ("RECORD", "version.info")}
+    for path in files_under(staged):
+        if path not in used:
+            name = from_disk(str(path.relative_to(staged)))
+            if name not in made and not plan.settings.is_script(name):
+                yield name, path
+
+
+def _unlisted_wheel(plan: Plan, staged_path: str, source: Path) -> Node:
+    """It goes where CANN's installer would copy it, which may be through a link such as lib64."""
+    targets = {link: entry.path for entry in plan.directories for link in entry.links}
+    link = next((folder for folder in parents(staged_path) if folder in targets), None)
+    path = targets[link] + staged_path.removeprefix(link) if link else staged_path
+    folder, name = posixpath.split(staged_path)
+    file = PlannedFile(
+        path=path,
+        mode=WHEEL_MODE,
+        install_types=frozenset(InstallType),
+        links=(),
+        block=plan.settings.share_info_name,
+        document=0,
+        origin=plan.origin,
+        written={"value": name, "dst_path": folder},
+        source_name=name,
+        copy_type=CopyType.DELIVERY,
+        staged_folder=folder,
+        optional=False,
+        entity=False,
+        configurable=False,
+        wildcard=False,
+        subdir_mode=None,
+    )
+    return Node(Kind.FILE, path, source, file)
+
+
 def _matches(
     file: PlannedFile, supplies: Supplies, built: Collection[str] = ()
 ) -> list[PlannedFile]:
@@ -111,6 +184,8 @@ def _matches(
     folder = supplies.folder_of(file)
     # Unlike Path.glob, this leaves hidden files out, as CANN does.
     found = glob.glob(to_disk(file.source_name), root_dir=folder) if folder else []  # noqa: PTH207
+    if file.copy_type is CopyType.DELIVERY:
+        found += [name for name in supplies.delivered if not name.startswith(".")]
     names = file.matching([*built, *map(from_disk, found)])
     return [
         structs.replace(
@@ -124,7 +199,7 @@ def _matches(
     ] or [file]
 
 
-def _nodes(file: PlannedFile, place: Path) -> Iterator[Node]:
+def _nodes(file: PlannedFile, place: Path, supplies: Supplies) -> Iterator[Node]:
     """In the order of CANN's file list: a folder's folders, its files, then what is deeper."""
     follow = "dereference" in file.written
     if not place.exists():
@@ -134,7 +209,9 @@ def _nodes(file: PlannedFile, place: Path) -> Iterator[Node]:
     pending = [root]
     while pending:
         folder = pending.pop()
-        if folder.kind is Kind.DIRECTORY:
+        # `check_inputs` reports a link that leads out. What lies behind it is never read.
+        leads_out = folder.source.is_symlink() and not supplies.holds(file, folder.source)
+        if folder.kind is Kind.DIRECTORY and not leads_out:
             inside = [
                 Node(
                     _kind(each, follow=follow), f"{folder.path}/{from_disk(each.name)}", each, file

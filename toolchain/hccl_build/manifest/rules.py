@@ -6,6 +6,7 @@ from hccl_build.diagnostics import Diagnostic, Location, Severity
 
 # No sound package can be made in spite of these, so no comment waives them.
 FIRM_ERRORS = (
+    "ambiguous-file",
     "bad-mode",
     "bad-name",
     "bad-value",
@@ -22,6 +23,7 @@ FIRM_ERRORS = (
     "needs-staged",
     "not-a-directory",
     "path-through-link",
+    "private-file",
     "reserved-path",
     "stale-src-path",
     "unexpanded-wildcard",

@@ -6,26 +6,27 @@ build stops the command, and a later one has no effect on it.
 
 import os
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
 from hccl_build.catalog.model import Kernel
-from hccl_build.compile.build import BuildResult
+from hccl_build.compile.build import BuildResult, model_workspace
 from hccl_build.delivery.package import BuildRecord, Verified
+from hccl_build.delivery.publish import Published
 from hccl_build.delivery.supplies import Supplies
 from hccl_build.diagnostics import Diagnostic, UserError
 from hccl_build.manifest.plan import TargetRequest
 from hccl_build.pipeline.build import build
 from hccl_build.pipeline.findings import fails, stop_or_warn
 from hccl_build.pipeline.hosts import check_hosts, served_hosts
-from hccl_build.pipeline.package import PackageRequest, WrittenPackage, prepare, write
+from hccl_build.pipeline.package import PackageRequest, prepare, write
 from hccl_build.pipeline.passes import Passes
 from hccl_build.pipeline.validate import Validation, validate
 from hccl_build.pipeline.verify import verify_built
 from hccl_build.project import Project, builtin_root
-from hccl_build.workspace import Backend, Workspace
+from hccl_build.workspace import Workspace
 
 if TYPE_CHECKING:
     from hccl_build.verify.verification import Verification
@@ -44,7 +45,7 @@ class Verdict:
         return not (self.run and self.run.failures)
 
 
-StageResult: TypeAlias = Validation | BuildResult | Verdict | WrittenPackage
+StageResult: TypeAlias = Validation | BuildResult | Verdict | Published
 
 
 def ship(
@@ -78,7 +79,7 @@ def ship(
 
     sources |= _source_file_digests(project, kernels)
     # Objects that cannot run here are judged by CPU objects of the same sources.
-    model = _model_workspace(workspace) if request.verify else None
+    model = model_workspace(workspace) if request.verify else None
     built = build(
         workspace, kernels, with_runtime=model is workspace, with_library=order.with_library
     )
@@ -104,12 +105,6 @@ def ship(
         hosts=served_hosts(workspace, order.kernels),
     )
     yield write(workspace, prepared, record if objects else None)
-
-
-def _model_workspace(workspace: Workspace) -> Workspace:
-    if workspace.backend is Backend.CPU:
-        return workspace
-    return replace(workspace, backend=Backend.CPU, launcher=())
 
 
 def _judge(model: Workspace, kernels: Sequence[Kernel]) -> Verdict:

@@ -4,9 +4,8 @@ from collections.abc import Collection
 from pathlib import Path
 
 from hccl_build.delivery.formats import tree_path
-from hccl_build.delivery.inputs import Inputs
-from hccl_build.delivery.package import INSTALLER
-from hccl_build.delivery.writers.tree import read_tree_info
+from hccl_build.delivery.outputs import read_tree_info
+from hccl_build.delivery.package import INSTALLER, Inputs
 from hccl_build.diagnostics import Diagnostic, Location, UserError
 from hccl_build.pipeline.package import PackageRequest
 from hccl_build.workspace import Workspace

@@ -3,8 +3,12 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from hccl_build.delivery.file_list import format_file_list, list_for_cann
-from hccl_build.delivery.listability import listed_provisions, unlistable
+from hccl_build.delivery.file_list import (
+    format_file_list,
+    list_for_cann,
+    listed_provisions,
+    unlistable,
+)
 from hccl_build.delivery.payload import find_payload
 from hccl_build.delivery.supplies import Supplies
 from hccl_build.diagnostics import Severity, UserError

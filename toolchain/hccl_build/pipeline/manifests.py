@@ -36,13 +36,19 @@ def read_plan(project: Project, path: Path, request: TargetRequest, supplies: Su
 
 
 def plan_for(manifest: Manifest, request: TargetRequest, supplies: Supplies) -> Plan:
-    version = request.version or supplies.staged_version(manifest.settings) or __version__
-    return resolve(manifest, Target(request.arch or host_arch(), version, request.timestamp))
+    arch = request.arch or supplies.staged_arch or host_arch()
+    plan = resolve(manifest, Target(arch, request.version or __version__, request.timestamp))
+    if supplies.given and not request.version:
+        from hccl_build.delivery.version_info import read_version_info
+
+        if version := read_version_info(plan, supplies).version:  # Only a plan tells where it is.
+            return resolve(manifest, Target(arch, version, request.timestamp))
+    return plan
 
 
 def with_kernels(plan: Plan, catalog: Catalog, supplies: Supplies) -> Plan:
     """With an entry for each kernel that a wildcard stands for. A staged tree has its own."""
-    if supplies.staged or not any(file.wildcard for file in plan.files):
+    if not supplies.builds or not any(file.wildcard for file in plan.files):
         return plan
     from hccl_build.delivery.payload import with_built_matches
 
@@ -64,14 +70,14 @@ def _objects_by_block(catalog: Catalog) -> dict[str, dict[str, Location]]:
     return blocks
 
 
-def order_for(workspace: Workspace, catalog: Catalog, plan: Plan) -> BuildOrder:
+def order_for(workspace: Workspace, catalog: Catalog, plan: Plan, supplies: Supplies) -> BuildOrder:
     """Builds nothing, so that `validate` can ask too."""
     from hccl_build.generate.library import library_files
 
     listed = {file.source_name for file in plan.files}
     kernels = tuple(kernel for kernel in catalog.kernels if kernel.object_name in listed)
     files = {kernel.object_name: workspace.objects_dir / kernel.object_name for kernel in kernels}
-    library = library_files(workspace, listed, kernels)
+    library = {} if supplies.staged else library_files(workspace, listed, kernels)
     return BuildOrder(kernels, files | library, with_library=bool(library))
 
 

@@ -6,17 +6,20 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from hccl_build.compile.compiler import target_machine
 from hccl_build.delivery.formats import Format
 from hccl_build.delivery.input_checks import unprovided
-from hccl_build.delivery.inputs import Inputs
-from hccl_build.delivery.package import BuildRecord, Package
+from hccl_build.delivery.installation import with_installed_entries
+from hccl_build.delivery.package import BuildRecord, Inputs, Package, Publisher, spell_chip
 from hccl_build.delivery.payload import Payload, find_payload
-from hccl_build.delivery.publish import check_formats, publish
+from hccl_build.delivery.publish import Published, Release, check_formats, publish
 from hccl_build.delivery.supplies import Supplies
+from hccl_build.delivery.version_info import VersionInfo, read_version_info
 from hccl_build.delivery.writers.archive import DEFAULT_EPOCH, Archiver
 from hccl_build.diagnostics import Diagnostic, Severity, UsageError, UserError, did_you_mean
-from hccl_build.manifest.plan import Plan, TargetRequest
+from hccl_build.manifest.plan import Arch, Plan, TargetRequest
 from hccl_build.manifest.rules import finding
+from hccl_build.manifest.values import NAME_PART
 from hccl_build.manifest.vocabulary import is_directory_typo
 from hccl_build.pipeline import package_kernels
 from hccl_build.pipeline.findings import stop_or_warn
@@ -24,7 +27,6 @@ from hccl_build.pipeline.manifests import (
     BuildOrder,
     check_blocks,
     check_payload,
-    host_arch,
     order_for,
     read_plan,
     with_kernels,
@@ -32,6 +34,15 @@ from hccl_build.pipeline.manifests import (
 from hccl_build.project import Project
 from hccl_build.workspace import Backend, Workspace
 
+# The blocks that several of CANN's products include.
+SHARED_BLOCKS = ("DevlibCommon", "EngineeringCommon", "EngineeringFiles")
+# What each field of a `Publisher` must look like, and an example.
+PUBLISHER_FORMS = {
+    "prefix": (r"(/(?!\.\.?(/|$))[A-Za-z0-9._+-]+)+/?", "/opt/ascend"),
+    "maintainer": (r"[^<>,\x00-\x1f]+ <[^<>@\s]+@[^<>@\s]+>", "HCCL Team <hccl@example.com>"),
+    "license": (r"[A-Za-z0-9(][A-Za-z0-9 ().:+-]*", "Apache-2.0 OR LicenseRef-CANN-2.0"),
+    "url": (r"https?://[!-~]+", "https://example.com/hcomm"),
+}
 ABSENCES = ("missing-file", "missing-library")
 MAX_EPOCH = 2**32 - 1  # rpm keeps a date in 32 bits.
 
@@ -44,13 +55,23 @@ class PackageRequest:
     target: TargetRequest = field(default_factory=TargetRequest)
     supplies: Supplies = field(default_factory=Supplies)
     soc: str | None = None
+    chip_name: str | None = None
+    publisher: Publisher = field(default_factory=Publisher)
+    shared_blocks: tuple[str, ...] = ()
+    signing_key: str | None = None
     allow_missing: bool = False
     formats: tuple[Format, ...] = (Format.TREE, Format.RUN)
     output: Path | None = None
     verify: bool = True
 
     def inputs(self, project: Project) -> Inputs:
-        if self != PackageRequest(formats=self.formats, output=self.output, verify=self.verify):
+        plain = PackageRequest(
+            formats=self.formats,
+            output=self.output,
+            verify=self.verify,
+            signing_key=self.signing_key,
+        )
+        if self != plain:
             return Inputs.CUSTOM
         return Inputs.PROJECT if project.overlay else Inputs.BUILTIN
 
@@ -63,40 +84,47 @@ class PreparedPackage:
     listed: Plan  # The whole manifest, before --soc left anything out.
     payload: Payload
     order: BuildOrder
-    archiver: Archiver
-
-
-@dataclass(frozen=True, slots=True)
-class WrittenPackage:
-    package: Package
-    paths: list[Path]
+    version_info: VersionInfo
+    publisher: Publisher
+    release: Release
 
 
 def prepare(workspace: Workspace, request: PackageRequest) -> PreparedPackage:
     """Checks all that can be checked before anything is built."""
     archiver = Archiver(_source_date_epoch(), workspace.jobs)
-    catalog, manifest = workspace.catalog, request.manifest or _default_manifest(workspace)
-    listed = read_plan(workspace.project, manifest, request.target, request.supplies)
-    building = request.supplies.staged is None
+    catalog, supplies = workspace.catalog, request.supplies
+    listed, version_info = _read_product(workspace, request)
     diagnostics: list[Diagnostic] = []
-    if building:
+    if supplies.builds:
         diagnostics += check_blocks(listed, catalog, workspace.project)
-        listed = with_kernels(listed, catalog, request.supplies)
-    plan = package_kernels.for_soc(listed, catalog, request.soc)
-    order = order_for(workspace, catalog, plan) if building else BuildOrder()
-    payload = find_payload(plan, request.supplies, order.files)
+        listed = with_kernels(listed, catalog, supplies)
+    if supplies.installed:
+        listed = with_installed_entries(listed, supplies.installed)
+    plan = package_kernels.for_soc(listed, catalog, request.soc) if supplies.builds else listed
+    order = order_for(workspace, catalog, plan, supplies) if supplies.builds else BuildOrder()
+    payload = find_payload(plan, supplies, order.files)
 
     diagnostics += _check(workspace, request, payload, order)
+    if not (request.target.version or version_info.version or catalog.package.version):
+        diagnostics += _check_unversioned(workspace, request, payload, order)
     stop_or_warn(diagnostics, is_directory_typo, workspace)
-    check_formats(request.formats, plan.target.version)
     return PreparedPackage(
-        request=request, listed=listed, payload=payload, order=order, archiver=archiver
+        request=request,
+        listed=listed,
+        payload=payload,
+        order=order,
+        version_info=version_info,
+        publisher=_publisher(workspace, request),
+        release=Release(
+            folder=request.output or workspace.backend_dir,
+            formats=request.formats,
+            archiver=archiver,
+            signer=check_formats(request.formats, plan.target.version, request.signing_key),
+        ),
     )
 
 
-def write(
-    workspace: Workspace, prepared: PreparedPackage, build: BuildRecord | None
-) -> WrittenPackage:
+def write(workspace: Workspace, prepared: PreparedPackage, build: BuildRecord | None) -> Published:
     request, payload, order = prepared.request, prepared.payload, prepared.order
     catalog, plan = workspace.catalog, payload.plan
     cpu_objects = package_kernels.find_cpu_objects(payload)
@@ -105,23 +133,80 @@ def write(
         raise UserError(fault)
     # Staged files may come from anywhere, unless they say so themselves or the user does.
     ours = bool(order.files or cpu_objects) or workspace.backend is not Backend.CPU
+    for_cpu = ours and workspace.backend is Backend.CPU
+    socs = package_kernels.served_socs(catalog, prepared.listed, payload)
+    names, chip = {soc.name for soc in socs}, spell_chip(plan.settings.chip_name)
     package = Package(
         payload=payload,
-        cpu_objects=ours and workspace.backend is Backend.CPU,
-        socs=package_kernels.served_socs(catalog, prepared.listed, payload),
-        limits=package_kernels.kernel_limits(catalog, payload, ours=ours),
+        publisher=prepared.publisher,
+        requirements=prepared.version_info.requirements,
+        shared_blocks=frozenset([*SHARED_BLOCKS, *request.shared_blocks]),
+        cpu_objects=for_cpu,
+        socs=tuple(soc.name for soc in socs if soc.variant_of not in names),
+        npu_pattern="" if for_cpu else package_kernels.npu_pattern(catalog, socs, chip),
+        limits=package_kernels.kernel_limits(catalog, payload) if ours else (),
         inputs=request.inputs(workspace.project),
         built=frozenset(order.files),
         displaced=_displaced(plan, request.supplies, order),
         backend=workspace.backend if ours else None,
         build=build,
     )
-    with workspace.reporter.progress("package") as progress:
-        folder = request.output or workspace.backend_dir
-        paths = publish(
-            package, workspace.project, folder, request.formats, prepared.archiver, progress
+    return publish(package, workspace.project, prepared.release, workspace.reporter)
+
+
+def _read_product(workspace: Workspace, request: PackageRequest) -> tuple[Plan, VersionInfo]:
+    """Its plan, under the version and the chip that it is released for."""
+    project, supplies, target = workspace.project, request.supplies, request.target
+    manifest = request.manifest or _default_manifest(workspace)
+    if supplies.builds and workspace.backend is Backend.CPU and not supplies.staged_arch:
+        compiled_for = next((arch for arch in Arch if arch == target_machine()), None)
+        target = replace(target, arch=target.arch or compiled_for)
+    plan = read_plan(project, manifest, target, supplies)
+    version_info = read_version_info(plan, supplies)
+    if (version := workspace.catalog.package.version) and not (
+        target.version or version_info.version
+    ):
+        if not NAME_PART.fullmatch(version):
+            raise _bad_setting("version", version, "1.2.0")
+        plan = read_plan(project, manifest, replace(target, version=version), supplies)
+
+    # --soc names the chip where the name has one already, or where it can mean nothing else.
+    by_soc = request.soc if plan.settings.chip_name or not supplies.builds else None
+    if chip := request.chip_name or by_soc:
+        plan = replace(plan, settings=replace(plan.settings, chip_name=chip))
+    return plan, version_info
+
+
+def _publisher(workspace: Workspace, request: PackageRequest) -> Publisher:
+    """An option wins over the project's setting."""
+    chosen = {}
+    for key, (form, example) in PUBLISHER_FORMS.items():
+        value = getattr(request.publisher, key) or getattr(workspace.catalog.package, key)
+        chosen[key] = value = value.strip()
+        if value and not re.fullmatch(form, value):
+            raise _bad_setting(key, value, example)
+    return Publisher(**chosen)
+
+
+def _bad_setting(key: str, value: str, example: str) -> UserError:
+    message = f"the package's {key} cannot be {value!r}"
+    return UserError(finding("bad-value", None, message, f'write it like "{example}"'))
+
+
+def _check_unversioned(
+    workspace: Workspace, request: PackageRequest, payload: Payload, order: BuildOrder
+) -> Iterator[Diagnostic]:
+    """hccl-build's version suits what it builds for the CPU model, but no one else's product."""
+    plan = payload.plan
+    is_ours = order.files and workspace.backend is Backend.CPU and not request.supplies.staged
+    supplied = any(node.file.source_name not in order.files for node in payload.nodes)
+    if supplied and not is_ours and plan.origin.tag != "block":
+        yield Diagnostic(
+            code="missing-version",
+            location=plan.origin,
+            message=f"no version.info gives the version of {plan.settings.func_name}",
+            help="list and supply one with a line Version=9.2.0, or give --package-version",
         )
-    return WrittenPackage(package, paths)
 
 
 def _displaced(plan: Plan, supplies: Supplies, order: BuildOrder) -> tuple[str, ...]:
@@ -148,12 +233,15 @@ def _check(
             yield replace(diagnostic, severity=Severity.WARNING)  # It is there to be had.
         elif not (request.allow_missing and diagnostic.code in ABSENCES):  # The summary names them.
             yield diagnostic
+    for block in set(request.shared_blocks) - payload.plan.blocks.keys():
+        remedy = did_you_mean(block, payload.plan.blocks, otherwise="remove that --shared-block")
+        yield finding("missing-block", None, f'the manifest has no block "{block}"', remedy)
     wanted = payload.plan.target.arch
     supplied = package_kernels.find_cpu_objects(payload, skipping=order.files)
     yield from package_kernels.check_cpu_objects(supplied, workspace.backend, wanted)
-    if order.files and workspace.backend is Backend.CPU and wanted is not host_arch():
-        message = f"the cpu backend builds for this {host_arch()} machine, not for {wanted}"
-        remedy = f"leave out --arch, or package on an {wanted} machine"
+    if order.files and workspace.backend is Backend.CPU and wanted != target_machine():
+        message = f"the cpu backend's compiler builds for {target_machine()}, not for {wanted}"
+        remedy = f"name a compiler for {wanted} in CXX, such as {wanted}-linux-gnu-g++"
         yield finding("wrong-arch", None, message, remedy)
 
 

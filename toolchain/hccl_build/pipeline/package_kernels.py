@@ -1,10 +1,11 @@
 """What a package says of its kernels: which chips load them, and whether they are CPU objects."""
 
+import re
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from hccl_build.catalog.model import Catalog
+from hccl_build.catalog.model import Catalog, Soc
 from hccl_build.catalog.select import select_kernels
 from hccl_build.delivery.elf import cpu_object_arch
 from hccl_build.delivery.payload import Payload
@@ -12,6 +13,9 @@ from hccl_build.diagnostics import Diagnostic
 from hccl_build.manifest.plan import Arch, Kind, Plan
 from hccl_build.manifest.rules import finding
 from hccl_build.workspace import Backend
+
+# Where the chip in a package's name is not simply the start of what npu-smi shows.
+NPU_PATTERNS = {"A3": "910", "910": "910([AB]|P.*)?", "910B": "910B[0-9].*"}
 
 
 def for_soc(plan: Plan, catalog: Catalog, soc: str | None) -> Plan:
@@ -52,21 +56,35 @@ def check_cpu_objects(
         yield finding("cpu-object", None, message, remedy)
 
 
-def served_socs(catalog: Catalog, listed: Plan, payload: Payload) -> tuple[str, ...]:
+def served_socs(catalog: Catalog, listed: Plan, payload: Payload) -> list[Soc]:
     """Those for which the payload holds every kernel that the whole manifest lists."""
     held = {node.file.source_name for node in payload.nodes}
     lacking = {file.source_name for file in listed.files} - held
 
-    def socs_of(names: Collection[str]) -> set[str]:
+    def socs_of(names: Collection[str]) -> dict[str, Soc]:
         kernels = [kernel for kernel in catalog.kernels if kernel.object_name in names]
-        return {soc.name for kernel in kernels for soc in kernel.socs}
+        return {soc.name: soc for kernel in kernels for soc in kernel.socs}
 
-    return tuple(sorted(socs_of(held) - socs_of(lacking)))
+    served, unserved = socs_of(held), socs_of(lacking)
+    return [served[name] for name in sorted(served.keys() - unserved.keys())]
 
 
-def kernel_limits(catalog: Catalog, payload: Payload, *, ours: bool) -> tuple[str, ...]:
-    """Staged device objects may be Huawei's, which bear the same names and lack our limits."""
+def npu_pattern(catalog: Catalog, socs: Collection[Soc], chip: str) -> str:
+    """Matches what npu-smi calls these SoCs, or else the chip. It leaves out all after a "_"."""
+    if not socs:
+        return NPU_PATTERNS.get(chip.upper(), chip and f"{re.escape(chip.upper())}.*")
+    served = {soc.name for soc in socs}
+    names = {
+        name.partition("_")[0].upper()
+        for soc in catalog.socs
+        if served & {soc.name, soc.variant_of}
+        for name in (soc.name, *(alias for alias in soc.aliases if "_" not in alias))
+        if name[0].isdigit()
+    }
+    return f"({'|'.join(sorted(names))})(_.*)?"
+
+
+def kernel_limits(catalog: Catalog, payload: Payload) -> tuple[str, ...]:
     held = {node.file.source_name for node in payload.nodes}
-    condition = "" if ours else "If hccl-build compiled these kernels: "
     kernels = [kernel for kernel in catalog.kernels if kernel.object_name in held]
-    return tuple(dict.fromkeys(condition + limit for kernel in kernels for limit in kernel.limits))
+    return tuple(dict.fromkeys(limit for kernel in kernels for limit in kernel.limits))

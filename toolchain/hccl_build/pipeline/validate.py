@@ -101,9 +101,9 @@ def _check_with_inputs(
     from hccl_build.pipeline.hosts import check_hosts
 
     provided: Mapping[str, Path] = {}
-    if catalog and not supplies.staged:  # What `package` would build is not looked for.
+    if catalog and supplies.builds:  # What `package` would build is not looked for.
         plan = with_kernels(plan, catalog, supplies)
-        provided = order_for(workspace, catalog, plan).files
+        provided = order_for(workspace, catalog, plan, supplies).files
     payload = find_payload(plan, supplies, provided)
     yield from check_payload(payload, supplies)
     if catalog:

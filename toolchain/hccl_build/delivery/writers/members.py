@@ -1,19 +1,42 @@
-"""The delivery tree as a list, for each format to write in its own way."""
+"""What an archive or a tree holds, for each format to write in its own way."""
 
 import hashlib
 import io
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path, PurePosixPath
 from typing import TypeAlias
 
-from hccl_build.delivery.listing import Row
-from hccl_build.delivery.package import INFO_FILE, INSTALLER, INSTALLER_PARTS, Package
-from hccl_build.delivery.templates import render
-from hccl_build.manifest.plan import Kind
-from hccl_build.project import Project
-
 PAYLOAD = PurePosixPath("payload")
+ENTRIES_FILE = "entries.tsv"
+
+
+@dataclass(frozen=True)
+class Content:
+    """The bytes of a file. Those on disk stay there, and are hashed once."""
+
+    source: Path | bytes
+
+    @property
+    def size(self) -> int:
+        return len(self.source) if isinstance(self.source, bytes) else self.source.stat().st_size
+
+    @cached_property
+    def sha256(self) -> str:
+        return self.digest("sha256")
+
+    def digest(self, algorithm: str) -> str:
+        with self.open() as file:
+            digest = hashlib.new(algorithm, usedforsecurity=False)
+            return hashlib.file_digest(file, lambda: digest).hexdigest()
+
+    def open(self) -> io.BufferedIOBase:
+        return io.BytesIO(self.source) if isinstance(self.source, bytes) else self.source.open("rb")
+
+    def read(self) -> bytes:
+        with self.open() as file:
+            return file.read()
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,60 +54,19 @@ class Link:
 @dataclass(frozen=True, slots=True)
 class File:
     path: PurePosixPath
-    content: Path | bytes
+    content: Content
     mode: int = 0o644
-
-    @property
-    def size(self) -> int:
-        return len(self.content) if isinstance(self.content, bytes) else self.content.stat().st_size
-
-    def digest(self, algorithm: str) -> str:
-        with self.open() as file:
-            digest = hashlib.new(algorithm, usedforsecurity=False)
-            return hashlib.file_digest(file, lambda: digest).hexdigest()
-
-    def open(self) -> io.BufferedIOBase:
-        if isinstance(self.content, bytes):
-            return io.BytesIO(self.content)
-        return self.content.open("rb")
+    age: int = 0  # Seconds before the date of everything else.
 
 
 Member: TypeAlias = Folder | Link | File
+
+
+def sha256_of(source: Path | bytes) -> str:
+    return Content(source).sha256
 
 
 def with_top(members: Iterable[Member]) -> Iterator[Member]:
     """Adds the folder that they are all in."""
     yield Folder(PurePosixPath())
     yield from members
-
-
-def list_members(rows: Sequence[Row], package: Package, project: Project) -> list[Member]:
-    """Parents come first. Declared modes are left to the installer, so a tree can be removed."""
-    installer = project.files("packaging", INSTALLER)[INSTALLER]
-    parts = project.files("packaging", f"{INSTALLER_PARTS}/*")
-    entries = render(project, "entries.tsv", entries=[(row, *_content(row)) for row in rows])
-    members: list[Member] = [
-        File(PurePosixPath(INSTALLER), installer, mode=0o755),
-        Folder(PurePosixPath(INSTALLER_PARTS)),
-        *(File(PurePosixPath(name), part) for name, part in parts.items()),
-        File(PurePosixPath(INFO_FILE), render(project, INFO_FILE, package=package)),
-        File(PurePosixPath("entries.tsv"), entries),
-        Folder(PAYLOAD),
-    ]
-    for row in rows:
-        match row.kind:
-            case Kind.DIRECTORY:
-                members.append(Folder(PAYLOAD / row.path))
-            case Kind.LINK:
-                members.append(Link(PAYLOAD / row.path, row.target))
-            case Kind.FILE:
-                members.append(File(PAYLOAD / row.path, row.content))
-    return members
-
-
-def _content(row: Row) -> tuple[str, int]:
-    """What the installer compares an entry with, and its size."""
-    if row.kind is not Kind.FILE:
-        return row.target or "-", 0
-    file = File(PurePosixPath(row.path), row.content)
-    return file.digest("sha256"), file.size

@@ -3,19 +3,15 @@
 import hashlib
 import json
 from collections.abc import Iterable, Iterator
-from datetime import UTC, datetime
 from pathlib import Path
 
 from hccl_build.delivery.package import Package
-from hccl_build.delivery.templates import render
+from hccl_build.delivery.records import render
 from hccl_build.delivery.writers.archive import Archiver
 from hccl_build.delivery.writers.gzip_stream import gzipped
 from hccl_build.delivery.writers.members import Member
-from hccl_build.delivery.writers.system_tree import ROOT
-from hccl_build.diagnostics import Diagnostic, Location, UserError
 from hccl_build.project import Project
 
-MARKER = "oci-layout"
 MEDIA = "application/vnd.oci.image"
 KEY = "org.opencontainers.image"
 TAG = "latest"  # What tools look for when given none. The folder's name holds the version.
@@ -36,8 +32,15 @@ def write_oci(
     layer = _add_blob(blobs, "layer.v1.tar+gzip", gzipped(tar(), archiver.threads))
     target = package.plan.target
     platform = {"architecture": target.arch.short_name, "os": "linux"}
-    created = datetime.fromtimestamp(archiver.epoch, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
-    labels = {f"{KEY}.title": package.full_name, f"{KEY}.version": target.version}
+    created, publisher = archiver.timestamp, package.publisher
+    facts = {
+        "title": package.full_name,
+        "version": target.version,
+        "authors": publisher.maintainer,
+        "licenses": publisher.license,
+        "url": publisher.url,
+    }
+    labels = {f"{KEY}.{key}": value for key, value in facts.items() if value}
     config = {
         **platform,
         "created": created,
@@ -51,20 +54,9 @@ def write_oci(
     image = _add_blob(blobs, "manifest.v1+json", [manifest])
     image |= {"platform": platform, "annotations": {f"{KEY}.ref.name": TAG}}
     (layout / "index.json").write_bytes(_document("index", manifests=[image]))
-    (layout / MARKER).write_bytes(_json({"imageLayoutVersion": "1.0.0"}))
-    (layout / "Dockerfile").write_bytes(render(project, "Dockerfile", package=package, root=ROOT))
-
-
-def check_replaceable(layout: Path) -> None:
-    if layout.exists() and not (layout / MARKER).is_file():
-        raise UserError(
-            Diagnostic(
-                code="foreign-output",
-                location=Location(layout),
-                message="this is not an OCI image layout",
-                help="move it away, or choose another --output",
-            )
-        )
+    (layout / "oci-layout").write_bytes(_json({"imageLayoutVersion": "1.0.0"}))
+    example = render(project, "Dockerfile", package=package, root=package.root)
+    (layout / "Dockerfile").write_bytes(example)
 
 
 def _add_blob(blobs: Path, kind: str, content: Iterable[bytes]) -> dict[str, object]:

@@ -1,13 +1,62 @@
-"""The delivery tree on disk."""
+"""The delivery tree: what it holds, and writing it to disk."""
 
 import shutil
-from collections.abc import Iterable
-from pathlib import Path
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import takewhile
+from pathlib import Path, PurePosixPath
 
-from hccl_build.delivery.disk_names import to_disk
-from hccl_build.delivery.package import FORMAT, INFO_FILE, INSTALLER
-from hccl_build.delivery.writers.members import File, Folder, Link, Member
-from hccl_build.diagnostics import Diagnostic, Location, UserError
+from hccl_build.delivery.listing import ListedPath
+from hccl_build.delivery.package import INFO_FILE, INSTALLER, INSTALLER_PARTS, Package
+from hccl_build.delivery.records import render
+from hccl_build.delivery.supplies import to_disk
+from hccl_build.delivery.writers.members import (
+    ENTRIES_FILE,
+    PAYLOAD,
+    Content,
+    File,
+    Folder,
+    Link,
+    Member,
+)
+from hccl_build.manifest.plan import Kind
+from hccl_build.project import Project
+
+
+def list_members(listing: Sequence[ListedPath], package: Package, project: Project) -> list[Member]:
+    """Parents come first. Declared modes are left to the installer, so a tree can be removed."""
+    installer = project.files("packaging", INSTALLER)[INSTALLER]
+    parts = project.files("packaging", f"{INSTALLER_PARTS}/*")
+    entries = render(project, ENTRIES_FILE, entries=[(each, *_compared(each)) for each in listing])
+    members: list[Member] = [
+        File(PurePosixPath(INSTALLER), Content(installer), mode=0o755),
+        Folder(PurePosixPath(INSTALLER_PARTS)),
+        *(File(PurePosixPath(name), Content(part)) for name, part in parts.items()),
+        File(PurePosixPath(INFO_FILE), Content(render(project, INFO_FILE, package=package))),
+        File(PurePosixPath(ENTRIES_FILE), Content(entries)),
+        Folder(PAYLOAD),
+    ]
+    for each in listing:
+        match each.kind:
+            case Kind.DIRECTORY:
+                members.append(Folder(PAYLOAD / each.path))
+            case Kind.LINK:
+                members.append(Link(PAYLOAD / each.path, each.target))
+            case Kind.FILE:
+                members.append(File(PAYLOAD / each.path, each.content))
+    return members
+
+
+def control_members(members: Iterable[Member]) -> Iterator[Member]:
+    """Those before the payload. They hold its digests, so they change whenever it does."""
+    return takewhile(lambda member: member.path != PAYLOAD, members)
+
+
+def has_same_lists(members: Iterable[Member], tree: Path) -> bool:
+    files = [member for member in control_members(members) if isinstance(member, File)]
+    return all(
+        (tree / file.path).is_file() and (tree / file.path).read_bytes() == file.content.read()
+        for file in files
+    )
 
 
 def write_tree(members: Iterable[Member], tree: Path) -> None:
@@ -21,28 +70,12 @@ def write_tree(members: Iterable[Member], tree: Path) -> None:
                 path.symlink_to(to_disk(member.target))
             case File():
                 path.touch(mode=0o777 if member.mode & 0o100 else 0o666)
-                with member.open() as source, path.open("wb") as copy:
+                with member.content.open() as source, path.open("wb") as copy:
                     shutil.copyfileobj(source, copy)
 
 
-def read_tree_info(tree: Path) -> dict[str, str]:
-    """The last value of each key in `package.info`; none if the tree is absent or empty.
-
-    Anything else at that path is refused, so that it is never replaced or run.
-    """
-    if not tree.is_symlink():
-        if not tree.exists() or (tree.is_dir() and not any(tree.iterdir())):
-            return {}
-        if (tree / INSTALLER).is_file() and (tree / INFO_FILE).is_file():
-            lines = (tree / INFO_FILE).read_text(encoding="utf-8", errors="replace").splitlines()
-            info = dict(line.split("=", 1) for line in lines if "=" in line)
-            if info.get("format") == str(FORMAT):
-                return info
-    raise UserError(
-        Diagnostic(
-            code="foreign-output",
-            location=Location(tree),
-            message=f"this is not a delivery tree that hccl-build wrote in format {FORMAT}",
-            help="move it away, or choose another --output",
-        )
-    )
+def _compared(listed: ListedPath) -> tuple[str, int]:
+    """What the installer compares an entry with, and its size."""
+    if listed.kind is Kind.FILE:
+        return listed.content.sha256, listed.content.size
+    return listed.target or "-", 0

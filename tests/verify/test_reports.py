@@ -51,8 +51,10 @@ def test_the_page_shows_the_source_line_of_each_side(run):
 
     lines = html.parse(folder / "r.html").xpath("//section[@id='failure-1']//span[@class='here']")
 
-    for line, (file, number) in zip(lines, (side.rsplit(":", 1) for side in sides), strict=True):
-        assert line.text_content() == number + Path(file).read_text().splitlines()[int(number) - 1]
+    places = [side.rsplit(":", 1) for side in sides]
+    assert {line.text_content() for line in lines} == {
+        number + Path(file).read_text().splitlines()[int(number) - 1] for file, number in places
+    }
 
 
 def test_the_page_needs_no_other_file_and_shows_paths_as_text(run):

@@ -36,6 +36,12 @@ def test_a_wrong_element_is_traced_to_the_instruction_that_wrote_it(kernels, sou
     assert str(raised.value.findings[0].location) == line_of(source, "// store")
 
 
+@pytest.mark.parametrize("values", [[1.5], np.array([257])])
+def test_values_are_never_truncated_to_match_a_tensor(device, values):
+    with pytest.raises(ValueError, match="int8 cannot hold"):
+        device.tensor(np.int8([1])).assert_equal(values)
+
+
 def test_zeros_differ_by_sign_and_nans_do_not(device):
     tensor = device.tensor(np.array([np.nan, 0], np.float16))
 

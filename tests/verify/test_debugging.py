@@ -105,7 +105,7 @@ def test_a_full_run_finds_an_offset_that_wraps_at_4_gib(full_run):
     failures = {failure["symbol"]: failure for failure in full_run["failures"]}
 
     assert failures.keys() == {"offset_faulty", "one_count_faulty", "trap_faulty"}
-    assert failures["offset_faulty"]["kind"] == "wrong-result"
+    assert "is unwritten" in failures["offset_faulty"]["message"]
     assert "past 4 GiB" in failures["offset_faulty"]["case"]
 
 

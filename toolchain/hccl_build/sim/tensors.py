@@ -89,7 +89,7 @@ class Tensor:
 
     def write(self, values: ArrayLike) -> None:
         """Replaces its values at once, not in the order of a stream."""
-        self._values()[...] = values
+        self._values()[...] = self._converted(values)
         self.allocation.owner.note_write(self.addresses)
 
     def assert_equal(self, expected: ArrayLike) -> None:
@@ -97,13 +97,15 @@ class Tensor:
 
         Bits are compared, so the sign of zero counts. One NaN is as good as another.
         """
+        __tracebackhide__ = True
         actual = self._values().reshape(-1)
-        wanted = np.broadcast_to(np.asarray(expected, self.dtype), self.shape).ravel()
-        index = first_difference(actual, wanted)
+        wanted = np.broadcast_to(self._converted(expected), self.shape).ravel()
+        index = _first_difference(actual, wanted)
         if index is not None:
             row, *rest = np.unravel_index(index, self.shape or (1,))
             place = ", ".join(map(str, [self._first_row + row, *rest]))
-            message = f"{self.name}[{place}] is {actual[index]}, expected {wanted[index]}"
+            found, right = _spelled(actual[index]), _spelled(wanted[index])
+            message = f"{self.name}[{place}] is {found}, expected {right}"
             address = self.addresses.start + index * self.dtype.itemsize
             raise KernelFault(self.allocation.owner.blame(address, "wrong-result", message))
 
@@ -124,11 +126,25 @@ class Tensor:
     def __repr__(self) -> str:
         return f"<Tensor {self.name} on rank {self.allocation.rank}: {self._values()!r}>"
 
+    def _converted(self, values: ArrayLike) -> Array:
+        """Floats are rounded, but no integer may change."""
+        given = np.asarray(values)
+        converted = given.astype(self.dtype, copy=False)
+        if converted is not given and self.dtype.kind in "iub" and (converted != given).any():
+            raise ValueError(f"{self.dtype} cannot hold these values of type {given.dtype}")
+        return converted
+
     def _values(self) -> Array:
         return self._bytes.view(self.dtype).reshape(self.shape)
 
 
-def first_difference(a: Array, b: Array) -> int | None:
+def _spelled(element: np.generic) -> str:
+    """One byte of that value is too likely to be data."""
+    is_unwritten = element.itemsize > 1 and set(element.tobytes()) == {UNWRITTEN}
+    return "unwritten" if is_unwritten else str(element)
+
+
+def _first_difference(a: Array, b: Array) -> int | None:
     """Between two flat arrays of one type and length. The payloads of NaNs are unspecified."""
     differs = a.view(np.uint8) != b.view(np.uint8)
     if not differs.any():

@@ -57,6 +57,7 @@ class Case:
     skipped: int = 0  # Elements before the data, which nothing touches.
 
     def __str__(self) -> str:
+        skipped_gib = self.skipped * self.dtype.bytes >> 30 if self.dtype else 0
         traits = [
             f"{self.count} {self.dtype.name}" if self.dtype else "",
             self.reduction.name.lower() if self.entry.operator.reduces else "",
@@ -66,7 +67,7 @@ class Case:
             "deterministic" if self.deterministic else "",
             f"across {self.servers} servers" if self.servers > 1 else "",
             "through the network card" if self.drives_network_card else "",
-            "past 4 GiB" if self.skipped else "",
+            f"past {skipped_gib} GiB" if skipped_gib else "",
             "counting" if self.counting else "",
             "replayed" if self.replayed else "",
             f"at most {self.core_limit} cores" if self.core_limit else "",

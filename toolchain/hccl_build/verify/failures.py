@@ -39,6 +39,7 @@ class FailedCase:
     @classmethod
     def of(cls, trial: Trial, finding: Finding, objects: Objects) -> "FailedCase":
         case = trial.cases[finding.step]
+        cause = _cause(finding, case.kernel, objects)
         if not finding.location:
             finding = replace(finding, location=objects.definition(case.kernel, case.entry))
         return cls(
@@ -48,7 +49,7 @@ class FailedCase:
             case=trial.describe(finding.step),
             cell=Cell.of(trial, finding.step),
             finding=finding,
-            cause=_cause(finding, case.kernel, objects),
+            cause=cause,
             trial=trial,
         )
 
@@ -87,8 +88,5 @@ def _cause(finding: Finding, kernel: Kernel, objects: Objects) -> Hashable:
         return location if text is None else (kernel.template, text)
 
     sides = [] if finding.is_fatal else [party.location for party in finding.parties]
-    return (
-        finding.kind,
-        finding.is_fatal,
-        frozenset(map(line, filter(None, [finding.location, *sides]))),
-    )
+    lines = frozenset(map(line, filter(None, [finding.location, *sides])))
+    return finding.kind, finding.is_fatal, lines or kernel.family

@@ -106,8 +106,7 @@ def _checks_in(file: Path, catalog: Catalog) -> list[Check]:
     sys.modules[module.__name__] = module
     if str(file.parent) not in sys.path:
         sys.path.append(str(file.parent))  # Checks may import their neighbours.
-    # Compiled files are judged by date, and would litter the project.
-    sys.dont_write_bytecode, was_off = True, sys.dont_write_bytecode
+    sys.dont_write_bytecode = True  # Python judges such files by date, and they litter the project.
     try:
         with collected_checks() as checks, redirect_stdout(sys.stderr):
             # `assert` must work under `python -O` too.
@@ -123,8 +122,6 @@ def _checks_in(file: Path, catalog: Catalog) -> list[Check]:
                 location=_place_of(error, file),
             )
         ) from None
-    finally:
-        sys.dont_write_bytecode = was_off
     for check in checks:
         _require_match(check, file, catalog)
     return checks

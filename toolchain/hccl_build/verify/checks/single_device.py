@@ -14,7 +14,7 @@ _PERIOD = 1_048_573
 
 
 def queue_elementwise(context: Context, dtype: Dtype) -> list[Buffer]:
-    """Skipped elements are the whole share of the first block, which is not run."""
+    """Skipped elements are the shares of the first blocks, which are not run."""
     case, device, dice = context.case, context.cluster[0], context.dice
     first, second = (values.operands(dtype, min(case.count, _PERIOD), dice) for _ in range(2))
     if case.values is Values.SPECIAL:
@@ -30,8 +30,8 @@ def queue_elementwise(context: Context, dtype: Dtype) -> list[Buffer]:
     call = Tiled(
         case.entry.layout,
         [x.whole, y.whole, result.whole],
-        block_factor=case.skipped or case.block_factor,
-        first_block=1 if case.skipped else 0,
+        block_factor=case.block_factor,
+        first_block=case.skipped // case.block_factor if case.skipped else 0,
     )
     device.launch(context.entry_point(), call)
     return buffers[::-1]

@@ -1,9 +1,10 @@
 """Cases whose data lies past 4 GiB, where an offset of 32 bits wraps."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 
-from hccl_build.catalog.model import Dtype, Entry
+from hccl_build.catalog.model import Dtype
 from hccl_build.verify.cases import KIB, Case, Scenario
 from hccl_build.verify.plans.host_constraints import HostRules
 from hccl_build.verify.plans.planner import Planner
@@ -17,19 +18,24 @@ def far_scenarios(
     """The memory before the data is never touched, so these cost no more than small cases."""
     for subject in subjects:
         entry, planner = subject.entry, Planner(rules, subject, (seed, "far"))
-        dtypes = (dtype for dtype in entry.dtypes if _can_skip(entry, dtype))
-        if scenarios := [scenario for dtype in dtypes for scenario in _far(planner, dtype)]:
+        plan = _with_displacements if entry.layout.is_collective else _last_block
+        if scenarios := [scenario for dtype in entry.dtypes for scenario in plan(planner, dtype)]:
             yield scenarios
 
 
-def _can_skip(entry: Entry, dtype: Dtype) -> bool:
-    if entry.layout.is_collective:  # all_to_all_vc has no displacements: its shares are packed.
-        return entry.operator != entry.operator.base and entry.operator != "all_to_all_vc"
-    return dtype.bytes >= 4  # The tiling data counts elements in an int32.
+def _with_displacements(planner: Planner, dtype: Dtype) -> Iterator[Scenario]:
+    """all_to_all_vc has none: its shares are packed, so only 4 GiB of data would get there."""
+    operator = planner.entry.operator
+    if operator not in (operator.base, "all_to_all_vc"):
+        far = partial(planner.unaligned, dtype, skipped=FAR_BYTES // dtype.bytes + 3)
+        yield from planner.on(planner.host(3), [far(9 * KIB), far(70 * KIB, graph_mode=True)])
 
 
-def _far(planner: Planner, dtype: Dtype) -> Iterable[Scenario]:
-    far = partial(planner.unaligned, dtype, skipped=FAR_BYTES // dtype.bytes + 128)
-    if not planner.entry.layout.is_collective:
-        return [planner.on_one_device([far(300 * KIB)])]
-    return planner.on(planner.host(3), [far(9 * KIB), far(70 * KIB, graph_mode=True)])
+def _last_block(planner: Planner, dtype: Dtype) -> Iterator[Scenario]:
+    """The tiling data counts in an int32, so two-byte types get only past 2 GiB."""
+    scenario = planner.on_one_device([])
+    earlier = scenario.soc.cores - 1
+    if earlier and dtype.bytes > 1:
+        factor = (min(FAR_BYTES // dtype.bytes, 1 << 30) // earlier // 128 + 1) * 128
+        case = planner.unaligned(dtype, 300 * KIB, block_factor=factor, skipped=earlier * factor)
+        yield replace(scenario, cases=(case,))

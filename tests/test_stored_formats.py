@@ -12,7 +12,7 @@ import pytest
 from support import CHECKOUT, hccl_build
 from support.installing import listing, package
 from support.manifests import invoke, stage, write
-from support.releases import one, tool
+from support.releases import Dpkg, Rpm, one, tool
 
 IN_ROOT = ("--install-path=/opt/ascend", "--install-for-all")
 EVERY_FORMAT = "--format=tree,run,tar,oci,deb,rpm"
@@ -75,6 +75,20 @@ def test_a_run_file_replaces_todays_install_and_todays_removes_it(stored):
     assert (root / "lib/changed").read_text() == "old\n"
     install(stored, today, "--uninstall")
     assert listing(stored / "root") == {}
+
+
+@pytest.mark.parametrize("kind", [Dpkg, Rpm])
+def test_a_package_manager_upgrades_to_todays_package(stored, kind):
+    manager, pattern = kind(stage(stored / "system", [])), f"dist/*.{kind.suffix}"
+    staged, options = stage(stored / "in", ["kept", "changed"]), [EVERY_FORMAT, "--arch=x86_64"]
+    package(stored / "Demo.xml", staged, stored / "today", *options, "--package-version=2")
+
+    for output in ("output", "today"):
+        manager.install(*sorted((stored / output).glob(pattern), reverse=True))
+
+    root = manager.root / "usr/local/Ascend/cann"
+    assert (root / "lib64/changed").read_text() == "changed"
+    assert "PYTHONPATH" in (root / "set_env.sh").read_text()
 
 
 def test_an_output_folder_is_installed_from_and_written_again(stored):

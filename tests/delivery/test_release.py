@@ -89,7 +89,8 @@ def test_a_delivery_folder_is_searched_at_any_depth(tmp_path):
 
     assert "demo 2 for" in invoke(*command, cwd=tmp_path).stdout
     assert (tmp_path / "build/cpu/delivery/payload/plugin1.so").is_file()
-    write(tmp_path / "build/src/liba.so", "newer")  # The first package's copy is no rival.
+    write(tmp_path / "build/src/liba.so", "newer")  # Our own outputs are no rivals.
+    stage(tmp_path / "build", [".lock", "cpu/objects/", "cpu/library/liba.so"])
     assert invoke(*command, cwd=tmp_path).exit_code == 0
 
     write(tmp_path / "build/old/liba.so", "older")
@@ -122,7 +123,16 @@ def test_wheels_are_importable_verified_and_removed_without_pip(user, folder):
 
 
 @pytest.mark.parametrize(
-    "content", ["text", wheel("demo", {"../../escaped.py": ""}), wheel("another", {})]
+    "content",
+    [
+        "text",
+        wheel("another", {}),
+        wheel("demo", {"../../escaped.py": ""}),
+        wheel("demo", {"a": "", "a/b.py": ""}),
+        wheel("demo", {"a\tb.py": ""}),
+        wheel("demo", {"demo-1.dist-info/entry_points.txt": "no section"}),
+    ],
+    ids=["no zip", "misnamed", "outside", "under a file", "tab", "entry points"],
 )
 def test_a_wheel_that_cannot_be_unpacked_is_named(tmp_path, content):
     result = release(tmp_path, "demo", body=LISTED_WHEEL, contents={WHEEL: content})

@@ -4,6 +4,7 @@ import pytest
 
 from support.installing import AT_P, file_names, listing, make_package, public_folder, snapshot
 from support.manifests import files
+from support.releases import one, released
 
 BODY = files(
     'value="demo.so" install_path="lib"',
@@ -50,6 +51,14 @@ def test_taking_over_keeps_edits_aside_and_added_files_in_place(packages, user):
     assert (root / "saved.1/ops/a.py").read_text() == "vendor\n"
     assert (root / "ops/mine.py").read_text() == "mine\n"
     assert (root / "ops/a.py").read_text() == "new"
+
+
+def test_a_product_is_taken_over_in_a_folder_of_another_name(user, folder):
+    settings = "<func_name>npu-demo</func_name><share_info_name>demo</share_info_name>"
+    package = one(released(folder / "x", "demo", settings=settings), "*.run")
+    user.does(CANNS_INSTALL)
+
+    assert "took over CANN's own install of npu-demo" in user.run(package, "--run", AT_P).stderr
 
 
 def test_taking_over_is_refused_if_a_library_would_go(packages, user):

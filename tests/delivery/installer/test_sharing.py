@@ -223,6 +223,23 @@ def test_canns_install_of_the_same_product_is_upgraded(hcomm, user, folder, tool
     user.must(hcomm, "--verify", AT_P)
 
 
+def test_a_package_made_from_canns_install_takes_nothing_away_from_it(user, folder):
+    """Its hcomm is of a later revision than our manifest."""
+    install_as_cann_does(user, "hcomm", "full")
+    root = user.home / "p/cann"
+    (root / "share/info/hcomm/version.info").chmod(0o640)
+    write(root / "share/info/hcomm/version.info", "Version=9.2.0\n")
+    before = installed(user.home / "p")
+
+    result = user.run(package(CHECKOUT / "packaging/hcomm.xml", root, folder), "--upgrade", AT_P)
+
+    assert result.returncode == 0, result.stderr
+    after = installed(user.home / "p")
+    assert {path: after.get(path, "gone")[::2] for path in before} == {
+        path: entry[::2] for path, entry in before.items()
+    }
+
+
 def test_canns_list_cannot_lead_out_of_the_prefix(hcomm, user):
     install_as_cann_does(user, "hcomm")
     user.does("mkdir outside; touch mine p/mine outside/mine; ln -s ~/outside p/cann/link")

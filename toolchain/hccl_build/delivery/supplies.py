@@ -44,8 +44,9 @@ class Supplies:
         """All that `delivery_dir` holds, by name, the least deep first."""
         found = defaultdict(list)
         for folder, folders, names in os.walk(self.delivery_dir) if self.delivery_dir else ():
-            # Neither a tool's hidden folder nor an earlier delivery tree is the user's build.
-            is_ours = {"entries.tsv", "package.info"} <= set(names)
+            # What we built or packaged earlier has the same names, and is not the user's build.
+            is_built = "objects" in folders and Path(folder, "../.lock").is_file()
+            is_ours = is_built or {"entries.tsv", "package.info"} <= set(names)
             folders[:] = [name for name in folders if not is_ours and not name.startswith(".")]
             for name in [] if is_ours else folders + names:
                 found[name].append(Path(folder, name))

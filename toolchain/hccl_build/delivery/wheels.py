@@ -1,9 +1,10 @@
 """Python wheels, unpacked now so that the machine that installs them needs no pip."""
 
+import errno
 import filecmp
 import warnings
 import zipfile
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from io import BytesIO
@@ -12,7 +13,6 @@ from typing import Literal
 
 import installer
 from installer.destinations import SchemeDictionaryDestination
-from installer.exceptions import InstallerError
 from installer.records import RecordEntry
 from installer.scripts import Script
 from installer.sources import WheelFile
@@ -20,6 +20,7 @@ from installer.utils import SCHEME_NAMES, Scheme, canonicalize_name, parse_wheel
 
 from hccl_build.delivery.payload import Node, Payload
 from hccl_build.delivery.supplies import files_under, from_disk
+from hccl_build.delivery.writers.members import sha256_of
 from hccl_build.diagnostics import Diagnostic, Severity, UserError
 from hccl_build.manifest import values
 from hccl_build.manifest.document import MAX_ENTRIES
@@ -29,6 +30,7 @@ from hccl_build.progress import Reporter
 
 SITE_PACKAGES = "python/site-packages"
 SUBFOLDERS = {"scripts": "bin", "headers": "include"}  # As `pip install --target` has them.
+DISK_ERRORS = (errno.EDQUOT, errno.EIO, errno.ENOSPC)
 MAX_UNPACKED_BYTES = 4 * 2**30
 
 
@@ -50,26 +52,33 @@ class _Destination(SchemeDictionaryDestination):
 
 def unpack_wheels(payload: Payload, scratch: Path, reporter: Reporter) -> list[Wheel]:
     """One that cannot be unpacked is warned of, and still ships as the file that it is."""
-    distinct = {node.source.name: node for node in payload.wheel_archives}
-    counts = Counter(canonicalize_name(name.partition("-")[0]) for name in distinct)
+    builds: dict[str, dict[str, Node]] = defaultdict(dict)
+    for node in payload.wheel_archives:
+        project = canonicalize_name(node.source.name.partition("-")[0])
+        builds[project].setdefault(sha256_of(node.source), node)
     wheels = []
-    for index, (name, node) in enumerate(distinct.items()):
+    for index, (archive, *others) in enumerate(each.values() for each in builds.values()):
+        if others:
+            reporter.warn(_not_unpacked(archive, "the package holds other builds of it"))
+            continue
         try:
-            if counts[canonicalize_name(name.partition("-")[0])] > 1:
-                raise ValueError("the package holds several builds of it")
-            wheels.append(_unpack(node, scratch / str(index)))
-        except (ValueError, KeyError, zipfile.BadZipFile, InstallerError) as error:
-            reporter.warn(
-                Diagnostic(
-                    code="bad-wheel",
-                    severity=Severity.WARNING,
-                    location=node.file.origin,
-                    message=f'"{name}" is not unpacked, so Python will not find it: {error}',
-                    help="supply one sound wheel, or install it with pip afterwards",
-                )
-            )
+            wheels.append(_unpack(archive, scratch / str(index)))
+        except Exception as error:  # A damaged wheel raises errors of any type.
+            if isinstance(error, OSError) and error.errno in DISK_ERRORS:
+                raise
+            reporter.warn(_not_unpacked(archive, " ".join(str(error).split())))
     _check_clashes(wheels, payload.nodes)
     return wheels
+
+
+def _not_unpacked(archive: Node, cause: str) -> Diagnostic:
+    return Diagnostic(
+        code="bad-wheel",
+        severity=Severity.WARNING,
+        location=archive.file.origin,
+        message=f'"{archive.source.name}" is not unpacked, so Python will not find it: {cause}',
+        help="supply one sound wheel, or install it with pip afterwards",
+    )
 
 
 def _check_clashes(wheels: Iterable[Wheel], listed: Iterable[Node]) -> None:
@@ -90,8 +99,6 @@ def _unpack(archive: Node, folder: Path) -> Wheel:
         members = zipped.infolist()
         if len(members) > MAX_ENTRIES or sum(m.file_size for m in members) > MAX_UNPACKED_BYTES:
             raise ValueError(f"it holds more than {MAX_ENTRIES:,} files or 4 GiB")
-        for member in members:
-            values.check_listable(member.filename, values.UNPRINTABLE)
         if any(".dist-info/" in member.filename for member in members):
             schemes = {str(name): str(folder / SUBFOLDERS.get(name, "")) for name in SCHEME_NAMES}
             destination = _Destination(schemes, "/usr/bin/env python3", "posix")
@@ -103,4 +110,6 @@ def _unpack(archive: Node, folder: Path) -> Wheel:
         Node(Kind.FILE, f"{SITE_PACKAGES}/{from_disk(str(p.relative_to(folder)))}", p, archive.file)
         for p in files_under(folder)
     ]
+    for node in nodes:
+        values.check_listable(node.path, values.UNPRINTABLE)
     return Wheel(canonicalize_name(parsed.distribution), parsed.version, tuple(nodes))

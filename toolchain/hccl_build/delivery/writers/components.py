@@ -59,12 +59,9 @@ class Component:
 def components(package: Package, listing: Sequence[ListedPath], suffix: str) -> list[Component]:
     """What programs need, and what builds need if that is more. `suffix` names the latter."""
     name, version = native_name(package.full_name), native_version(package.plan.target.version)
-    editable = {
-        package.root / node.path for node in package.payload.nodes if node.file.configurable
-    }
 
     def component(own_name: str, members: Sequence[Member]) -> Component:
-        files = [each.path for each in members if isinstance(each, File) and each.path in editable]
+        files = configurable_files(members, package)
         return Component(name=own_name, version=version, members=members, configurable=files)
 
     depends = []
@@ -75,6 +72,11 @@ def components(package: Package, listing: Sequence[ListedPath], suffix: str) -> 
     run = replace(run, provides=sorted({native_name(package.name)} - {name}), depends=depends)
     devel = system_members(listing, package, InstallType.DEVEL, without=[InstallType.RUN])
     return [run, replace(component(name + suffix, devel), runtime=name)] if devel else [run]
+
+
+def configurable_files(members: Iterable[Member], package: Package) -> list[PurePosixPath]:
+    paths = {package.root / node.path for node in package.payload.nodes if node.file.configurable}
+    return [each.path for each in members if isinstance(each, File) and each.path in paths]
 
 
 def system_members(

@@ -20,6 +20,7 @@ from hccl_build.delivery.writers.components import (
     Component,
     Dependency,
     components,
+    configurable_files,
     copyright_file,
     native_name,
     shared_files,
@@ -54,11 +55,13 @@ def split(
         recommends=list(shared.keys() & {SET_ENV_PACKAGE}),
     )
     for name, files in shared.items():
+        members = [system_member(each, package) for each in files]
         others.append(
             Component(
                 name=name,
                 version=__version__ if name == SET_ENV_PACKAGE else run.version,
-                members=[system_member(each, package) for each in files],
+                members=members,
+                configurable=configurable_files(members, package),
                 replaces=[run.name],  # An earlier release of the product held these itself.
                 is_shared=True,
             )

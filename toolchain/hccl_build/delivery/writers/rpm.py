@@ -96,6 +96,7 @@ def _completed(component: Component, package: Package, shared: Set[PurePosixPath
     each, and a shared file is a ghost, which a script links to the package's own copy.
     """
     folder = package.root / package.plan.settings.info_folder / "shared"
+    shared = shared - set(component.configurable)  # The script would not keep their edits.
     members, copies = [], []
     for member in component.members:
         members.append(

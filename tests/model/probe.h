@@ -2,7 +2,11 @@
 // and, already loaded, in the local buffer. Afterwards the third goes back as the result.
 #pragma once
 
-#include "cpu_model/object.h"
+// Optimising hundreds of probes would take most of the tests' time.
+#ifndef __clang__
+#pragma GCC optimize("O0")
+#endif
+
 #include "kernel_operator.h"
 
 using namespace AscendC;
@@ -54,5 +58,4 @@ struct Probe {
   };                                                                            \
   extern "C" __global__ __aicore__ void name(GM_ADDR x, GM_ADDR y, GM_ADDR z) { \
     name##_probe(x, y, z).Run();                                                \
-  }                                                                             \
-  CPU_MODEL_ENTRY(name)
+  }

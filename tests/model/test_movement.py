@@ -25,6 +25,42 @@ COPIES = {
     on_c220("DataCopyPad(out, x[1], {3, 64, 5, 2, 0}, {})"): (3, 64, 69, 128, 1),
     on_c220("DataCopy(out, x, 0); DataCopyPad(out, x, {0, 8, 0, 0, 0}, {})"): (0, 0, 0, 0, 0),
     Probe("DataCopyPad(out, x, {3, 32, -32, 0, 0}, {})", "u8"): (3, 32, 0, 32, 0),
+    Probe("DataCopyPad<T, PaddingMode::Compact>(out, x, {4, 24, 5, 0, 0}, {})", "u8"): (
+        (4, 24, 29, 24, 0)
+    ),
+    Probe(f"{TO_GLOBAL}DataCopyPad<T, PaddingMode::Compact>(z, a, {{3, 5, 0, 7, 0}})", "u8"): (
+        (3, 5, 5, 12, 0)
+    ),
+}
+
+SLICES = """SliceInfo wide[] = {{16, 70, 7, 3, 87}, {0, 2, 1, 1, 3}};
+    SliceInfo dense[] = {{0, 47, 0, 3, 48}, {0, 1, 0, 1, 2}};"""
+SLICED = np.arange(3 * 87).reshape(3, 87)[::2, np.r_[16:40, 47:71]]
+PADDED_GRID = "NdDmaParams<T, 2> p{{{1, 10}, {1, 8}, {5, 4}, {2, 1}, {1, 2}}, 77};"
+GRID = np.arange(40).reshape(4, 10)[:, :5]
+# What each gives for a source that counts up from 0.
+SHAPES = {
+    on_c220(f"{SLICES} DataCopy(out, x, dense, wide, 2)", "i32"): SLICED,
+    on_c220(
+        f"{SLICES}{TO_GLOBAL} DataCopy(z, a, wide, dense, 2); PipeBarrier<PIPE_ALL>();"
+        "DataCopy(b, z, dense, wide, 2); PipeBarrier<PIPE_ALL>(); DataCopy(z, b, 96)",
+        "i32",
+    ): np.arange(96),
+    Probe(
+        """SetLoopModePara({2, 3, 64, 32, 400, 64}, DataCopyMVType::OUT_TO_UB); DataCopy(out, x, 8);
+        ResetLoopModePara(DataCopyMVType::OUT_TO_UB)""",
+        "i32",
+    ): np.arange(300).reshape(3, 100)[:, np.r_[0:8, 16:24]],
+    Probe(f"{PADDED_GRID} DataCopy(out, x, p)", "i32"): (
+        np.pad(GRID, [(1, 2), (2, 1)], constant_values=77)
+    ),
+    Probe(
+        f"{PADDED_GRID} static constexpr NdDmaConfig c{{true}}; DataCopy<T, 2, c>(out, x, p)", "i32"
+    ): (np.pad(GRID, [(1, 2), (2, 1)], "edge")),
+    Probe("NdDmaParams<T, 2> p{{{1, 10}, {4, 1}, {5, 4}}, 0}; DataCopy(out, x, p)", "i32"): GRID.T,
+    on_c220(f"{TO_GLOBAL} TPipe pipe; InitGlobalMemory(z, 5001, 7)", "i32"): np.append(
+        [7] * 5001, 0
+    ),
 }
 
 # Two blocks of five elements, four elements apart, with so many nines before each.
@@ -64,6 +100,7 @@ MASKED = {
         f"Abs(Buffer<T>(3), a, 11, 1, {{}}); {NEGATE}": (11, *NEGATED),
     }.items()
 }
+INDICES = Probe("CreateVecIndex(out, T(5), 3, 2, 1, 1)", "i32")
 ACCUMULATION = Probe("Add(out, a, out, 64, 5, {1, 1, 1, 0, 8, 0})", "i32")
 
 COUNTER = "SetMaskCount(); SetVectorMask<T, MaskMode::COUNTER>(150); "
@@ -92,9 +129,11 @@ ROWS = on_c220(COUNTER + "Copy<T, false>(out, a, 0, 2, {1, 2, 20, 40}); InitSocS
 
 PROBES = [
     *COPIES,
+    *SHAPES,
     *PADDED,
     *ATOMICS,
     *MASKED,
+    INDICES,
     ACCUMULATION,
     *MASK_STATES,
     WIDENING,
@@ -112,6 +151,11 @@ def test_a_copy_moves_its_blocks_and_nothing_else(probes, probe):
         expected[block * target_step :][:length] = source[start + block * source_step :][:length]
 
     assert_same(probes.run(probe, source, out=before), expected)
+
+
+@pytest.mark.parametrize("probe", SHAPES, ids=str)
+def test_a_copy_can_take_more_dimensions(probes, probe):
+    assert_same(probes.run(probe, np.arange(N, dtype="i4")), SHAPES[probe].ravel().astype("i4"))
 
 
 @pytest.mark.parametrize("probe", PADDED, ids=str)
@@ -150,6 +194,10 @@ def test_a_masked_call_works_on_the_chosen_elements_of_each_repeat(probes, probe
     expected[places(*target)] = function(*picked)
 
     assert_same(probes.run(probe, a, b, before), expected)
+
+
+def test_an_index_counts_the_elements_that_the_mask_leaves_out(probes):
+    assert probes.run(INDICES)[:12].tolist() == [5, 6, 7, 0, 0, 0, 0, 0, 69, 70, 71, 0]
 
 
 def test_repeats_can_accumulate_in_one_place(probes):

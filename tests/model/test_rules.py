@@ -5,13 +5,14 @@ import re
 import numpy as np
 import pytest
 
-from support.probes import Probe, dtype
+from support.probes import Probe
 
 PIPE = "TPipe pipe; TQue<TPosition::VECIN, 1> queue; "
 QUEUE = PIPE + "pipe.InitBuffer(queue, 1, 64); "
 CYCLE = """{ auto tile = queue.AllocTensor<T>(); DataCopy(tile, x, 16); queue.EnQue(tile);
     tile = queue.DeQue<T>(); Adds(out, tile, T(1), 16); PipeBarrier<PIPE_V>();
     queue.FreeTensor(tile); }"""
+POOL = f"{PIPE} TBufPool<TPosition::VECCALC> pool; pipe.InitBufPool(pool, 256);"
 V = "PipeBarrier<PIPE_V>();"
 # Three elements of `part` get a value. The probe stores all of `out`, which then needs values too.
 PART = "auto part = Buffer<T>(3); Duplicate(part, T(1), 3); PipeBarrier<PIPE_V>();"
@@ -23,12 +24,34 @@ V_MTE2 = "SetFlag<HardEvent::V_MTE2>(id); WaitFlag<HardEvent::V_MTE2>(id)"
 RULES = {
     ("c100", "unsupported"): [
         "DataCopy(out, x, @0|8@)",
-        "volatile auto mode = RoundMode::CAST_@FLOOR|ODD@; Cast(Buffer<half>(2), a, mode, 64)",
+        "Cast(Buffer<half>(2), a, RoundMode::CAST_@FLOOR|ODD@, 64)",
+        "SetAtomicAdd<@half|float@>(); SetAtomicNone()",
+        "Select(out, Buffer<uint8_t>(1), a, b, SELMODE::VSEL_@TENSOR_TENSOR_MODE|CMPMASK_SPR@, 8)",
     ],
     ("c310", "unsupported"): ["Add(out, a, b, @0|1@)"],
+    ("c310", "mutex-misuse"): [
+        "Mutex::Lock<PIPE_V>(0); @|Mutex::Unlock<PIPE_V>(0)@",
+        "Mutex::Lock<PIPE_V>(0); Mutex::Unlock<PIPE_@MTE2|V@>(0)",
+    ],
+    ("c310", "pipe-race"): [
+        """const auto id = AllocMutexID(), other = AllocMutexID();
+        Mutex::Lock<PIPE_MTE2>(id); DataCopy(b, x, 8); Mutex::Unlock<PIPE_MTE2>(id);
+        const auto used = @other|id@; Mutex::Lock<PIPE_V>(used); Abs(out, b, 8);
+        Mutex::Unlock<PIPE_V>(used); ReleaseMutexID(other)""",
+    ],
+    ("c220", "local-overflow"): [
+        f"{POOL} pool.InitBuffer(queue, 2, @129|128@)",
+        f"{POOL} pool.InitBuffer(queue, @5|4@, 32)",
+    ],
+    ("c220", "queue-misuse"): [
+        f"""{POOL} pool.InitBuffer(queue, 1, 64); pool.Reset();
+        @|pool.InitBuffer(queue, 1, 64)@; {CYCLE}""",
+    ],
     ("c220", "unsupported"): [
         "DataCopyPad(out, x, {1, 4, 0, 0, 0}, {true, @9|8@, 0, 0})",
         "Abs(out, a, @65|64@, 1, {})",
+        "Compare(Buffer<uint8_t>(2), Buffer<int>(0), Buffer<int>(1), CMPMODE::@LT|EQ@, 64)",
+        "@|SetDeqScale(1)@; Cast(Buffer<half>(2), Buffer<int>(0), RoundMode::CAST_NONE, 8)",
         "SetMaskCount(); @|SetMaskNorm()@; Abs(out, a, 64, 1, {})",
         "Abs(out, a, 64, 1, {@0|1@, 1, 8, 8})",
         "Select(out, Buffer<uint8_t>(1), a, @b|T()@, SELMODE::VSEL_TENSOR_SCALAR_MODE, 64)",
@@ -57,14 +80,21 @@ RULES = {
         "Compare(Buffer<uint8_t>(2), a, b, CMPMODE::LT, @32|64@)",
         "DataCopyPad(out, x, {1, @30|32@, 0, 0, 0}, {})",
         "Abs(out, a[@4|8@], 8)",
+        "BlockReduceSum(out[@4|8@], a, 1, 64, 1, 1, 8)",
+        "Gather(out, a, Buffer<uint32_t>(1), @2|4@, 8)",
     ],
     ("c220", "operand-overlap"): [
         "Abs(a[@8|0@], a, 64)",
+        "Abs(a, a[@56|64@], 256)",
+        "Cast(a, Buffer<half>(0)[@240|256@], RoundMode::CAST_NONE, 256)",
+        "Brcb(@a|out@, a, 1, {})",
+        "Gather(@a|out@, a, Buffer<uint32_t>(1), 0, 8)",
         "Abs(a[@64|128@], a, 64, 2, {})",
         "Cast(a, Buffer<half>(@0|1@), RoundMode::CAST_NONE, 64)",
     ],
     ("c220", "local-out-of-bounds"): [
         "out.SetValue(@8192|8191@, 0)",
+        "Gather(out, a, Buffer<uint32_t>(1), 4 * @8192|8191@, 8)",
         "Abs(out, a, 64, @129|128@, {})",
         "auto part = out; part.SetSize(8); @|part.SetSize(16)@; Abs(part, a, 16)",
     ],
@@ -75,6 +105,12 @@ RULES = {
         f"{PART} Abs(part, part, 64, 1, {{}}); {V} ReduceSum(out, part, b, @4|3@)",
         f"""{PART} auto halves = Buffer<half>(4); Cast(halves, part, RoundMode::CAST_NONE, 64); {V}
         Cast(out, halves, RoundMode::CAST_NONE, @4|3@)""",
+        f"{PART} WholeReduceMax(out, part, @4|3@, 1, 1, 1, 8)",
+        f"{PART} Gather(out, part, Buffer<uint32_t>(1), 4 * @3|2@, 8)",
+        f"{PART} Brcb(b, part, 1, {{}}); {V} Abs(out, b, @25|24@)",
+        f"{PART} Sort32(b, @part|a@, Buffer<uint32_t>(0), 1); {V} Abs(out, b, 1)",
+        f"{PART} Axpy(part, a, T(2), 8); {V} Abs(out, part, @4|3@)",
+        "Sigmoid(b, a, Buffer<uint8_t>(@2|3@), 8)",
         # A Compare can take no fewer elements.
         f"""{PART} {BITS} Compare(bits, part, a, CMPMODE::LT, 64); {V}
         Select(out, bits, a, b, {BY_BITS}, @9|3@)""",
@@ -87,6 +123,14 @@ RULES = {
         """TPipe pipe; TBuf<> buffer; pipe.InitBuffer(buffer, 64);
         auto tile = buffer.AllocTensor<T>(); DataCopy(tile, x, 16); buffer.EnQue(tile);
         @|PipeBarrier<PIPE_ALL>()@; Abs(out, buffer.DeQue<T>(), 16); buffer.FreeTensor(tile)""",
+        """TPipe pipe; TQue<TPosition::VECIN, 0> queue; pipe.InitBuffer(queue, 1, 64);
+        LocalTensor<T> tile; queue.AllocTensor(tile); DataCopy(tile, x, 16);
+        @|queue.EnQue(tile); queue.DeQue(tile)@; Abs(out, tile, 16); queue.FreeTensor(tile)""",
+        """TPipe pipe; TQueBind<TPosition::VECIN, TPosition::VECOUT, 1> queue;
+        pipe.InitBuffer(queue, 1, 64); auto tile = queue.AllocTensor<T>(); DataCopy(tile, x, 16);
+        queue.EnQue@|<TPosition::GM, TPosition::VECIN>@(tile);
+        Abs(out, queue.DeQue<TPosition::GM, TPosition::VECIN, T>(), 16); queue.FreeTensor(tile)""",
+        f"{POOL} pool.InitBuffer(queue, 1, 64); {CYCLE} @|pool.Reset()@; DataCopy(a, x, 16)",
         # Reset waits for the queues' buffers, and for nothing else.
         f"{QUEUE} @Abs(out, a, 16);|{CYCLE}@ pipe.Reset(); DataCopy(a, x, 16)",
     ],
@@ -133,28 +177,37 @@ STATIC = Probe(
     out(2) = allocator.GetCurAddr()""",
     "i32",
 )
-PRINT = Probe('AscendC::printf("%d %.1f %s", 3, a.GetValue(0), "done")', "f16")
 
 TRACED = Probe(
     f"""DataCopyPad(a, x, {{1, 4, 0, 0, 0}}, {{}}); PipeBarrier<PIPE_ALL>();
     Abs(b, a, 8); {V} Add(out, out, b, 8)""",
     architecture="c220",
 )
+POOLS = Probe(
+    """TPipe pipe; TBuf<> before, first, second; TBufPool<TPosition::VECCALC> whole, part, other;
+    pipe.InitBuffer(before, 40); pipe.InitBufPool(whole, 1000); whole.InitBuffer(first, 100);
+    whole.InitBufPool(part, 256); whole.InitBufPool(other, 256, part); other.InitBuffer(second, 8);
+    out(0) = first.Get<T>().GetPhyAddr(); out(1) = second.Get<T>().GetPhyAddr();
+    whole.Reset(); whole.InitBuffer(second, 8); out(2) = second.Get<T>().GetPhyAddr();
+    LocalTensor<T> rest; PopStackBuffer<T, TPosition::LCM>(rest); out(3) = rest.GetPhyAddr()""",
+    "i32",
+)
 IN_PLACE = Probe("out(0) += 5; out(1) -= 5; out(2) *= 5; out(3) /= 5", "i32")
-SHORT = Probe("out(0) = ToBfloat16(ToFloat(a.GetValue(0)) * 2)", "bf16")
 
-PROBES = [*FAULTS, QUERIES, STATIC, PRINT, TRACED, IN_PLACE, SHORT]
+PROBES = [*FAULTS, QUERIES, STATIC, TRACED, IN_PLACE, POOLS]
 
 
 @pytest.mark.parametrize("probe", FAULTS, ids=str)
 def test_only_a_broken_rule_is_a_fault(probes, probe):
-    outcome = probes.attempt(probe)
+    findings = probes.findings(probe)
 
-    assert outcome.fault == FAULTS[probe], outcome.message
+    assert (findings[0].kind if findings else None) == FAULTS[probe], findings
 
 
 def test_a_missing_value_is_traced_to_the_call_that_lost_it(probes):
-    assert probes.attempt(TRACED).parties == ["DataCopy", "DataCopyPad"]
+    (finding,) = probes.findings(TRACED)
+
+    assert [party.name for party in finding.parties] == ["DataCopy", "DataCopyPad"]
 
 
 def test_a_queue_tells_its_state(probes):
@@ -167,13 +220,9 @@ def test_static_tensors_follow_each_other(probes):
     assert probes.run(STATIC)[:3].tolist() == [0, 96, 128]
 
 
+def test_pools_divide_and_share_the_local_buffer(probes):
+    assert probes.run(POOLS)[:4].tolist() == [64, 64 + 128, 64, 64 + 1024]
+
+
 def test_an_element_can_be_updated_in_place(probes):
     assert probes.run(IN_PLACE, out=np.int32([20] * 4))[:4].tolist() == [25, 15, 100, 4]
-
-
-def test_the_scalar_unit_reaches_bfloat16_through_float(probes):
-    assert probes.run(SHORT, np.array([1.5], dtype("bf16")))[0] == 3
-
-
-def test_printf_writes_to_standard_error(probes):
-    assert probes.attempt(PRINT, np.float16([2.5])).printed == "[rank 0 block 0] 3 2.5 done\n"

@@ -1,18 +1,14 @@
 """Runs a few statements of Ascend C on the CPU model. tests/model/probe.h names what they see."""
 
-import os
-import subprocess
-import tempfile
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import ml_dtypes
 import numpy as np
 
-from hccl_build.sim import Cluster, EntryPoint, KernelFault
-from support import CHECKOUT, program
+from hccl_build.sim import Cluster, KernelFault, compile_kernel
+from support import CHECKOUT
 
-ARCHITECTURES = {"c100": 100, "m200": 200, "c220": 220, "c310": 310}
+SOCS = {"c100": "910", "m200": "310P3", "c220": "910B1", "c310": "950"}
 TYPES = {
     **{f"i{bits}": (f"int{bits}_t", np.dtype(f"int{bits}")) for bits in (8, 16, 32, 64)},
     **{f"u{bits}": (f"uint{bits}_t", np.dtype(f"uint{bits}")) for bits in (8, 16, 32, 64)},
@@ -30,7 +26,6 @@ CAST_MODES = {
     "T": "CAST_TRUNC",
     "O": "CAST_ODD",
 }
-SOC = "910B1"  # It gives only the size of the local buffer.
 BUFFER_BYTES = 32 * 1024
 N = BUFFER_BYTES // 8
 
@@ -43,96 +38,58 @@ def dtype(name):
     return TYPES[name][1]
 
 
-def compile_kernel(source, architecture, *flags, compiler="g++"):
-    model = CHECKOUT / "toolchain/cpu/include"
-    command = [program(compiler), "-std=c++17", "-O1", f"-I{model}", f"-I{CHECKOUT}/tests/model"]
-    command += [f"-D__CCE_AICORE__={ARCHITECTURES[architecture]}", *map(str, flags), str(source)]
-    return subprocess.run(command, capture_output=True, text=True, check=False)
-
-
 @dataclass(frozen=True)
 class Probe:
     statements: str
     source: str = "f32"
     target: str | None = None  # The source's type, unless given.
     architecture: str = "c310"
+    blocks: int = 1
 
     def __str__(self):
         return f"{self.architecture}-{self.source}-{' '.join(self.statements.split())[:70]}"
-
-
-class Outcome(NamedTuple):
-    result: np.ndarray
-    fault: str | None
-    message: str
-    parties: list[str]  # The calls that the fault names.
-    printed: str
 
 
 class Probes:
     """Compiles all of a module's probes at once."""
 
     def __init__(self, probes, folder):
-        self._names = {probe: f"probe{i}" for i, probe in enumerate(dict.fromkeys(probes))}
-        self._folder = folder
-        for architecture in {probe.architecture for probe in probes}:
-            self._compile(architecture)
-
-    def _compile(self, architecture):
-        lines = ['#include "probe.h"', "CPU_MODEL_OBJECT();"]
-        for probe, name in self._names.items():
-            if probe.architecture == architecture:
+        self._entries = {}
+        for architecture, soc in SOCS.items():
+            own = [probe for probe in dict.fromkeys(probes) if probe.architecture == architecture]
+            if not own:
+                continue
+            lines = ['#include "probe.h"']
+            for number, probe in enumerate(own):
                 types = f"{ctype(probe.source)}, {ctype(probe.target or probe.source)}"
-                lines.append(f"PROBE({name}, {types}, {probe.statements});")
-        source = self._folder / f"{architecture}.cpp"
-        source.write_text("\n".join(lines))
-        flags = ("-O0", "-shared", "-fPIC", "-Wl,-Bsymbolic", "-o", source.with_suffix(".so"))
-        result = compile_kernel(source, architecture, *flags)
-        assert result.returncode == 0, result.stderr
-
-    def attempt(self, probe, a=(), b=(), out=()):
-        """The buffers start with these values, followed by zeros."""
-        buffers = [np.zeros(BUFFER_BYTES, np.uint8) for _ in range(3)]
-        for buffer, values in zip(buffers, (a, b, out), strict=True):
-            raw = np.ascontiguousarray(values).view(np.uint8).ravel()
-            buffer[: raw.size] = raw
-        outcome = _launch(self._entry(probe), buffers)
-        return outcome._replace(result=outcome.result.view(dtype(probe.target or probe.source)))
-
-    def _entry(self, probe):
-        name, stem = self._names[probe], self._folder / probe.architecture
-        return EntryPoint(
-            symbol=name,
-            soc=SOC,
-            file=stem.with_suffix(".so"),
-            export=f"hccl_cpu_entry_{name}",
-            source=stem.with_suffix(".cpp"),
-            folder=self._folder,
-        )
+                lines.append(f"PROBE(probe{number}, {types}, {probe.statements})")
+            source = folder / f"{architecture}.cpp"
+            source.write_text("\n".join(lines))
+            entries = compile_kernel(source, soc=soc, include_dirs=[CHECKOUT / "tests/model"])
+            self._entries |= {probe: entries[f"probe{i}"] for i, probe in enumerate(own)}
 
     def run(self, probe, a=(), b=(), out=()):
-        outcome = self.attempt(probe, a, b, out)
-        assert outcome.fault is None, outcome.message
-        return outcome.result
+        """On both cores, which must agree. The buffers start with these values, then zeros."""
+        checked, fast = (self._launch(probe, (a, b, out), checks) for checks in (True, False))
+        assert checked.tobytes() == fast.tobytes(), "the two cores differ"
+        return checked.view(dtype(probe.target or probe.source))
 
-
-def _launch(entry, buffers):
-    fault, message, parties = None, "", []
-    with tempfile.TemporaryFile("w+") as printed, Cluster(SOC) as cluster:
-        tensors = list(map(cluster[0].tensor, buffers))
-        cluster[0].launch(entry, *tensors, blocks=1)
-        stderr = os.dup(2)
-        os.dup2(printed.fileno(), 2)
+    def findings(self, probe, a=()):
         try:
+            self._launch(probe, (a, (), ()), checks=True)
+        except KernelFault as fault:
+            return fault.findings
+        return []
+
+    def _launch(self, probe, contents, checks):
+        with Cluster(SOCS[probe.architecture], checks=checks) as cluster:
+            buffers = []
+            for values in contents:
+                raw = np.ascontiguousarray(values).tobytes()
+                buffers.append(cluster[0].tensor(raw.ljust(BUFFER_BYTES, b"\0")))
+            cluster[0].launch(self._entries[probe], *buffers, blocks=probe.blocks)
             cluster.run()
-        except KernelFault as error:
-            first = error.findings[0]
-            fault, message, parties = first.kind, first.message, [p.name for p in first.parties]
-        finally:
-            os.dup2(stderr, 2)
-            os.close(stderr)
-        printed.seek(0)
-        return Outcome(tensors[2].numpy(), fault, message, parties, printed.read())
+            return buffers[2].numpy()
 
 
 def sample(name, seed, count=N):

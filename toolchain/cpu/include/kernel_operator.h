@@ -4,10 +4,6 @@
 // standard library, which would take thirty times as long to compile as a kernel does.
 #pragma once
 
-// A kernel's type is often defined as `T` on the command line.
-#pragma push_macro("T")
-#undef T
-
 #include "ascendc/blocks.h"
 #include "ascendc/buffers.h"
 #include "ascendc/cache.h"
@@ -34,5 +30,3 @@
 #include "ascendc/traits.h"
 #include "ascendc/vector.h"
 #include "ascendc/vector_mask.h"
-
-#pragma pop_macro("T")

@@ -131,8 +131,13 @@ void Convert(const Call& call, const Operand& target, const Operand& source, Rou
     }
     const Input values = operands.Source(source, stretch);
     const Output results = operands.Target(target, stretch);
-    ConvertElements(core, target.type, results.data, source.type, values.data, rounding,
-                    stretch.count);
+    // Kernels often widen in place, from the upper half of the target.
+    std::vector<uint8_t> copy;
+    if (values.range.Overlaps(results.range)) {
+      copy.assign(values.data, values.data + values.range.Bytes());
+    }
+    ConvertElements(core, target.type, results.data, source.type,
+                    copy.empty() ? values.data : copy.data(), rounding, stretch.count);
     if (core.vector.saturates) SaturateArray(target.type, results.data, stretch.count);
     operands.LeaveWithoutValue(results, [&](uint64_t i) { return values.Lacks(i); });
   });

@@ -3,6 +3,17 @@
 #include <cstring>
 
 namespace cpu_model {
+namespace {
+
+// Whether each repeat overwrites only what has been read. Operands of one width must also coincide
+// or be apart within a repeat.
+bool Trails(Range target, Range source) {
+  if (target.begin > source.begin || target.end > source.end) return false;
+  const uint64_t distance = source.begin - target.begin;
+  return distance == 0 || distance >= kRepeatBytes || target.Bytes() != source.Bytes();
+}
+
+}  // namespace
 
 Input Operands::Source(Position at, uint64_t count, uint32_t size) {
   const Range range = sources_.emplace_back(core_.Locate(at.unit, count * size, at.skippedBytes));
@@ -56,8 +67,7 @@ Collected Operands::Collect(const Operand& operand, const Lanes& lanes) {
 Output Operands::Target(Position at, uint64_t count, uint32_t size, Overlap overlap) {
   const Range range = core_.Locate(at.unit, count * size, at.skippedBytes);
   const auto isInTheWay = [&](Range source) {
-    const bool isInPlace = source.begin == range.begin && source.end >= range.end;
-    return source.Overlaps(range) && (overlap == Overlap::kNone || !isInPlace);
+    return source.Overlaps(range) && (overlap == Overlap::kNone || !Trails(range, source));
   };
   if (overlap != Overlap::kAny && std::any_of(sources_.begin(), sources_.end(), isInTheWay)) {
     ReportOverlap();

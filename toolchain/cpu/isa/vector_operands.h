@@ -66,7 +66,7 @@ struct Collected {
 
 // How a target may overlap the sources that were asked for before it.
 enum class Overlap {
-  kInPlace,  // It may start where one does, unless it would run ahead of it.
+  kInPlace,  // It may overwrite a source, but never runs ahead of it.
   kNone,
   kAny,
 };

@@ -23,10 +23,13 @@ from hccl_build.compile.job import Job
 from hccl_build.compile.state import STATE
 from hccl_build.diagnostics import Diagnostic, Location, UserError
 from hccl_build.files import write_if_changed
+from hccl_build.generate.operator_tiling import operator_tiling
 from hccl_build.generate.sources import generate_sources
 from hccl_build.memo import fingerprint
 from hccl_build.project import Project, builtin_root
 from hccl_build.workspace import DEFAULT_CACHE_MIB, Workspace, default_cache_dir
+
+_TILING_STRUCTS = "tiling_structs.h"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -46,12 +49,14 @@ def build_source(
     defines: Mapping[str, object] | None = None,
     include_dirs: Sequence[Path] = (),
     auto_sync: bool = False,
+    tiling: Sequence[Path] = (),
     instances: Sequence[str] = (),
 ) -> BuiltSource:
     """Exports each kernel that a plain name identifies, and `instances` such as `add<half>`."""
     options = (
         *device_macros(soc.architecture, auto_sync=auto_sync),
         *(f"-I{_existing(folder, 'folder')}" for folder in include_dirs),
+        *(("-include", _TILING_STRUCTS) if tiling else ()),
     )
     path = _existing(source, "file")
     support, runtime = _model()
@@ -65,6 +70,9 @@ def build_source(
         flags=LINE_TABLES,
         headers_in=f"{support.backend_dir}/",
     )
+    if tiling:
+        structs = operator_tiling([Path(_existing(header, "file")) for header in tiling], source)
+        jobs[0] = replace(jobs[0], texts=(*jobs[0].texts, (_TILING_STRUCTS, structs)))
     jobs.append(backend.object_job(jobs[-1], "kernel.so"))
     # A new path each time: the dynamic loader takes a path that it has seen for the same library.
     kept = Path(mkdtemp(dir=_lasting_folder().name), f"{source.stem}.o")

@@ -88,24 +88,31 @@ def compile_kernel(
     defines: Mapping[str, object] = MappingProxyType({}),
     include_dirs: Iterable[StrPath] = (),
     auto_sync: bool = False,
+    tiling: StrPath | Iterable[StrPath] = (),
 ) -> Mapping[str, EntryPoint]:
     """Builds an Ascend C file, or finds it in the cache. Gives its `__global__` functions by name.
 
     `auto_sync` assumes the synchronisation that the vendor's `--cce-auto-sync` inserts.
+    `tiling` is the host's header, or headers, whose tiling data `GET_TILING_DATA` reads.
     Raises `UserError`, with the compiler's messages, if the file does not compile.
     """
     chip = find_soc(current_catalog(), soc)
-    folders = [include_dirs] if isinstance(include_dirs, str | os.PathLike) else include_dirs
     file = Path(source).absolute()
     build = partial(
         build_source,
         file,
         chip,
         defines=dict(defines),
-        include_dirs=tuple(Path(folder).absolute() for folder in folders),
+        include_dirs=_absolute(include_dirs),
         auto_sync=auto_sync,
+        tiling=_absolute(tiling),
     )
     return _EntryPoints(file, chip.name, build)
+
+
+def _absolute(paths: StrPath | Iterable[StrPath]) -> tuple[Path, ...]:
+    each = [paths] if isinstance(paths, str | os.PathLike) else paths
+    return tuple(Path(path).absolute() for path in each)
 
 
 def numpy_type(name: str) -> np.dtype[Any]:

@@ -1,6 +1,7 @@
 // Arithmetic on the scalar unit.
 #pragma once
 
+#include "ascendc/availability.h"
 #include "ascendc/traits.h"
 
 // The device's compiler provides these four everywhere. As templates, they give way to the standard
@@ -51,6 +52,36 @@ constexpr uint32_t Ceil(uint32_t a, uint32_t b) { return DivCeil(a, b); }
 constexpr uint32_t ConstCeil(uint32_t a, uint32_t b) { return DivCeil(a, b); }
 constexpr uint32_t AlignUp(uint32_t a, uint32_t b) { return DivCeil(a, b) * b; }
 constexpr int32_t CeilDivision(int32_t a, int32_t b) { return b == 0 ? 0 : (a + b - 1) / b; }
+
+template <typename T>
+struct NumericLimits {
+  static_assert(cpu_model::kWhenUsed<cpu_model::kSinceC310, T>,
+                "this architecture has no NumericLimits");
+
+  static constexpr T Max() {
+    return OfBits(kIsFloat ? kInfinity - 1 : ~0u >> (32 - kBits + kIsSigned));
+  }
+  static constexpr T Lowest() { return kIsFloat ? T(-Max()) : OfBits(kIsSigned ? kSign : 0); }
+  static constexpr T Min() { return kIsFloat ? OfBits(1u << kDigits) : Lowest(); }
+  static constexpr T DeNormMin() { return OfBits(1); }
+  static constexpr T Infinity() { return OfBits(kInfinity); }
+  static constexpr T NegativeInfinity() { return OfBits(kSign | kInfinity); }
+  static constexpr T QuietNaN() { return OfBits(kInfinity | 1u << (kDigits - 1)); }
+
+ private:
+  static constexpr bool kIsFloat = !Std::is_integral_v<T>,
+                        kIsSigned = !Std::is_one_of_v<T, uint8_t, uint16_t, uint32_t>;
+  static constexpr int kBits = 8 * sizeof(T), kDigits = kBits == 32          ? 23
+                                                        : __is_same(T, half) ? 10
+                                                                             : 7;
+  static constexpr uint32_t kSign = 1u << (kBits - 1), kInfinity = kSign - (1u << kDigits);
+
+  static constexpr T OfBits(uint32_t bits) {
+    using Bits = Std::conditional_t<kBits == 32, uint32_t,
+                                    Std::conditional_t<kBits == 16, uint16_t, uint8_t>>;
+    return __builtin_bit_cast(T, Bits(bits));
+  }
+};
 
 template <int kBit>
 constexpr int64_t GetBitCount(uint64_t bits) {

@@ -92,6 +92,37 @@ struct is_convertible<From, To, decltype(declval<void (*)(To)>()(declval<From>()
 template <typename From, typename To>
 inline constexpr bool is_convertible_v = is_convertible<From, To>::value;
 
+template <typename... Items>
+struct tuple {};
+
+template <typename First, typename... Rest>
+struct tuple<First, Rest...> {
+  constexpr tuple() : first(), rest() {}
+  constexpr tuple(const First& first, const Rest&... rest) : first(first), rest{rest...} {}
+
+  First first;
+  tuple<Rest...> rest;
+};
+
+template <typename Tuple>
+struct tuple_size;
+template <typename... Items>
+struct tuple_size<tuple<Items...>> : Int<sizeof...(Items)> {};
+
+template <typename... Items>
+constexpr tuple<Items...> make_tuple(Items... items) {
+  return {items...};
+}
+
+template <size_t kIndex, typename Tuple, size_t = tuple_size<remove_cvref_t<Tuple>>::value>
+constexpr auto& get(Tuple&& items) {
+  if constexpr (kIndex == 0) {
+    return items.first;
+  } else {
+    return get<kIndex - 1>(items.rest);
+  }
+}
+
 }  // namespace Std
 
 // The older names.

@@ -57,6 +57,16 @@ def test_every_type_and_reduction_as_mpi_processes_in_cpp(hcomm_cpu, client, soc
     assert calls_checked(output, 3) == calls_of_all_types(soc)
 
 
+@pytest.mark.parametrize("soc", SOCS)
+def test_no_operator_has_a_finding_on_the_checked_core(hcomm_cpu, operators, soc):
+    variables = {"HCCL_CPU_SOC": soc, "HCCL_CPU_DEVICES": 3, "HCCL_CPU_CHECK": "all"}
+
+    result = hcomm_cpu.run(operators, "few", **variables)
+
+    assert (result.returncode, result.stderr) == (0, "")
+    assert all(calls_checked(result.stdout, 3).values())
+
+
 @pytest.mark.parametrize(("soc", "buffer_mib"), [("910B", 200), ("910_93", 1), ("950", 1)])
 def test_more_than_a_window_holds(hcomm_cpu, operators, soc, buffer_mib):
     output = hcomm_cpu.must(

@@ -1,6 +1,6 @@
-// fused RANKS OBJECT ENTRY COUNT TILING...: launches the kernel twice on each rank of the group
-// "tp", with an ordinary all-reduce between. Rank r reads the r-th file of tiling data, or the
-// last.
+// fused RANKS OBJECT ENTRY COUNT TILING...: launches the kernel four times on each rank of the
+// group "tp", with an all-reduce between, which twice runs as a graph and so on the same flags.
+// Rank r reads the r-th file of tiling data, or the last.
 //
 // Element i of rank r's input is 3 i - 7 r. The ranks' outputs go to standard output, each with
 // room for RANKS x COUNT elements. The exit status is the HcclResult of the first launch to fail.
@@ -43,6 +43,12 @@ void FillInput(HcclComm comm, int rank) {
   }
 }
 
+void ReplayCapture(aclrtStream stream) {
+  aclmdlRI graph;
+  Check(aclmdlRICaptureEnd(stream, &graph));
+  Check(aclmdlRIExecuteAsync(graph, stream));
+}
+
 void Finish(const Rank& rank) {
   HcclResult failure;
   aclrtSynchronizeStream(rank.stream);
@@ -79,20 +85,22 @@ int main(int count, char** arguments) {
   });
   Check(HcclGroupEnd());
 
-  for (int round = 0; round < 2; ++round) {
+  for (int round = 0; round < 4; ++round) {
     onEach([&](Rank& rank, int r) {
       int32_t* last = rank.output + size * elements;
       Check(aclrtMemset(rank.output, outputBytes, 0xFF, outputBytes));
       FillInput(rank.comm, r);
       Check(HcclCpuLaunchFused(arguments[2], arguments[3], nullptr, 0, rank.tiling.data(),
                                rank.tiling.size(), rank.output, elements, rank.stream));
+      const bool isGraph = round == 1 || round == 2;
+      if (isGraph) Check(aclmdlRICaptureBegin(rank.stream, ACL_MODEL_RI_CAPTURE_MODE_GLOBAL));
       Check(HcclAllReduce(last, last, 1, HCCL_DATA_TYPE_INT32, HCCL_REDUCE_SUM, rank.comm,
                           rank.stream));
+      if (isGraph) ReplayCapture(rank.stream);
     });
     onEach([&](Rank& rank, int) { Finish(rank); });
+    onEach([&](Rank& rank, int) { Check(rank.output[size * elements] != -size); });
   }
-  onEach([&](Rank& rank, int) {
-    Check(rank.output[size * elements] != -size);
-    std::fwrite(rank.output, sizeof(int32_t), size * elements, stdout);
-  });
+  onEach(
+      [&](Rank& rank, int) { std::fwrite(rank.output, sizeof(int32_t), size * elements, stdout); });
 }

@@ -107,7 +107,8 @@ def test_only_what_changed_is_run_again_except_by_verify(starter):
     assert reused(starter) == 2
 
     starter.write("checks/other.txt", "")
-    assert reused(starter) == 0
+    assert starter.json("verify", "*int16*")["failures"] == []
+    assert reused(starter) == 1
 
     make_wrong(starter)
     assert [starter.run("all").returncode for _ in range(2)] == [1, 1]

@@ -6,8 +6,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from msgspec import structs
-
 from hccl_build.delivery.file_list import NONE, FileListRow
 from hccl_build.diagnostics import Location, UserError
 from hccl_build.manifest import values
@@ -27,7 +25,7 @@ def with_installed_entries(plan: Plan, root: Path) -> Plan:
     taken.add(f"{plan.settings.info_folder}/RECORD")
     trees = {file.path for file in plan.files}
     directories = list(plan.directories)
-    files = [structs.replace(file, optional=True) for file in plan.files]
+    files = [replace(file, optional=True) for file in plan.files]
     for row, origin in _read_rows(file_list):
         path = posixpath.normpath(row.relative_install_path)
         links = [link for link in map(posixpath.normpath, row.links) if link not in taken]

@@ -10,8 +10,6 @@ from functools import cached_property
 from itertools import islice
 from pathlib import Path
 
-from msgspec import structs
-
 from hccl_build.delivery.supplies import Supplies, files_under, from_disk, to_disk
 from hccl_build.manifest.conflicts import Claim, presumed_claims
 from hccl_build.manifest.document import MAX_ENTRIES, too_large
@@ -188,7 +186,7 @@ def _matches(
         found += [name for name in supplies.delivered if not name.startswith(".")]
     names = file.matching([*built, *map(from_disk, found)])
     return [
-        structs.replace(
+        replace(
             file,
             path=posixpath.join(file.folder, file.written.get("rename") or name),
             source_name=name,

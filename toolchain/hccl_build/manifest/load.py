@@ -8,7 +8,7 @@ from pathlib import Path
 
 from hccl_build.diagnostics import Diagnostic, UserError, did_you_mean
 from hccl_build.manifest.document import DocumentReader, Element
-from hccl_build.manifest.plan import Arch, Settings
+from hccl_build.manifest.plan import Arch, ProductSettings
 from hccl_build.manifest.rules import finding
 from hccl_build.manifest.settings import read_settings
 from hccl_build.manifest.vocabulary import BLOCK, PRODUCT, check_vocabulary
@@ -26,7 +26,7 @@ class IncludedBlock:
 @dataclass(frozen=True, slots=True)
 class Manifest:
     root: Element  # A product, or a bare block.
-    settings: Settings
+    settings: ProductSettings
     blocks: tuple[IncludedBlock, ...]
     diagnostics: tuple[Diagnostic, ...]
 

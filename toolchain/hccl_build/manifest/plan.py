@@ -7,8 +7,6 @@ from fnmatch import fnmatchcase
 from functools import cached_property
 from pathlib import Path
 
-from msgspec import Struct
-
 from hccl_build.diagnostics import Diagnostic, Location
 
 
@@ -60,7 +58,7 @@ class Target:
 
 
 @dataclass(frozen=True, slots=True)
-class Settings:
+class ProductSettings:
     """A product's <package_info>, named as in the XML."""
 
     func_name: str
@@ -86,7 +84,8 @@ class Settings:
         return path.startswith("share/info/") and path.split("/")[3:4] == ["script"]
 
 
-class PlannedEntry(Struct, frozen=True, kw_only=True):
+@dataclass(frozen=True, slots=True, kw_only=True)
+class PlannedEntry:
     path: str  # Normalised and relative, so that one plan serves any prefix.
     mode: int | None  # None only in a plan with errors.
     install_types: frozenset[InstallType]
@@ -105,7 +104,8 @@ class PlannedEntry(Struct, frozen=True, kw_only=True):
         return self.path.rpartition("/")[0]
 
 
-class PlannedFile(PlannedEntry, frozen=True, kw_only=True):
+@dataclass(frozen=True, slots=True, kw_only=True)
+class PlannedFile(PlannedEntry):
     """A <file>. Only the inputs tell whether it is one file, a directory or several matches."""
 
     source_name: str  # Before any `rename`.
@@ -127,7 +127,8 @@ class PlannedFile(PlannedEntry, frozen=True, kw_only=True):
         return {name for name in names if fnmatchcase(name, self.source_name)} - set(excluded)
 
 
-class GeneratedFile(PlannedEntry, frozen=True, kw_only=True):
+@dataclass(frozen=True, slots=True, kw_only=True)
+class GeneratedFile(PlannedEntry):
     is_header: bool
     definitions: Mapping[str, str]  # A header's macros, or else keys and values.
 
@@ -136,7 +137,7 @@ class GeneratedFile(PlannedEntry, frozen=True, kw_only=True):
 class Plan:
     """Entries are in the manifest's order. Only a plan without errors may be packaged."""
 
-    settings: Settings
+    settings: ProductSettings
     target: Target
     origin: Location
     blocks: Mapping[str, Location]

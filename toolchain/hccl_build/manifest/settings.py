@@ -6,7 +6,7 @@ from typing import Any
 from hccl_build.diagnostics import Diagnostic
 from hccl_build.manifest import values
 from hccl_build.manifest.document import Element
-from hccl_build.manifest.plan import Settings
+from hccl_build.manifest.plan import ProductSettings
 from hccl_build.manifest.rules import finding
 
 NAMES = ("product_name", "func_name", "share_info_name", "chip_name", "chip_plat", "deploy_type")
@@ -30,7 +30,7 @@ IGNORED = (
 )
 
 
-def read_settings(root: Element, faults: list[Diagnostic]) -> Settings:
+def read_settings(root: Element, faults: list[Diagnostic]) -> ProductSettings:
     texts = {
         setting.tag: (setting.text, setting.location)
         for info in root.find("package_info")
@@ -51,4 +51,4 @@ def read_settings(root: Element, faults: list[Diagnostic]) -> Settings:
         except values.BadValueError as error:
             faults.append(error.at(location))
     parsed.setdefault("share_info_name", parsed["func_name"])
-    return Settings(**parsed)
+    return ProductSettings(**parsed)

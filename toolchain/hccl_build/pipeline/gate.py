@@ -11,7 +11,7 @@ from hashlib import sha256
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
-from hccl_build.catalog.model import Kernel
+from hccl_build.catalog.model import Catalog, Kernel
 from hccl_build.compile.build import BuildResult, model_workspace
 from hccl_build.delivery.package import BuildRecord, Verified
 from hccl_build.delivery.publish import Published
@@ -26,6 +26,7 @@ from hccl_build.pipeline.passes import Passes
 from hccl_build.pipeline.validate import Validation, validate
 from hccl_build.pipeline.verify import verify_built
 from hccl_build.project import Project, builtin_root
+from hccl_build.verify.plans.planner import with_partners
 from hccl_build.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -56,8 +57,7 @@ def ship(
     With `everything`, all manifests are validated first, and the kernels of the default block are
     built and verified even if the package does not hold them.
     """
-    project = workspace.project
-    sources = _folder_digests(project)
+    sources = _folder_digests(workspace.project)
     if everything:
         validation = validate(workspace, (), TargetRequest(), Supplies())
         yield validation
@@ -67,44 +67,60 @@ def ship(
     catalog, order = workspace.catalog, prepared.order
     faults = check_hosts(catalog, prepared.listed, prepared.payload, order.files)
     stop_or_warn(faults, lambda _: False, workspace)
-    shipped = {kernel.name for kernel in order.kernels}
+
+    record = None
+    if kernels := _kernels_to_build(catalog, order.kernels, everything=everything):
+        sources |= _source_file_digests(workspace.project, kernels)
+        model = model_workspace(workspace) if request.verify else None
+        built = _build(workspace, model, kernels, with_library=order.with_library)
+        yield built
+        _check_unchanged(workspace.project, kernels, sources)
+        if model:
+            verdict = _judge(model, kernels)
+            yield verdict
+            if not verdict.passed:
+                return
+        if order.kernels:
+            record = BuildRecord(
+                compiler=built.compiler,
+                sources=sources,
+                objects={k.object_name: _sha256(order.files[k.object_name]) for k in order.kernels},
+                verified=_what_runs(workspace, model),
+                hosts=served_hosts(workspace, order.kernels),
+            )
+    yield write(workspace, prepared, record)
+
+
+def _kernels_to_build(
+    catalog: Catalog, shipped: Sequence[Kernel], *, everything: bool
+) -> list[Kernel]:
+    names = {kernel.name for kernel in shipped}
     kernels = [
         kernel
         for kernel in catalog.kernels
-        if kernel.name in shipped or (everything and kernel.block == catalog.block)
+        if kernel.name in names or (everything and kernel.block == catalog.block)
     ]
-    if not kernels:
-        yield write(workspace, prepared, None)
-        return
+    return with_partners(kernels, catalog)
 
-    sources |= _source_file_digests(project, kernels)
-    # Objects that cannot run here are judged by CPU objects of the same sources.
-    model = model_workspace(workspace) if request.verify else None
-    built = build(
-        workspace, kernels, with_runtime=model is workspace, with_library=order.with_library
-    )
-    yield built
+
+def _build(
+    workspace: Workspace, model: Workspace | None, kernels: Sequence[Kernel], *, with_library: bool
+) -> BuildResult:
+    """Objects that cannot run here are judged by CPU objects of the same sources, in `model`."""
+    built = build(workspace, kernels, with_runtime=model is workspace, with_library=with_library)
     if model and model is not workspace:
         build(model, kernels, with_runtime=True)
-        _check_still_current(workspace, model, kernels=kernels)
-    _check_unchanged(sources, _folder_digests(project) | _source_file_digests(project, kernels))
+        # Both saw the same headers, wherever those lie, if both are still up to date.
+        for again in (build(each, kernels) for each in (workspace, model)):
+            if stale := [*again.compiled, *again.cached]:
+                raise _edited(f"a source of {stale[0]} changed")
+    return built
 
-    verified = Verified.NO
-    if model:
-        verdict = _judge(model, kernels)
-        yield verdict
-        if not verdict.passed:
-            return
-        verified = Verified.OBJECTS if model is workspace else Verified.SOURCES
-    objects = {k.object_name: _sha256(order.files[k.object_name]) for k in order.kernels}
-    record = BuildRecord(
-        compiler=built.compiler,
-        sources=sources,
-        objects=objects,
-        verified=verified,
-        hosts=served_hosts(workspace, order.kernels),
-    )
-    yield write(workspace, prepared, record if objects else None)
+
+def _what_runs(workspace: Workspace, model: Workspace | None) -> Verified:
+    if not model:
+        return Verified.NO
+    return Verified.OBJECTS if model is workspace else Verified.SOURCES
 
 
 def _judge(model: Workspace, kernels: Sequence[Kernel]) -> Verdict:
@@ -138,17 +154,12 @@ def _sha256(file: Path) -> str:
     return sha256(file.read_bytes()).hexdigest()
 
 
-def _check_unchanged(before: Mapping[str, str], after: Mapping[str, str]) -> None:
+def _check_unchanged(
+    project: Project, kernels: Sequence[Kernel], before: Mapping[str, str]
+) -> None:
+    after = _folder_digests(project) | _source_file_digests(project, kernels)
     if changed := before.items() ^ after.items():
         raise _edited(f"{min(changed)[0]} changed")
-
-
-def _check_still_current(*workspaces: Workspace, kernels: Sequence[Kernel]) -> None:
-    """Two builds saw the same sources if both are up to date at the end, wherever those lie."""
-    for workspace in workspaces:
-        again = build(workspace, kernels)
-        if stale := [*again.compiled, *again.cached]:
-            raise _edited(f"a source of {stale[0]} changed")
 
 
 def _edited(what: str) -> UserError:

@@ -29,8 +29,8 @@ _ENTRY = re.compile(rb"(aiv_(?<!\waiv_)\w+_(?:half|float|double|(?:u?int|\w*floa
 
 
 @dataclass(frozen=True, slots=True)
-class Host:
-    library: Path
+class HostLibrary:
+    path: Path
     origin: Location
     objects: frozenset[str]
     entries: frozenset[str]
@@ -64,7 +64,7 @@ def check_hosts(
             _strings(node.source, _OBJECT),
             _strings(node.source, _ENTRY, _SYNC_ENTRY),
         )
-        host = Host(node.source, node.file.origin, objects, entries)
+        host = HostLibrary(node.source, node.file.origin, objects, entries)
         if ours.keys() & built:
             yield from _check_built(host, ours)
         else:
@@ -72,13 +72,13 @@ def check_hosts(
             yield from _check_staged(host, names, staged)
 
 
-def _check_built(host: Host, symbols: Mapping[str, set[str]]) -> Iterator[Diagnostic]:
+def _check_built(host: HostLibrary, symbols: Mapping[str, set[str]]) -> Iterator[Diagnostic]:
     """A supplied object cannot fill a gap: all share one flag area, and so one protocol."""
     if OLD_OBJECT in host.objects:
         yield finding(
             "unsupported-host",
             host.origin,
-            f"{host.library} is from hcomm 8.5 or 9.0. It runs the vendor's {OLD_OBJECT}, whose "
+            f"{host.path} is from hcomm 8.5 or 9.0. It runs the vendor's {OLD_OBJECT}, whose "
             "flag protocol cannot be mixed with that of our superkernels",
             "use the libraries of hcomm 9.1 or later, or package only the vendor's objects",
         )
@@ -89,7 +89,7 @@ def _check_built(host: Host, symbols: Mapping[str, set[str]]) -> Iterator[Diagno
 
 
 def _check_staged(
-    host: Host, listed: set[str], objects: Mapping[str, Path]
+    host: HostLibrary, listed: set[str], objects: Mapping[str, Path]
 ) -> Iterator[Diagnostic]:
     """Staged objects may be anyone's, so only what they hold themselves can be judged."""
     if missing := host.objects - listed:
@@ -104,13 +104,13 @@ def _check_staged(
             yield _lacking(host, "entry", missing)
 
 
-def _lacking(host: Host, kind: str, names: Collection[str]) -> Diagnostic:
+def _lacking(host: HostLibrary, kind: str, names: Collection[str]) -> Diagnostic:
     shown = ", ".join(sorted(names)[:NAMES_SHOWN])
     more = f" and {len(names) - NAMES_SHOWN} more" if len(names) > NAMES_SHOWN else ""
     return finding(
         "missing-for-host",
         host.origin,
-        f"{host.library} will load the {kind} {shown}{more}, which the package's kernels lack",
+        f"{host.path} will load the {kind} {shown}{more}, which the package's kernels lack",
         "use the libraries and the manifest of one supported release, or add it to the catalog "
         "and the manifest",
     )

@@ -69,7 +69,9 @@ class Passes:
         return True
 
     def _digest_of_checks(self) -> bytes:
-        files = self._workspace.project.files("checks", "**/*")
+        project = self._workspace.project
+        # The built-in checks read the traits of operators and layouts from kernels/host/.
+        files = project.files("checks", "**/*") | project.files("kernels", "host/*")
         named = [(os.fsencode(name), _digest(file)) for name, file in files.items()]
         return fingerprint(own_code(), named)
 

@@ -3,7 +3,7 @@
 import re
 import shlex
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -46,6 +46,7 @@ def verify(
 ) -> "Verification":
     """The whole command: builds what the cases need, runs them and writes the reports."""
     from hccl_build.pipeline.build import build
+    from hccl_build.pipeline.passes import Passes
     from hccl_build.verify.plans.planner import with_partners
     from hccl_build.verify.reports import junit, page
     from hccl_build.verify.waivers import load_waivers
@@ -67,7 +68,11 @@ def verify(
     if is_partial:
         used = {name for task in tasks for each in task for name in each.kernel_names(each.steps)}
         build(workspace, [kernel for kernel in kernels if kernel.name in used], with_runtime=True)
+    is_default = replace(request, junit=None, html=None) == VerifyRequest()
+    passes = Passes(workspace, kernels) if is_default else None
     result = _run(workspace, tasks, request, waivers, () if is_partial else kernels)
+    if passes and not result.failures:
+        passes.record()
     if not request.replay:
         _warn_of_idle_waivers(workspace, result, kernels)
     replay = partial(replay_command, workspace, request)

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -82,10 +83,8 @@ class Machine:
 
     def _call(self, name: str, *arguments: object) -> None:
         function = getattr(self._library, name)
-        types = self._ffi.typeof(function).args[1:]
-        self._raise_if(
-            "cannot-launch", function(self._cluster(), *map(self._to_c, types, arguments))
-        )
+        converted = map(self._to_c, _parameter_types(function), arguments)
+        self._raise_if("cannot-launch", function(self._cluster(), *converted))
 
     def _raise_if(self, kind: str, failure: Any) -> None:
         if failure:
@@ -93,27 +92,31 @@ class Machine:
 
     def _to_c(self, ctype: Any, value: Any) -> Any:
         """cffi fills nested structs itself, but not what their pointers point to."""
-        if isinstance(value, range):
-            return value.start, value.stop
-        if ctype.kind == "struct" and isinstance(value, dict):
-            fields = dict(ctype.fields)
-            return {key: self._to_c(fields[key].type, item) for key, item in value.items()}
+        match value:
+            case int() | float():
+                return value
+            case range():
+                return value.start, value.stop
+            case None:
+                return self._ffi.NULL
+            case EntryPoint():
+                return self._entries.get(value) or self._load(value)
+            case dict() if ctype.kind == "struct":
+                types = _field_types(ctype)
+                return {key: self._to_c(types[key], item) for key, item in value.items()}
         if ctype.kind != "pointer" or isinstance(value, self._ffi.CData):
             return value
-        if value is None:
-            return self._ffi.NULL
-        if isinstance(value, EntryPoint):
-            return self._entries.get(value) or self._load(value)
         if id(value) not in self._pointers:
-            self._pointers[id(value)] = value, self._array(ctype.item, value)
+            array = self._ffi.new(_array_type(ctype), self._items(ctype.item, value))
+            self._pointers[id(value)] = value, array
         return self._pointers[id(value)][1]
 
-    def _array(self, item: Any, value: Any) -> Any:
+    def _items(self, ctype: Any, value: Any) -> object:
         if isinstance(value, str | bytes):
-            content: object = os.fsencode(value)
-        else:
-            content = [self._to_c(item, v) for v in (value if isinstance(value, list) else [value])]
-        return self._ffi.new(self._ffi.getctype(item, "[]"), content)
+            return os.fsencode(value)
+        if ctype.kind == "primitive":
+            return value
+        return [self._to_c(ctype, item) for item in (value if isinstance(value, list) else [value])]
 
     def _load(self, entry: EntryPoint) -> Any:
         found = self._ffi.new("const HcclSimEntry**")
@@ -122,3 +125,19 @@ class Machine:
         self._entries[entry] = found[0]
         self._reader.folders[entry.file] = entry.folder
         return found[0]
+
+
+@cache
+def _parameter_types(function: Any) -> Sequence[Any]:
+    """Those after the cluster."""
+    return declarations().typeof(function).args[1:]
+
+
+@cache
+def _field_types(struct: Any) -> dict[str, Any]:
+    return {name: field.type for name, field in struct.fields}
+
+
+@cache
+def _array_type(pointer: Any) -> Any:
+    return declarations().typeof(declarations().getctype(pointer.item, "[]"))

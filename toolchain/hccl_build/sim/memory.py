@@ -1,5 +1,6 @@
 """The bytes behind a cluster's tensors."""
 
+import ctypes
 import mmap
 import os
 import resource
@@ -63,5 +64,4 @@ class SharedMemory:
 
 
 def address_of(memory: Bytes) -> int:
-    address: int = memory.__array_interface__["data"][0]
-    return address
+    return ctypes.addressof(ctypes.c_char.from_buffer(memory.data))  # NumPy is slower at it.

@@ -43,13 +43,15 @@ class Simulation:
         size = math.prod(shape) * dtype.itemsize
         guarded = self._memory.allocate(size + 2 * GUARD_BYTES)
         name = name or f"tensor {len(self._allocations)}"
-        self._allocations.append(Allocation(self, rank, self.step, name, guarded))
-        return Tensor(self._allocations[-1], shape, dtype)
+        allocation = Allocation(self, rank, self.step, name, guarded)
+        self._allocations.append(allocation)
+        return Tensor(allocation, allocation.content.view(dtype).reshape(shape))
 
     def queue(self, function: str, *arguments: object, entry: EntryPoint | None = None) -> None:
         self._require_running()
         self._commands.append(Command(self.step, function, arguments))
-        self._queued_entries.update(filter(None, [entry]))
+        if entry:
+            self._queued_entries.add(entry)
 
     def run(self) -> None:
         __tracebackhide__ = True

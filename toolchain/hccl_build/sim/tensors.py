@@ -1,7 +1,6 @@
 """Arrays in a device's global memory."""
 
 import math
-from dataclasses import dataclass
 from typing import Any, Protocol, TypeAlias
 
 import numpy as np
@@ -26,55 +25,44 @@ class Owner(Protocol):
     def blame(self, address: int, kind: str, message: str) -> Finding: ...
 
 
-@dataclass(frozen=True, slots=True, eq=False)
 class Allocation:
     """Bytes between two guards, which show a stray write that the model could not see."""
 
-    owner: Owner
-    rank: int
-    step: int
-    name: str
-    guarded: Bytes
-
-    def __post_init__(self) -> None:
-        self.guarded[:GUARD_BYTES] = self.guarded[-GUARD_BYTES:] = np.frombuffer(_GUARD, np.uint8)
-
-    @property
-    def content(self) -> Bytes:
-        return self.guarded[GUARD_BYTES:-GUARD_BYTES]
+    def __init__(self, owner: Owner, rank: int, step: int, name: str, guarded: Bytes) -> None:
+        self.owner = owner
+        self.rank = rank
+        self.name = name
+        self.content = guarded[GUARD_BYTES:-GUARD_BYTES]
+        self.address = address_of(guarded) + GUARD_BYTES
+        self._step = step
+        self._guarded = guarded  # Its pages last as long as it does.
+        guarded[:GUARD_BYTES] = guarded[-GUARD_BYTES:] = _GUARD[0]
 
     def damage(self) -> Finding | None:
         """Says which byte of the guards has changed since the last call, if any."""
-        for first in (0, len(self.guarded) - GUARD_BYTES):
-            guard = self.guarded[first : first + GUARD_BYTES]
+        for first in (0, len(self._guarded) - GUARD_BYTES):
+            guard = self._guarded[first : first + GUARD_BYTES]
             if guard.tobytes() != _GUARD:
                 offset = first + int((guard != _GUARD[0]).argmax()) - GUARD_BYTES
                 guard[:] = _GUARD[0]
                 message = f"byte {offset} of {self.name} has changed"
-                return Finding(kind="out-of-bounds", message=message, step=self.step)
+                return Finding(kind="out-of-bounds", message=message, step=self._step)
         return None
 
 
 class Tensor:
     """An array in global memory. `Device.tensor` and `Device.empty` make them."""
 
-    def __init__(
-        self,
-        allocation: Allocation,
-        shape: tuple[int, ...],
-        dtype: np.dtype[Any],
-        first_row: int = 0,
-    ) -> None:
+    def __init__(self, allocation: Allocation, values: Array, first_row: int = 0) -> None:
         self.allocation = allocation
         self.name = allocation.name
-        self.shape = shape
-        self.dtype = dtype
-        self.size = math.prod(shape)
-        self.nbytes = self.size * dtype.itemsize
+        self.shape: tuple[int, ...] = values.shape
+        self.dtype = values.dtype
+        self.size = values.size
+        self.nbytes = values.nbytes
+        self._values = values
         self._first_row = first_row
-        offset = first_row * math.prod(shape[1:]) * dtype.itemsize
-        self._bytes = allocation.content[offset : offset + self.nbytes]
-        begin = address_of(allocation.guarded) + GUARD_BYTES + offset
+        begin = allocation.address + first_row * math.prod(self.shape[1:]) * values.itemsize
         self.addresses = range(begin, begin + self.nbytes)
 
     @property
@@ -85,11 +73,11 @@ class Tensor:
 
     def numpy(self) -> Array:
         """A copy of what it holds now."""
-        return self._values().copy()
+        return self._values.copy()
 
     def write(self, values: ArrayLike) -> None:
         """Replaces its values at once, not in the order of a stream."""
-        self._values()[...] = self._converted(values)
+        self._values[...] = self._converted(values)
         self.allocation.owner.note_write(self.addresses)
 
     def assert_equal(self, expected: ArrayLike) -> None:
@@ -98,8 +86,10 @@ class Tensor:
         Bits are compared, so the sign of zero counts. One NaN is as good as another.
         """
         __tracebackhide__ = True
-        actual = self._values().reshape(-1)
-        wanted = np.broadcast_to(self._converted(expected), self.shape).ravel()
+        wanted = self._converted(expected)
+        if wanted.shape != self.shape:
+            wanted = np.broadcast_to(wanted, self.shape)
+        actual, wanted = self._values.ravel(), wanted.ravel()
         index = _first_difference(actual, wanted)
         if index is not None:
             row, *rest = np.unravel_index(index, self.shape or (1,))
@@ -113,18 +103,17 @@ class Tensor:
         """A part of the same memory, along the first axis."""
         if not isinstance(rows, slice) or rows.step not in (None, 1):
             raise TypeError("a tensor takes only a slice such as [8:16]; index .numpy() for values")
-        kept = range(len(self))[rows]
-        shape = (len(kept), *self.shape[1:])
-        return Tensor(self.allocation, shape, self.dtype, self._first_row + kept.start)
+        first, _, _ = rows.indices(len(self._values))
+        return Tensor(self.allocation, self._values[rows], self._first_row + first)
 
     def __len__(self) -> int:
-        return len(self._values())
+        return len(self._values)
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> Array:
-        return np.array(self._values(), dtype)
+        return np.array(self._values, dtype)
 
     def __repr__(self) -> str:
-        return f"<Tensor {self.name} on rank {self.allocation.rank}: {self._values()!r}>"
+        return f"<Tensor {self.name} on rank {self.allocation.rank}: {self._values!r}>"
 
     def _converted(self, values: ArrayLike) -> Array:
         """Floats are rounded, but no integer may change."""
@@ -133,9 +122,6 @@ class Tensor:
         if converted is not given and self.dtype.kind in "iub" and (converted != given).any():
             raise ValueError(f"{self.dtype} cannot hold these values of type {given.dtype}")
         return converted
-
-    def _values(self) -> Array:
-        return self._bytes.view(self.dtype).reshape(self.shape)
 
 
 def _spelled(element: np.generic) -> str:

@@ -26,7 +26,7 @@ class Buffer:
         self.device = device
         self.name = name
         self.whole = device.empty(skipped + size, element, name=name)
-        self.tensor = self.whole[skipped:]
+        self.tensor = self.whole[skipped:] if skipped else self.whole
         self.is_scratch = False  # The kernel may leave anything in it.
         self._given: list[tuple[int, Array]] = []
         self._expected: list[tuple[int, Array]] = []
@@ -45,7 +45,8 @@ class Buffer:
         return other
 
     def part(self, first: int, count: int) -> Tensor:
-        return self.tensor[first : first + count]
+        is_whole = first == 0 and count >= self.tensor.size
+        return self.tensor if is_whole else self.tensor[first : first + count]
 
     def put(self, first: int, values: Array) -> None:
         self.part(first, len(values)).write(values)

@@ -24,10 +24,10 @@ def test_the_new_project_is_built_verified_and_packaged(starter):
     result = starter.run("all")
 
     assert (result.returncode, result.stderr) == (0, "")
-    assert "verify: 4 entries " in result.stdout
+    assert "verify: 6 entries " in result.stdout
     (package,) = starter.build_dir.glob("cpu/dist/*example*.run")
     subprocess.run([package, "--run", f"--install-path={starter.folder}/to"], check=True)
-    assert len(list(starter.folder.glob("to/cann/example/*.o"))) == 4
+    assert len(list(starter.folder.glob("to/cann/example/*.o"))) == 6
     assert starter.run("validate", "--strict").returncode == 0
 
 
@@ -43,12 +43,21 @@ def test_it_builds_for_the_device_too(starter):
     ("old", "new", "added"),
     [('"float32"]', '"float32", "int16"]', "*int16*"), ('"950"]', '"950", "910_93"]', "*910_93")],
 )
-def test_a_dtype_or_a_soc_is_one_line(starter, old, new, added):
-    starter.edit(FAMILY, old, new)
+def test_a_dtype_or_a_soc_is_one_line(lab, old, new, added):
+    lab.init_with_add_only()
+    lab.edit(FAMILY, old, new)
 
-    report = starter.json("verify", added)
+    report = lab.json("verify", added)
 
     assert (report["entries_run"], report["failures"]) == (2, [])
+
+
+def test_its_check_tells_a_wrong_kernel(starter):
+    starter.edit("src/relu.cpp", "LeakyRelu(output", "Muls(output")
+
+    (failure,) = starter.json("verify", "*relu_float32")["failures"]
+
+    assert failure["kind"] == "wrong-result"
 
 
 def test_a_deleted_wait_shows_as_the_example_promises(starter):

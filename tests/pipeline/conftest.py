@@ -1,11 +1,9 @@
 import pytest
 
-from support import hccl_build
-
 
 @pytest.fixture
 def starter(lab):
     """The project that `init` makes, cut down to two objects."""
-    assert hccl_build("init", lab.project).returncode == 0
+    lab.init_with_add_only()
     lab.edit("kernels/example.toml", ', "950"]', "]")
     return lab

@@ -26,6 +26,13 @@ class Workshop:
     def workspace(self):
         return Workspace(project=Project(self.project), build_dir=self.build_dir, jobs=2)
 
+    def init_with_add_only(self):
+        """The project that `init` makes, less the kernel that has a check of its own."""
+        assert hccl_build("init", self.project).returncode == 0
+        families = (self.project / "kernels/example.toml").read_text()
+        self.write("kernels/example.toml", families[families.index("[family.example_add]") :])
+        (self.project / "checks/relu.py").unlink()
+
     def object_file(self, name=ADD_INT8, backend="cpu"):
         return self.build_dir / backend / "objects" / f"{name}.o"
 

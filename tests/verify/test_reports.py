@@ -5,7 +5,6 @@ from pathlib import Path
 import pytest
 from lxml import etree, html
 
-from support import hccl_build
 from support.workshop import Workshop, line_of
 
 RACING, SOUND = "example_add_float32_950", "MemSet_dynamic_AtomicAddrClean_1_ascend910"
@@ -14,7 +13,7 @@ RACING, SOUND = "example_add_float32_950", "MemSet_dynamic_AtomicAddrClean_1_asc
 @pytest.fixture(scope="module")
 def run(tmp_path_factory):
     workshop = Workshop(tmp_path_factory.mktemp("reports") / "<b>&中")
-    hccl_build("init", workshop.project)
+    workshop.init_with_add_only()
     (workshop.project / "kernels/catalog.toml").unlink()
     header = workshop.edit("kernels/example/add.h", "WaitFor<HardEvent::V_MTE3>(pipe);", "")
     result = workshop.run("verify", RACING, SOUND, "--junit=out/j.xml", "--html=out/r.html")

@@ -55,7 +55,7 @@ def _describe(kernel: Kernel) -> dict[str, object]:
 @click.command("init")
 @click.argument("folder", metavar="DIR", type=output_folder)
 def init_command(folder: Path) -> None:
-    """Start a project of your own in DIR: one kernel family, its template and a manifest."""
+    """Start a project of your own in DIR: two kernels, a check and a manifest."""
     for file in start_project(folder):
         click.echo(click.format_filename(file))
     click.echo(f"Next: hccl-build all --project {shlex.quote(click.format_filename(folder))}")

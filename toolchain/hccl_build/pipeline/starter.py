@@ -8,8 +8,9 @@ from hccl_build.project import builtin_root
 
 def start_project(folder: Path) -> list[Path]:
     """Returns the files that it wrote."""
-    starter = builtin_root() / "templates" / "starter"
-    originals = sorted(path for path in starter.rglob("*") if path.is_file())
+    starter = builtin_root() / "examples" / "starter"
+    files = (path for path in starter.rglob("*") if path.is_file())
+    originals = sorted(file for file in files if file.suffix != ".pyc")  # pip compiles the check.
     copies = {folder / path.relative_to(starter): path for path in originals}
     if taken := [copy for copy in copies if copy.exists() or copy.is_symlink()]:
         raise UserError(

@@ -176,7 +176,7 @@ SCENARIO(queries) {
   CHECK(aclrtGetLastError(ACL_RT_THREAD_LEVEL) == ACL_SUCCESS);
 }
 
-SCENARIO(a_stream_that_is_destroyed_by_force_drops_its_work) {
+SCENARIO(a_stream_that_is_destroyed_by_force_drops_only_work_that_is_stuck) {
   const Ints x{1};
   aclrtStream stream;
   aclrtEvent last;
@@ -187,8 +187,13 @@ SCENARIO(a_stream_that_is_destroyed_by_force_drops_its_work) {
   MUST(aclrtRecordEvent(last, stream));
   MUST(aclrtDestroyStreamForce(stream));
   gate.Open();
-  MUST(aclrtSynchronizeEvent(last));
+  FAILS(ACL_ERROR_RT_VECTOR_CORE_EXCEPTION, "by force", aclrtSynchronizeEvent(last));
   CHECK(*x == 1);
+
+  MUST(aclrtCreateStream(&stream));
+  MUST(aclrtMemsetAsync(x, 4, 0, 4, stream));
+  MUST(aclrtDestroyStreamForce(stream));
+  CHECK(Read(x) == 0);
 }
 
 SCENARIO(callbacks_run_in_the_streams_order) {

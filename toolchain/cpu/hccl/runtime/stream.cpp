@@ -52,7 +52,11 @@ void Stream::Destroy() {
   Close();
 }
 
+// A device would have begun the work at once, and the vendor's samples count on that.
 void Stream::Abandon() {
+  constexpr double kPatienceSeconds = 1;
+  if (Drain(kPatienceSeconds)) return Destroy();
+  failure->Set({HCCL_E_RUNTIME, "the stream was destroyed by force"});
   isAbandoned_ = isClosed_ = true;
   Close();
 }

@@ -37,7 +37,7 @@ class Stream : public std::enable_shared_from_this<Stream> {
   static std::shared_ptr<Stream> Create(aclrtContext context, int32_t device);
   // Waits for the work first.
   void Destroy();
-  // Cancels the work that has not begun, and waits for nothing.
+  // Waits only briefly, and then cancels the work that has not begun.
   void Abandon();
 
   void Issue(Call call);

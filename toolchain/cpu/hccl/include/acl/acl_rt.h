@@ -204,7 +204,7 @@ aclError aclrtMemsetAsync(void* devPtr, size_t maxCount, int32_t value, size_t c
 /* A stream belongs to the current context, and takes work only while that one is current. */
 aclError aclrtCreateStream(aclrtStream* stream);
 aclError aclrtCreateStreamWithConfig(aclrtStream* stream, uint32_t priority, uint32_t flag);
-/* The first waits for its work, and the second cancels it. */
+/* The first waits for its work, and the second cancels what has not begun after a second. */
 aclError aclrtDestroyStream(aclrtStream stream);
 aclError aclrtDestroyStreamForce(aclrtStream stream);
 /* Once the stream's work has failed, each call returns that failure. */

@@ -18,8 +18,8 @@ MPIRUN = (
 KIB, MIB = 1 << 10, 1 << 20
 # Ranks, bytes, calls in a round, and the most that ours may take of Open MPI's time.
 CASES = (
-    *((2, KIB, 2000, None), (2, 32 * KIB, 1000, None), (2, MIB, 200, 1.5), (2, 64 * MIB, 5, 1.0)),
-    *((8, KIB, 200, None), (8, 32 * KIB, 100, None), (8, MIB, 50, 1.0), (8, 64 * MIB, 2, 1.0)),
+    *((2, KIB, 2000, 5.0), (2, 32 * KIB, 1000, None), (2, MIB, 200, 1.5), (2, 64 * MIB, 5, 1.0)),
+    *((8, KIB, 200, 2.0), (8, 32 * KIB, 100, None), (8, MIB, 50, 1.0), (8, 64 * MIB, 2, 1.0)),
 )
 
 

@@ -153,6 +153,11 @@ SCENARIO(events_that_cannot_be_awaited) {
   MUST(aclrtSynchronizeStream(rank->stream));
 }
 
+SCENARIO(half_precision) {
+  CHECK(aclFloatToFloat16(-1.5f) == 0xBE00 && aclFloatToFloat16(2049) == 0x6800);
+  CHECK(aclFloat16ToFloat(0x7BFF) == 65504);
+}
+
 SCENARIO(queries) {
   aclrtStream stream;
   aclrtStreamStatus status;

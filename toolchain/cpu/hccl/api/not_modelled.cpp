@@ -1,4 +1,5 @@
 // Functions that programs must be able to link, for features that the CPU has no model of.
+#include <acl/acl.h>
 #include <acl/acl_prof.h>
 #include <hccl/hccl_comm.h>
 #include <hccl/hcomm_primitives.h>
@@ -58,6 +59,7 @@ aclError aclrtMemGetAllocationGranularity(aclrtPhysicalMemProp*, aclrtMemGranula
   return NoAcl();
 }
 
+aclError aclmdlRIDebugJsonPrint(aclmdlRI, const char*, uint32_t) { return NoAcl(); }
 aclError aclprofInit(const char*, size_t) { return NoAcl(); }
 aclError aclprofFinalize() { return NoAcl(); }
 aclprofConfig* aclprofCreateConfig(uint32_t*, uint32_t, aclprofAicoreMetrics,

@@ -1,4 +1,4 @@
-/* The handles and error codes of AscendCL. */
+/* The basic types and error codes of AscendCL. */
 #ifndef ACL_BASE_H_
 #define ACL_BASE_H_
 
@@ -6,6 +6,7 @@
 #include <stdint.h>
 
 typedef int aclError;
+typedef uint16_t aclFloat16;
 typedef void* aclrtContext;
 typedef void* aclrtStream;
 typedef void* aclrtEvent;
@@ -51,5 +52,18 @@ typedef void* aclmdlRI;
 #define ACL_ERROR_RT_VECTOR_CORE_TIMEOUT 507034
 #define ACL_ERROR_RT_VECTOR_CORE_EXCEPTION 507035
 #define ACL_ERROR_RT_STREAM_SYNC_TIMEOUT 507046
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+#pragma GCC visibility push(default)
+
+aclFloat16 aclFloatToFloat16(float value);
+float aclFloat16ToFloat(aclFloat16 value);
+
+#pragma GCC visibility pop
+#ifdef __cplusplus
+}
+#endif
 
 #endif

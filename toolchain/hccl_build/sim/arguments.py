@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from numbers import Integral, Real
+from typing import SupportsFloat
 
-import ml_dtypes
 import numpy as np
 
 from hccl_build.compile.signatures import Parameter
+from hccl_build.sim.entries import numpy_type
 from hccl_build.sim.tensors import Tensor
 
 
@@ -51,9 +52,12 @@ def _integer(parameter: Parameter, argument: object) -> bytes:
 
 
 def _float(parameter: Parameter, argument: object) -> bytes:
-    if not isinstance(argument, Real | ml_dtypes.bfloat16):
+    is_short_float = isinstance(argument, np.generic) and "float" in argument.dtype.name
+    if not isinstance(argument, SupportsFloat) or not (
+        isinstance(argument, Real) or is_short_float
+    ):
         raise _wrong_kind("a float", "a number", argument)
-    dtype = np.dtype(ml_dtypes.bfloat16 if parameter.kind == "bfloat" else f"f{parameter.size}")
+    dtype = numpy_type("bfloat16" if parameter.kind == "bfloat" else f"float{8 * parameter.size}")
     try:
         with np.errstate(over="ignore"):
             number = np.array(float(argument)).astype(dtype)

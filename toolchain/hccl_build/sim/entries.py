@@ -9,7 +9,6 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import Any, TypeAlias
 
-import ml_dtypes
 import numpy as np
 
 from hccl_build.catalog.select import find_soc
@@ -117,5 +116,9 @@ def _absolute(paths: StrPath | Iterable[StrPath]) -> tuple[Path, ...]:
 
 def numpy_type(name: str) -> np.dtype[Any]:
     """NumPy's type for a dtype of the catalog. Raises `TypeError` if there is none."""
+    if hasattr(np, name):
+        return np.dtype(name)
+    import ml_dtypes  # It takes longer to load than all else together.
+
     extended = name.replace("fp8_", "float8_").replace("e8m0", "e8m0fnu")
     return np.dtype(getattr(ml_dtypes, extended, name))

@@ -132,7 +132,8 @@ def _spelled(element: np.generic) -> str:
 
 def _first_difference(a: Array, b: Array) -> int | None:
     """Between two flat arrays of one type and length. The payloads of NaNs are unspecified."""
-    differs = a.view(np.uint8) != b.view(np.uint8)
+    word = f"u{math.gcd(a.itemsize, 8)}"
+    differs = a.view(word) != b.view(word)
     if not differs.any():
         return None
     wrong = differs.reshape(len(a), -1).any(axis=1)

@@ -11,6 +11,7 @@ from dataclasses import dataclass, replace
 from multiprocessing.connection import Connection, wait
 from typing import TypeAlias
 
+from hccl_build.sim.entries import numpy_type
 from hccl_build.sim.interface import load_library
 from hccl_build.sim.isolation import crash
 from hccl_build.verify.objects import Objects
@@ -42,11 +43,20 @@ class Runner:
                     return
 
         if self.workers:
+            _load_number_types(tasks)
             ended = _run_in_workers(tasks, results_of, self.workers)
         else:
             ended = ((index, list(results_of(index))) for index in range(len(tasks)))
         for index, results in ended:
             yield index, list(zip(tasks[index], results, strict=False))
+
+
+def _load_number_types(tasks: Sequence[Task]) -> None:
+    """Here, or every worker would spend a second on loading those that NumPy lacks."""
+    cases = (case for task in tasks for trial in task for case in trial.cases)
+    for name in {case.dtype.name for case in cases if case.dtype}:
+        with suppress(TypeError):
+            numpy_type(name)
 
 
 def _run_in_workers(

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-import ml_dtypes
 import numpy as np
 
 from hccl_build.catalog.model import Dtype
@@ -37,8 +36,7 @@ def operands(dtype: Dtype, count: int, dice: np.random.Generator) -> Array:
 def summands(dtype: Dtype, count: int, ranks: int, dice: np.random.Generator) -> Array:
     """Whole numbers so small that every partial sum over the ranks is exactly representable."""
     numbers = number_type(dtype)
-    is_integer = numbers.kind in "iu"
-    largest = np.iinfo(numbers).max if is_integer else 2 ** (ml_dtypes.finfo(numbers).nmant + 1)
+    largest = np.iinfo(numbers).max if numbers.kind in "iu" else 2 ** _precision(numbers)
     bound = min(largest // ranks, np.iinfo(np.int64).max)
     pool = dice.integers(0 if numbers.kind == "u" else -bound, bound, 1 << 12, endpoint=True)
     return _drawn_from(pool.astype(numbers), count, dice)
@@ -51,7 +49,14 @@ def with_special_values(numbers: Array, dice: np.random.Generator) -> Array:
     return chosen.astype(numbers.dtype)
 
 
+def _precision(numbers: np.dtype[Any]) -> int:
+    """The bits of a float's significand, which is how many of 1 + 2^-n do not round to 1."""
+    steps = (1 + 0.5 ** np.arange(64)).astype(numbers)
+    return int(np.count_nonzero(steps != steps[-1]))
+
+
 def _drawn_from(pool: Array, count: int, dice: np.random.Generator) -> Array:
-    """Much quicker than converting every element to a short float."""
-    drawn: Array = pool.take(dice.integers(len(pool), size=count, dtype=np.uint16))
+    """Much quicker than converting every element to a short float. The pool has 2^n items."""
+    indices = dice.bit_generator.random_raw(count // 4 + 1).view(np.uint16)[:count]
+    drawn: Array = pool.take(indices & (len(pool) - 1))
     return drawn

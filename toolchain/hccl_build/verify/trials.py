@@ -51,7 +51,7 @@ class Trial(ABC):
 
 
 Task: TypeAlias = Sequence[Trial]
-"""One worker runs these in turn, until a finding stops one."""
+"""One worker runs these in turn, until one crashes or hangs."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,8 +60,9 @@ class TrialResult:
     steps_run: Sequence[int]
 
     @property
-    def has_stopped(self) -> bool:
-        return any(finding.is_fatal for finding in self.findings)
+    def ends_task(self) -> bool:
+        """After a crash the process cannot be trusted, and each further hang takes the timeout."""
+        return any(finding.kind in ("crash", "hang") for finding in self.findings)
 
 
 def run_trial(trial: Trial, objects: Objects, timeout: float) -> TrialResult:

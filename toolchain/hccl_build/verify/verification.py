@@ -62,7 +62,7 @@ def run_tasks(
     verification = Verification(waived={waiver: [] for waiver in waivers})
     # Of an entry's cases with one finding, the first with the fewest objects speaks for all.
     first: dict[Hashable, tuple[tuple[int, ...], FailedCase]] = {}
-    ended = runner.run(tasks, lambda _, result: result.has_stopped)
+    ended = runner.run(tasks, lambda _, result: result.ends_task)
     for done, (index, results) in enumerate(ended, 1):
         for number, (trial, result) in enumerate(results):
             verification.count(trial, result.steps_run)

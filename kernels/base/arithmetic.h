@@ -16,21 +16,21 @@ class Native {
   using Tensor = AscendC::LocalTensor<T>;
   static constexpr uint32_t kWorkTiles = 0;
 
-  __aicore__ explicit Native(uint32_t /*tileBytes*/) {}
+  AICORE_INLINE explicit Native(uint32_t /*tileBytes*/) {}
 
-  __aicore__ void Begin(const Tensor& result, const Tensor& operand, uint32_t count) {
+  AICORE_INLINE void Begin(const Tensor& result, const Tensor& operand, uint32_t count) {
     AscendC::DataCopy(result, operand, RoundUp(count, kUnitBytes / sizeof(T)));
   }
 
   template <typename Operation>
-  __aicore__ void Fold(const Operation& operation, const Tensor& result, const Tensor& operand,
-                       uint32_t count) {
+  AICORE_INLINE void Fold(const Operation& operation, const Tensor& result, const Tensor& operand,
+                          uint32_t count) {
     AscendC::PipeBarrier<PIPE_V>();
     operation.Apply(result, operand, count);
   }
 
   template <typename Operation>
-  __aicore__ void End(const Operation&, const Tensor&, uint32_t) {}
+  AICORE_INLINE void End(const Operation&, const Tensor&, uint32_t) {}
 };
 
 // For int64 before the 950: no other type holds it, so the scalar unit loops.
@@ -39,11 +39,11 @@ class Scalar : public Native<T> {
  public:
   using Tensor = AscendC::LocalTensor<T>;
 
-  __aicore__ explicit Scalar(uint32_t tileBytes) : Native<T>(tileBytes) {}
+  AICORE_INLINE explicit Scalar(uint32_t tileBytes) : Native<T>(tileBytes) {}
 
   template <typename Operation>
-  __aicore__ void Fold(const Operation& operation, const Tensor& result, const Tensor& operand,
-                       uint32_t count) {
+  AICORE_INLINE void Fold(const Operation& operation, const Tensor& result, const Tensor& operand,
+                          uint32_t count) {
     AscendC::PipeBarrier<PIPE_ALL>();
     for (uint32_t i = 0; i < count; ++i) {
       result.SetValue(i, operation.Of(result.GetValue(i), operand.GetValue(i)));
@@ -66,7 +66,7 @@ class Widened {
   using Tensor = AscendC::LocalTensor<T>;
   static constexpr uint32_t kWorkTiles = 2 * kFloatTiles + kHalfTiles;
 
-  __aicore__ explicit Widened(uint32_t tileBytes) {
+  AICORE_INLINE explicit Widened(uint32_t tileBytes) {
     GetTPipePtr()->InitBuffer(buffer_, kWorkTiles * tileBytes);
     const uint32_t count = tileBytes / sizeof(T);
     total_ = buffer_.Get<float>();
@@ -74,20 +74,20 @@ class Widened {
     if constexpr (kIsInt8) halves_ = spare_[count].template ReinterpretCast<half>();
   }
 
-  __aicore__ void Begin(const Tensor&, const Tensor& operand, uint32_t count) {
+  AICORE_INLINE void Begin(const Tensor&, const Tensor& operand, uint32_t count) {
     Widen(total_, operand, count);
   }
 
   template <typename Operation>
-  __aicore__ void Fold(const Operation& operation, const Tensor&, const Tensor& operand,
-                       uint32_t count) {
+  AICORE_INLINE void Fold(const Operation& operation, const Tensor&, const Tensor& operand,
+                          uint32_t count) {
     Widen(spare_, operand, count);
     AscendC::PipeBarrier<PIPE_V>();
     operation.Apply(total_, spare_, count);
   }
 
   template <typename Operation>
-  __aicore__ void End(const Operation& operation, const Tensor& result, uint32_t count) {
+  AICORE_INLINE void End(const Operation& operation, const Tensor& result, uint32_t count) {
     if constexpr (kIsInt8) {
       if (operation.CanOverflow()) WrapToInt8(count);
       Convert(halves_, total_, Rounding::CAST_NONE, count);
@@ -99,14 +99,14 @@ class Widened {
 
  private:
   template <typename To, typename From>
-  __aicore__ static void Convert(const AscendC::LocalTensor<To>& to,
-                                 const AscendC::LocalTensor<From>& from, Rounding rounding,
-                                 uint32_t count) {
+  AICORE_INLINE static void Convert(const AscendC::LocalTensor<To>& to,
+                                    const AscendC::LocalTensor<From>& from, Rounding rounding,
+                                    uint32_t count) {
     AscendC::PipeBarrier<PIPE_V>();
     AscendC::Cast(to, from, rounding, count);
   }
 
-  __aicore__ void Widen(const Floats& to, const Tensor& from, uint32_t count) {
+  AICORE_INLINE void Widen(const Floats& to, const Tensor& from, uint32_t count) {
     if constexpr (kIsInt8) {
       Convert(halves_, from, Rounding::CAST_NONE, count);
       Convert(to, halves_, Rounding::CAST_NONE, count);
@@ -116,7 +116,7 @@ class Widened {
   }
 
   // A cast would saturate. Taking away 256 * round(total / 256), ties up, wraps instead.
-  __aicore__ void WrapToInt8(int32_t count) {
+  AICORE_INLINE void WrapToInt8(int32_t count) {
     const auto turns = spare_.template ReinterpretCast<int32_t>();
     AscendC::PipeBarrier<PIPE_V>();
     AscendC::Muls(spare_, total_, 1.0f / 256, count);

@@ -7,12 +7,12 @@ namespace hccl {
 
 class Copier {
  public:
-  __aicore__ explicit Copier(uint32_t localBytes)
+  AICORE_INLINE explicit Copier(uint32_t localBytes)
       : tileBytes_(RoundDown(localBytes / kDoubleBuffer, kBurstBytes)) {
     GetTPipePtr()->InitBuffer(tiles_, kDoubleBuffer, tileBytes_);
   }
 
-  __aicore__ void Copy(Address target, Address source, uint64_t bytes) {
+  AICORE_INLINE void Copy(Address target, Address source, uint64_t bytes) {
     if (target == source) return;
     for (uint64_t index = 0;; ++index) {
       const Span piece = TilePiece(bytes, index, tileBytes_);

@@ -12,7 +12,7 @@ class Reducer {
   static constexpr uint32_t kTiles = 2 * kDoubleBuffer + Arithmetic::kWorkTiles;
 
  public:
-  __aicore__ explicit Reducer(uint32_t localBytes)
+  AICORE_INLINE explicit Reducer(uint32_t localBytes)
       : tileBytes_(RoundDown(localBytes / kTiles, kBurstBytes)), arithmetic_(tileBytes_) {
     GetTPipePtr()->InitBuffer(operands_, kDoubleBuffer, tileBytes_);
     GetTPipePtr()->InitBuffer(results_, kDoubleBuffer, tileBytes_);
@@ -21,8 +21,8 @@ class Reducer {
   // Folds `sources.Source(0)`, `Source(1)` and so on, always in that order, so that results are
   // repeatable. The target may be one of the sources.
   template <typename Operation, typename Sources>
-  __aicore__ void Reduce(const Operation& operation, Address target, const Sources& sources,
-                         uint64_t bytes) {
+  AICORE_INLINE void Reduce(const Operation& operation, Address target, const Sources& sources,
+                            uint64_t bytes) {
     for (uint64_t index = 0;; ++index) {
       const Span piece = TilePiece(bytes, index, tileBytes_);
       if (piece.bytes == 0) return;
@@ -37,9 +37,9 @@ class Reducer {
 
  private:
   template <typename Operation, typename Sources>
-  __aicore__ void ReduceTile(const Operation& operation,
-                             const AscendC::LocalTensor<Element>& result, const Sources& sources,
-                             Span piece) {
+  AICORE_INLINE void ReduceTile(const Operation& operation,
+                                const AscendC::LocalTensor<Element>& result, const Sources& sources,
+                                Span piece) {
     const uint32_t count = Transfer::LoadedBytes(piece.bytes) / sizeof(Element);
     for (uint32_t i = 0; i < sources.SourceCount(); ++i) {
       Tile tile = operands_.template AllocTensor<uint8_t>();

@@ -12,17 +12,17 @@ constexpr bool kHasPaddedCopy = __CCE_AICORE__ >= 220;
 constexpr uint8_t kDoubleBuffer = 2;
 
 template <typename T>
-__aicore__ inline AscendC::GlobalTensor<T> Global(Address address) {
+AICORE_INLINE AscendC::GlobalTensor<T> Global(Address address) {
   AscendC::GlobalTensor<T> tensor;
   tensor.SetGlobalBuffer(reinterpret_cast<__gm__ T*>(address));
   return tensor;
 }
 
-__aicore__ inline Address AddressOf(GM_ADDR pointer) { return reinterpret_cast<Address>(pointer); }
+AICORE_INLINE Address AddressOf(GM_ADDR pointer) { return reinterpret_cast<Address>(pointer); }
 
 // Holds the event's second pipe until its first has finished all that was issued to it.
 template <AscendC::HardEvent kEvent>
-__aicore__ inline void Await() {
+AICORE_INLINE void Await() {
   const int32_t id = GetTPipePtr()->FetchEventID(kEvent);
   AscendC::SetFlag<kEvent>(id);
   AscendC::WaitFlag<kEvent>(id);
@@ -33,16 +33,17 @@ struct TransferOn;
 
 template <>
 struct TransferOn<true> {
-  __aicore__ static uint32_t LoadedBytes(uint32_t bytes) { return bytes; }
+  AICORE_INLINE static uint32_t LoadedBytes(uint32_t bytes) { return bytes; }
 
   template <typename T>
-  __aicore__ static void Load(const AscendC::LocalTensor<T>& tile, Address from, uint32_t bytes) {
+  AICORE_INLINE static void Load(const AscendC::LocalTensor<T>& tile, Address from,
+                                 uint32_t bytes) {
     AscendC::DataCopyPad(tile, Global<T>(from), AscendC::DataCopyExtParams{1, bytes, 0, 0, 0},
                          AscendC::DataCopyPadExtParams<T>{false, 0, 0, 0});
   }
 
   template <typename T>
-  __aicore__ static void Store(Address to, const AscendC::LocalTensor<T>& tile, uint32_t bytes) {
+  AICORE_INLINE static void Store(Address to, const AscendC::LocalTensor<T>& tile, uint32_t bytes) {
     AscendC::DataCopyPad(Global<T>(to), tile, AscendC::DataCopyExtParams{1, bytes, 0, 0, 0});
   }
 };
@@ -52,11 +53,11 @@ struct TransferOn<true> {
 // Less than a unit goes through the scalar unit, to or from a tile that is used only this once.
 template <>
 struct TransferOn<false> {
-  __aicore__ static uint32_t LoadedBytes(uint32_t bytes) {
+  AICORE_INLINE static uint32_t LoadedBytes(uint32_t bytes) {
     return bytes < kUnitBytes ? bytes : RoundUp(bytes, kUnitBytes);
   }
 
-  __aicore__ static void Load(const Tile& tile, Address from, uint32_t bytes) {
+  AICORE_INLINE static void Load(const Tile& tile, Address from, uint32_t bytes) {
     const auto source = Global<uint8_t>(from);
     const uint32_t whole = RoundDown(bytes, kUnitBytes);
     if (whole == 0) {
@@ -70,7 +71,7 @@ struct TransferOn<false> {
 
   // The scalar cache writes its whole 64-byte line back when the kernel ends: nothing else may
   // change that line meanwhile.
-  __aicore__ static void Store(Address to, const Tile& tile, uint32_t bytes) {
+  AICORE_INLINE static void Store(Address to, const Tile& tile, uint32_t bytes) {
     auto target = Global<uint8_t>(to);
     const uint32_t whole = RoundDown(bytes, kUnitBytes);
     if (whole == 0) {
@@ -89,7 +90,7 @@ using Transfer = TransferOn<kHasPaddedCopy>;
 
 // Cuts a range into pieces that each fit a tile and, unless the whole range is shorter, hold at
 // least a unit. The margin leaves room for a ragged end.
-__aicore__ inline Span TilePiece(uint64_t bytes, uint64_t index, uint32_t tileBytes) {
+AICORE_INLINE Span TilePiece(uint64_t bytes, uint64_t index, uint32_t tileBytes) {
   return Span{0, bytes}.WholeUnitPiece(index, tileBytes - kBurstBytes);
 }
 

@@ -10,14 +10,14 @@ class Zeroer {
   static constexpr uint32_t kTileBytes = 32 * 1024;
 
  public:
-  __aicore__ Zeroer() {
+  AICORE_INLINE Zeroer() {
     GetTPipePtr()->InitBuffer(buffer_, kTileBytes);
     AscendC::Duplicate(buffer_.Get<int32_t>(), 0, kTileBytes / sizeof(int32_t));
     Await<AscendC::HardEvent::V_MTE3>();
   }
 
   // Zeroes part number `part` of the `parts` into which the range divides.
-  __aicore__ void ZeroPart(Address target, uint64_t bytes, uint32_t part, uint32_t parts) {
+  AICORE_INLINE void ZeroPart(Address target, uint64_t bytes, uint32_t part, uint32_t parts) {
     const Span own = Span{target, bytes}.WholeUnitPiece(part, EvenStep(bytes, parts));
     for (uint64_t index = 0;; ++index) {
       const Span piece = TilePiece(own.bytes, index, kTileBytes);

@@ -12,9 +12,9 @@ namespace hccl {
 class Barrier {
  public:
   // What one block needs of the signal area, and as much of its local buffer.
-  __aicore__ static uint32_t Bytes(const Comm& comm) { return 2 * comm.size * kUnitBytes; }
+  AICORE_INLINE static uint32_t Bytes(const Comm& comm) { return 2 * comm.size * kUnitBytes; }
 
-  __aicore__ explicit Barrier(const Comm& comm) : comm_(comm) {
+  AICORE_INLINE explicit Barrier(const Comm& comm) : comm_(comm) {
     GetTPipePtr()->InitBuffer(buffer_, Bytes(comm));
     outbox_ = buffer_.Get<uint64_t>();
     inbox_ = outbox_[BankWords()];
@@ -28,18 +28,18 @@ class Barrier {
   }
 
   // Returns, with every pipe idle, once each peer has finished all that it issued before its call.
-  __aicore__ void Meet() {
+  AICORE_INLINE void Meet() {
     for (uint32_t peer = 0; peer < comm_.size; ++peer) Post(peer, 0);
     ExchangeNotes();
   }
 
   // Step and note share a word, so that one cannot arrive without the other.
-  __aicore__ void Post(uint32_t peer, uint64_t note) {
+  AICORE_INLINE void Post(uint32_t peer, uint64_t note) {
     outbox_.SetValue(peer * kSlotWords, note << kStepBits | static_cast<uint8_t>(step_ + 1));
   }
 
   // Meets after a `Post` to every peer.
-  __aicore__ void ExchangeNotes() {
+  AICORE_INLINE void ExchangeNotes() {
     ++step_;
     AscendC::PipeBarrier<PIPE_ALL>();  // No signal may overtake a load or a store.
     for (uint32_t i = 1; i <= comm_.size; ++i) {
@@ -57,7 +57,7 @@ class Barrier {
   }
 
   // Valid until the next meeting.
-  __aicore__ uint64_t NoteFrom(uint32_t peer) const {
+  AICORE_INLINE uint64_t NoteFrom(uint32_t peer) const {
     return inbox_.GetValue(peer * kSlotWords) >> kStepBits;
   }
 
@@ -66,13 +66,13 @@ class Barrier {
   static constexpr uint32_t kSlotWords = kUnitBytes / sizeof(uint64_t);
   static constexpr uint32_t kStepBits = 8;
 
-  __aicore__ static uint8_t StepIn(const Slots& slots, uint32_t peer) {
+  AICORE_INLINE static uint8_t StepIn(const Slots& slots, uint32_t peer) {
     return static_cast<uint8_t>(slots.GetValue(peer * kSlotWords));
   }
 
-  __aicore__ uint32_t BankWords() const { return comm_.size * kSlotWords; }
+  AICORE_INLINE uint32_t BankWords() const { return comm_.size * kSlotWords; }
 
-  __aicore__ AscendC::GlobalTensor<uint64_t> Bank(uint32_t rank, uint8_t step) const {
+  AICORE_INLINE AscendC::GlobalTensor<uint64_t> Bank(uint32_t rank, uint8_t step) const {
     const Address banks = comm_.signals.of[rank] + comm_.block * Bytes(comm_);
     return Global<uint64_t>(banks)[step % 2 * BankWords()];
   }

@@ -78,8 +78,8 @@ struct Call {
 };
 
 // A call whose shares are all `count` elements and follow each other.
-__aicore__ inline Call EvenCall(const Entry& entry, const Comm& comm, Address input, Address output,
-                                uint64_t count) {
+AICORE_INLINE Call EvenCall(const Entry& entry, const Comm& comm, Address input, Address output,
+                            uint64_t count) {
   const uint64_t bytes = count * entry.elementBytes;
   const Shares shares = Shares::Strided(bytes, bytes);
   return {comm, entry.localBytes, input, output, bytes, shares, shares, 0, 0, {}, {}, entry.op, {}};
@@ -93,7 +93,7 @@ struct CountLists {
 
 // Replaces the even shares by those of a V form.
 template <uint32_t kRanks>
-__aicore__ inline void ListShares(Call& call, const Entry& entry, const CountLists<kRanks>& lists) {
+AICORE_INLINE void ListShares(Call& call, const Entry& entry, const CountLists<kRanks>& lists) {
   call.sent = Shares::Listed(lists.sendCounts, lists.sendDisplacements, entry.elementBytes);
   call.received = Shares::Listed(lists.recvCounts, lists.recvDisplacements, entry.elementBytes);
   if (entry.op == Operator::kAllToAllV || entry.op == Operator::kAllToAllVc) {

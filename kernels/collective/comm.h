@@ -8,23 +8,23 @@ namespace hccl {
 // An address for each rank, kept among the kernel's arguments or in global memory.
 class AddressTable {
  public:
-  __aicore__ AddressTable() {}
-  __aicore__ explicit AddressTable(const Address* items) : items_(items) {}
-  __aicore__ AddressTable(Address table, uint32_t stride) : table_(table), stride_(stride) {}
+  AICORE_INLINE AddressTable() {}
+  AICORE_INLINE explicit AddressTable(const Address* items) : items_(items) {}
+  AICORE_INLINE AddressTable(Address table, uint32_t stride) : table_(table), stride_(stride) {}
 
-  __aicore__ Address operator[](uint32_t rank) const {
+  AICORE_INLINE Address operator[](uint32_t rank) const {
     const Address item = items_ ? items_[rank] : Global<Address>(table_).GetValue(rank * stride_);
     return item + shift_ + rank * shiftPerRank_;
   }
 
-  __aicore__ AddressTable Shifted(uint64_t bytes) const {
+  AICORE_INLINE AddressTable Shifted(uint64_t bytes) const {
     AddressTable shifted = *this;
     shifted.shift_ += bytes;
     return shifted;
   }
 
   // Shifts each rank's address by `bytes` more than that of the rank before.
-  __aicore__ AddressTable Staggered(uint64_t bytes) const {
+  AICORE_INLINE AddressTable Staggered(uint64_t bytes) const {
     AddressTable staggered = *this;
     staggered.shiftPerRank_ += bytes;
     return staggered;
@@ -43,7 +43,7 @@ struct SharedArea {
   AddressTable of;
   uint64_t bytes;
 
-  __aicore__ SharedArea Part(uint64_t offset, uint64_t partBytes) const {
+  AICORE_INLINE SharedArea Part(uint64_t offset, uint64_t partBytes) const {
     return {of.Shifted(offset), partBytes};
   }
 };
@@ -61,7 +61,7 @@ struct Comm {
   Address networkCard = 0;
 
   // Where data is staged. The spare part serves when the window is read-only or smaller.
-  __aicore__ const SharedArea& Scratch() const {
+  AICORE_INLINE const SharedArea& Scratch() const {
     return windowIsInput || window.bytes < spare.bytes ? spare : window;
   }
 };

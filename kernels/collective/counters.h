@@ -8,11 +8,11 @@ namespace hccl {
 // Counts a call's entry when it is made, and its exit when it goes out of scope.
 class Counting {
  public:
-  __aicore__ explicit Counting(const Call& call) : call_(call) { AddTo(call_.counters.head); }
-  __aicore__ ~Counting() { AddTo(call_.counters.tail); }
+  AICORE_INLINE explicit Counting(const Call& call) : call_(call) { AddTo(call_.counters.head); }
+  AICORE_INLINE ~Counting() { AddTo(call_.counters.tail); }
 
  private:
-  __aicore__ void AddTo(Address counter) const {
+  AICORE_INLINE void AddTo(Address counter) const {
     const uint32_t bytes = call_.counters.bytes;
     if (bytes == 0 || call_.comm.block != 0) return;
     AscendC::TPipe pipe;

@@ -19,11 +19,12 @@ struct Offer {
 
 class Exchange {
  public:
-  __aicore__ static uint32_t FreeLocalBytes(const Call& call) {
+  AICORE_INLINE static uint32_t FreeLocalBytes(const Call& call) {
     return call.localBytes - Barrier::Bytes(call.comm);
   }
 
-  __aicore__ Exchange(const Call& call, const Lane& lane, const Offer& offer, uint32_t copierBytes)
+  AICORE_INLINE Exchange(const Call& call, const Lane& lane, const Offer& offer,
+                         uint32_t copierBytes)
       : call_(call),
         comm_(call.comm),
         lane_(lane),
@@ -34,7 +35,7 @@ class Exchange {
 
   // True when every peer's next piece can be read; false once all ranks are through. One meeting
   // serves that piece of all repeats.
-  __aicore__ bool NextRound() {
+  AICORE_INLINE bool NextRound() {
     if (roundsBegun_ > 0 && ++repeat_ < call_.repeats.count) return true;
     repeat_ = 0;
     if (!more_) {
@@ -49,35 +50,37 @@ class Exchange {
   }
 
   // What this round covers of a share of that size.
-  __aicore__ Span PieceOf(uint64_t shareBytes) const {
+  AICORE_INLINE Span PieceOf(uint64_t shareBytes) const {
     const uint64_t step = direct_ ? offer_.directRoundBytes : lane_.SlotBytes();
     return lane_.StretchOf(shareBytes).Piece(round_, step);
   }
 
-  __aicore__ uint32_t SourceCount() const { return comm_.size; }
+  AICORE_INLINE uint32_t SourceCount() const { return comm_.size; }
 
   // Where this round's piece from `peer` is. Valid until `ShareResults`.
-  __aicore__ Address Source(uint32_t peer) const {
+  AICORE_INLINE Address Source(uint32_t peer) const {
     const uint64_t stride = IsStagedFor(peer) ? lane_.SlotBytes() : call_.repeats.inputStride;
     const uint64_t offset = (barrier_.NoteFrom(peer) >> kFlagBits) + repeat_ * stride;
     if (peer == comm_.rank && !IsStagedFor(peer)) return call_.input + offset;
     return (direct_ ? comm_.window : comm_.Scratch()).of[peer] + offset;
   }
 
-  __aicore__ Address Output() const { return call_.output + repeat_ * call_.repeats.outputStride; }
+  AICORE_INLINE Address Output() const {
+    return call_.output + repeat_ * call_.repeats.outputStride;
+  }
 
   // The slot of a rank's own share is never staged, so it can hold a result for the peers.
-  __aicore__ Address Result(uint32_t peer) const {
+  AICORE_INLINE Address Result(uint32_t peer) const {
     return comm_.Scratch().of[peer] + lane_.SlotOffset(round_, 0);
   }
-  __aicore__ void ShareResults() { barrier_.Meet(); }
+  AICORE_INLINE void ShareResults() { barrier_.Meet(); }
 
   // Ranks and lanes start at different peers, which keeps all links busy at once.
-  __aicore__ uint32_t PeerInTurn(uint32_t turn) const {
+  AICORE_INLINE uint32_t PeerInTurn(uint32_t turn) const {
     return (comm_.rank + comm_.block + turn) % comm_.size;
   }
 
-  __aicore__ void Copy(Address target, Address source, uint64_t bytes) {
+  AICORE_INLINE void Copy(Address target, Address source, uint64_t bytes) {
     copier_.Copy(target, source, bytes);
   }
 
@@ -86,12 +89,12 @@ class Exchange {
   static constexpr uint64_t kMore = 1, kOverwritten = 2, kFlagBits = 2;
 
   // With a single slot all ranks read the same copy; otherwise a rank needs none for itself.
-  __aicore__ bool IsStagedFor(uint32_t peer) const {
+  AICORE_INLINE bool IsStagedFor(uint32_t peer) const {
     return !direct_ && (peer != comm_.rank || (lane_.Slots() == 1 && comm_.size > 1));
   }
 
   // Tells each peer where its piece is, and returns the flags that any rank raised.
-  __aicore__ uint64_t Publish() {
+  AICORE_INLINE uint64_t Publish() {
     uint64_t flags = offer_.isOverwritten ? kOverwritten : 0;
     for (uint32_t peer = 0; peer < comm_.size; ++peer) {
       const uint64_t bytes = offer_.shares.Of(peer).bytes;
@@ -108,7 +111,7 @@ class Exchange {
   }
 
   // Makes a peer's piece readable, and returns its offset in the scratch area or in the input.
-  __aicore__ uint64_t Expose(uint32_t peer, uint32_t distance) {
+  AICORE_INLINE uint64_t Expose(uint32_t peer, uint32_t distance) {
     const Span share = offer_.shares.Of(peer);
     const Span piece = PieceOf(share.bytes);
     const uint64_t inInput = share.offset + piece.offset;

@@ -7,22 +7,22 @@ namespace hccl {
 
 class HostReduction {
  public:
-  __aicore__ explicit HostReduction(uint32_t code) : code_(code) {
+  AICORE_INLINE explicit HostReduction(uint32_t code) : code_(code) {
     if (code != kSum && code != kMax && code != kMin) AscendC::Trap();
   }
 
   template <typename T>
-  __aicore__ void Apply(const AscendC::LocalTensor<T>& a, const AscendC::LocalTensor<T>& b,
-                        int32_t count) const {
+  AICORE_INLINE void Apply(const AscendC::LocalTensor<T>& a, const AscendC::LocalTensor<T>& b,
+                           int32_t count) const {
     if (code_ == kSum) Add().Apply(a, b, count);
     if (code_ == kMax) Maximum().Apply(a, b, count);
     if (code_ == kMin) Minimum().Apply(a, b, count);
   }
-  __aicore__ int64_t Of(int64_t a, int64_t b) const {
+  AICORE_INLINE int64_t Of(int64_t a, int64_t b) const {
     if (code_ == kSum) return Add().Of(a, b);
     return code_ == kMax ? Maximum().Of(a, b) : Minimum().Of(a, b);
   }
-  __aicore__ bool CanOverflow() const { return code_ == kSum; }
+  AICORE_INLINE bool CanOverflow() const { return code_ == kSum; }
 
  private:
   static constexpr uint32_t kSum = 0, kMax = 2, kMin = 3;

@@ -11,7 +11,7 @@ namespace hccl {
 class Lane {
  public:
   // A round stages `slots` pieces for each repeat. All ranks must pass the same values.
-  __aicore__ Lane(const Comm& comm, uint32_t slots, uint64_t largestShare, uint32_t repeats = 1)
+  AICORE_INLINE Lane(const Comm& comm, uint32_t slots, uint64_t largestShare, uint32_t repeats = 1)
       : index_(comm.block), slots_(slots), repeats_(repeats) {
     const uint64_t bytesPerSlot = comm.Scratch().bytes / (kDoubleBuffer * slots * repeats);
     const uint64_t room =
@@ -25,17 +25,17 @@ class Lane {
     slotBytes_ = Lesser(RoundDown(available, grain), needed);
   }
 
-  __aicore__ bool IsIdle() const { return index_ >= count_; }
-  __aicore__ uint32_t Slots() const { return slots_; }
-  __aicore__ uint64_t SlotBytes() const { return slotBytes_; }
+  AICORE_INLINE bool IsIdle() const { return index_ >= count_; }
+  AICORE_INLINE uint32_t Slots() const { return slots_; }
+  AICORE_INLINE uint64_t SlotBytes() const { return slotBytes_; }
 
-  __aicore__ Span StretchOf(uint64_t shareBytes) const {
+  AICORE_INLINE Span StretchOf(uint64_t shareBytes) const {
     return Span{0, shareBytes}.Piece(index_, EvenStep(shareBytes, count_));
   }
 
   // Within the scratch area. Odd and even rounds have their own slots, so that a rank can stage
   // one round while its peers still read the one before. The repeats of a slot follow it.
-  __aicore__ uint64_t SlotOffset(uint64_t round, uint32_t slot) const {
+  AICORE_INLINE uint64_t SlotOffset(uint64_t round, uint32_t slot) const {
     const uint64_t bank = index_ * kDoubleBuffer + round % kDoubleBuffer;
     return (bank * slots_ + slot) * repeats_ * slotBytes_;
   }

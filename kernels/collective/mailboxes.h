@@ -13,7 +13,7 @@ namespace hccl {
 
 class Mailboxes {
  public:
-  __aicore__ explicit Mailboxes(const Comm& comm)
+  AICORE_INLINE explicit Mailboxes(const Comm& comm)
       : comm_(comm),
         boxBytes_(kHeaderBytes + EvenStep(kMostBytes, comm.size)),
         card_(comm.networkCard),
@@ -28,7 +28,7 @@ class Mailboxes {
   }
 
   // Returns once all the block's peers have taken their shares. With no bytes, it is a barrier.
-  __aicore__ void AllToAll(Address output, Address input, uint64_t bytes) {
+  AICORE_INLINE void AllToAll(Address output, Address input, uint64_t bytes) {
     if (bytes * comm_.size > kMostBytes) AscendC::Trap();
     for (uint32_t peer = comm_.block; peer < comm_.size; peer += comm_.blocks) {
       if (peer == comm_.rank) {
@@ -56,14 +56,14 @@ class Mailboxes {
   static constexpr uint64_t kRaised = 0x9e3779b97f4a7c15;
   static constexpr uint32_t kUnitWords = kUnitBytes / sizeof(uint64_t);
 
-  __aicore__ Address Inbox(uint32_t rank, uint32_t sender) const {
+  AICORE_INLINE Address Inbox(uint32_t rank, uint32_t sender) const {
     return comm_.window.of[rank] + comm_.window.bytes - (sender + 1) * boxBytes_;
   }
-  __aicore__ Address Outbox(uint32_t receiver) const {
+  AICORE_INLINE Address Outbox(uint32_t receiver) const {
     return comm_.spare.of[comm_.rank] + comm_.spare.bytes - (receiver + 1) * boxBytes_;
   }
 
-  __aicore__ void Send(uint32_t peer, Address share, uint64_t bytes) {
+  AICORE_INLINE void Send(uint32_t peer, Address share, uint64_t bytes) {
     Transfer::Store(Outbox(peer), raised_.ReinterpretCast<uint8_t>(), sizeof(kRaised));
     if (bytes != 0) {
       copier_.Copy(Outbox(peer) + kHeaderBytes, share, bytes);
@@ -72,12 +72,12 @@ class Mailboxes {
     Signal(peer, kArrived);
   }
 
-  __aicore__ void Signal(uint32_t peer, uint64_t signal) {
+  AICORE_INLINE void Signal(uint32_t peer, uint64_t signal) {
     card_.Write(peer, Inbox(peer, comm_.rank) + signal, Outbox(peer), sizeof(kRaised));
   }
 
   // The peer raises this signal again only after our next one, and that follows the clearing.
-  __aicore__ void Wait(uint32_t peer, uint64_t signal) {
+  AICORE_INLINE void Wait(uint32_t peer, uint64_t signal) {
     const Address word = Inbox(comm_.rank, peer) + signal;
     do {
       Await<AscendC::HardEvent::S_MTE2>();

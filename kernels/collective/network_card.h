@@ -9,13 +9,13 @@ class NetworkCard {
  public:
   static constexpr uint32_t kLocalBytes = 2 * kUnitBytes;
 
-  __aicore__ explicit NetworkCard(Address info) : info_(info) {
+  AICORE_INLINE explicit NetworkCard(Address info) : info_(info) {
     GetTPipePtr()->InitBuffer(buffer_, kLocalBytes);
   }
 
   // Has the card copy from this rank's output buffer to the peer's input buffer, once all that this
   // block has issued is complete. Writes to one peer land in order. Only one block may make them.
-  __aicore__ void Write(uint32_t peer, Address target, Address source, uint32_t bytes) {
+  AICORE_INLINE void Write(uint32_t peer, Address target, Address source, uint32_t bytes) {
     const Address queue = Read<Address>(info_ + kQueues) +
                           peer * Read(info_ + kQueuesPerPeer) * Read(info_ + kQueueRecordBytes);
     const Address headAt = Read<Address>(queue + kHead), tailAt = Read<Address>(queue + kTail);
@@ -55,30 +55,30 @@ class NetworkCard {
   static constexpr uint32_t kRequestWords = 6, kSignalledWrite = 3 | 1 << 8, kOneSegment = 1 << 24;
 
   template <typename T = uint32_t>
-  __aicore__ static T Read(Address address) {
+  AICORE_INLINE static T Read(Address address) {
     return Global<T>(address).GetValue(0);
   }
 
-  __aicore__ static void Flush(Address line) {
+  AICORE_INLINE static void Flush(Address line) {
     AscendC::DataCacheCleanAndInvalid<uint32_t, AscendC::CacheLine::SINGLE_CACHE_LINE,
                                       AscendC::DcciDst::CACHELINE_OUT>(Global<uint32_t>(line));
   }
 
-  __aicore__ static uint32_t ReadPastCache(Address address) {
+  AICORE_INLINE static uint32_t ReadPastCache(Address address) {
     Flush(address);
     return Read(address);
   }
 
-  __aicore__ static uint64_t Pair(uint64_t low, uint64_t high) { return high << 32 | low; }
+  AICORE_INLINE static uint64_t Pair(uint64_t low, uint64_t high) { return high << 32 | low; }
 
-  __aicore__ uint32_t Key(uint32_t peer, uint32_t region) const {
+  AICORE_INLINE uint32_t Key(uint32_t peer, uint32_t region) const {
     const Address record =
         Read<Address>(info_ + kMemoryRecords) + peer * Read(info_ + kMemoryRecordBytes);
     return Read(Read<Address>(record + kRegions) + region * Read(record + kRegionBytes) + kKey);
   }
 
   // The card's registers are written by a copy, after all that came before.
-  __aicore__ void Store(Address target, uint64_t value, uint32_t bytes, uint32_t unit) {
+  AICORE_INLINE void Store(Address target, uint64_t value, uint32_t bytes, uint32_t unit) {
     const auto word = buffer_.Get<uint64_t>()[unit * kUnitBytes / sizeof(uint64_t)];
     word.SetValue(0, value);
     AscendC::PipeBarrier<PIPE_ALL>();

@@ -8,8 +8,8 @@
 namespace hccl {
 
 // Copies each peer's offer to where `expected` puts it in the output.
-__aicore__ inline void Collect(const Call& call, uint32_t slots, const Offer& offer,
-                               const Shares& expected) {
+AICORE_INLINE void Collect(const Call& call, uint32_t slots, const Offer& offer,
+                           const Shares& expected) {
   const Lane lane(call.comm, slots, call.bytes, call.repeats.count);
   if (lane.IsIdle()) return;
   Exchange exchange(call, lane, offer, Exchange::FreeLocalBytes(call));
@@ -29,14 +29,14 @@ template <typename Arithmetic>
 class ReduceOffers {
  public:
   // Two tiles to copy and four to reduce.
-  __aicore__ static uint32_t CopierBytes(const Call& call) {
+  AICORE_INLINE static uint32_t CopierBytes(const Call& call) {
     return Exchange::FreeLocalBytes(call) / 3;
   }
 
-  __aicore__ explicit ReduceOffers(const Call& call)
+  AICORE_INLINE explicit ReduceOffers(const Call& call)
       : operation_(call.reduceOp), reducer_(Exchange::FreeLocalBytes(call) - CopierBytes(call)) {}
 
-  __aicore__ void Into(Address target, Exchange& exchange, uint64_t bytes) {
+  AICORE_INLINE void Into(Address target, Exchange& exchange, uint64_t bytes) {
     reducer_.Reduce(operation_, target, exchange, bytes);
   }
 
@@ -48,13 +48,13 @@ class ReduceOffers {
 // This one takes the root's.
 class TakeRootsOffer {
  public:
-  __aicore__ static uint32_t CopierBytes(const Call& call) {
+  AICORE_INLINE static uint32_t CopierBytes(const Call& call) {
     return Exchange::FreeLocalBytes(call);
   }
 
-  __aicore__ explicit TakeRootsOffer(const Call& call) : root_(call.root) {}
+  AICORE_INLINE explicit TakeRootsOffer(const Call& call) : root_(call.root) {}
 
-  __aicore__ void Into(Address target, Exchange& exchange, uint64_t bytes) {
+  AICORE_INLINE void Into(Address target, Exchange& exchange, uint64_t bytes) {
     exchange.Copy(target, exchange.Source(root_), bytes);
   }
 
@@ -64,8 +64,7 @@ class TakeRootsOffer {
 
 // Combines what the peers offer to this rank, `bytes` from each, into the output.
 template <typename Combiner>
-__aicore__ inline void Combine(const Call& call, uint32_t slots, const Offer& offer,
-                               uint64_t bytes) {
+AICORE_INLINE void Combine(const Call& call, uint32_t slots, const Offer& offer, uint64_t bytes) {
   const Lane lane(call.comm, slots, call.bytes, call.repeats.count);
   if (lane.IsIdle()) return;
   Exchange exchange(call, lane, offer, Combiner::CopierBytes(call));
@@ -79,7 +78,7 @@ __aicore__ inline void Combine(const Call& call, uint32_t slots, const Offer& of
 // Each rank combines one part of the array, then collects the finished parts of the others. All
 // have read a piece of the input before any writes that piece of the output, so it works in place.
 template <typename Combiner>
-__aicore__ inline void CombineThenCollect(const Call& call, bool offers, bool collects) {
+AICORE_INLINE void CombineThenCollect(const Call& call, bool offers, bool collects) {
   const Comm& comm = call.comm;
   const Shares parts = Shares::PartsOf(call.bytes, comm.size);
   const Lane lane(comm, comm.windowIsInput ? 1 : comm.size, parts.Of(0).bytes);

@@ -6,8 +6,8 @@
 namespace hccl {
 
 // Takes this rank's end of the channel to or from `peer`, which may be the rank itself.
-__aicore__ inline void Pass(const Call& call, bool receives, uint32_t peer, Address buffer,
-                            uint64_t bytes) {
+AICORE_INLINE void Pass(const Call& call, bool receives, uint32_t peer, Address buffer,
+                        uint64_t bytes) {
   const Comm& comm = call.comm;
   const uint32_t sender = receives ? peer : comm.rank;
   const uint32_t receiver = receives ? comm.rank : peer;
@@ -30,17 +30,17 @@ __aicore__ inline void Pass(const Call& call, bool receives, uint32_t peer, Addr
   BroadcastOneShot(pair, bytes);
 }
 
-__aicore__ inline void Send(const Call& call) {
+AICORE_INLINE void Send(const Call& call) {
   Pass(call, /*receives=*/false, call.links.peer, call.input, call.bytes);
 }
 
-__aicore__ inline void Recv(const Call& call) {
+AICORE_INLINE void Recv(const Call& call) {
   Pass(call, /*receives=*/true, call.links.peer, call.output, call.bytes);
 }
 
 // Half of the blocks send and half receive. Both go by the distance from sender to receiver, so
 // the two ends of a message come up in the same order and no cycle of waits can form.
-__aicore__ inline void BatchSendRecv(const Call& call) {
+AICORE_INLINE void BatchSendRecv(const Call& call) {
   const Comm& comm = call.comm;
   Call half = call;
   half.comm.blocks = comm.blocks / 2;

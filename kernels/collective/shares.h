@@ -11,9 +11,9 @@ constexpr uint64_t kUnboundedBytes = uint64_t{1} << 48;
 class Shares {
  public:
   // No rank has anything.
-  __aicore__ Shares() {}
+  AICORE_INLINE Shares() {}
 
-  __aicore__ static Shares Strided(uint64_t bytes, uint64_t stride) {
+  AICORE_INLINE static Shares Strided(uint64_t bytes, uint64_t stride) {
     Shares shares;
     shares.bytes_ = bytes;
     shares.stride_ = stride;
@@ -21,40 +21,40 @@ class Shares {
   }
 
   // Every rank has the same leading bytes.
-  __aicore__ static Shares Common(uint64_t bytes) { return Strided(bytes, 0); }
+  AICORE_INLINE static Shares Common(uint64_t bytes) { return Strided(bytes, 0); }
 
-  __aicore__ static Shares OnlyOf(uint32_t rank, uint64_t bytes) {
+  AICORE_INLINE static Shares OnlyOf(uint32_t rank, uint64_t bytes) {
     Shares shares = Common(bytes);
     shares.onlyRank_ = rank;
     return shares;
   }
 
   // One array cut into a part for each rank. The last parts may be short or empty.
-  __aicore__ static Shares PartsOf(uint64_t bytes, uint32_t ranks) {
+  AICORE_INLINE static Shares PartsOf(uint64_t bytes, uint32_t ranks) {
     return CutEvery(EvenStep(bytes, ranks), bytes);
   }
-  __aicore__ static Shares CutEvery(uint64_t step, uint64_t bytes) {
+  AICORE_INLINE static Shares CutEvery(uint64_t step, uint64_t bytes) {
     Shares shares = Strided(step, step);
     shares.end_ = bytes;
     return shares;
   }
 
-  __aicore__ static Shares Listed(const uint64_t* counts, const uint64_t* displacements,
-                                  uint32_t elementBytes) {
+  AICORE_INLINE static Shares Listed(const uint64_t* counts, const uint64_t* displacements,
+                                     uint32_t elementBytes) {
     Shares shares = Packed(counts, 1, elementBytes);
     shares.displacements_ = displacements;
     return shares;
   }
 
   // Shares that follow each other, with every `countStride`-th count: a row or a column.
-  __aicore__ static Shares Packed(const uint64_t* counts, uint32_t countStride,
-                                  uint32_t elementBytes) {
+  AICORE_INLINE static Shares Packed(const uint64_t* counts, uint32_t countStride,
+                                     uint32_t elementBytes) {
     Shares shares = Strided(elementBytes, countStride);
     shares.counts_ = counts;
     return shares;
   }
 
-  __aicore__ Span Of(uint32_t rank) const {
+  AICORE_INLINE Span Of(uint32_t rank) const {
     if (counts_) return {Displacement(rank) * bytes_, counts_[rank * stride_] * bytes_};
     if (onlyRank_ != kEveryRank && rank != onlyRank_) return {0, 0};
     const uint64_t offset = Lesser(rank * stride_, end_);
@@ -64,7 +64,7 @@ class Shares {
  private:
   static constexpr uint32_t kEveryRank = ~uint32_t{0};
 
-  __aicore__ uint64_t Displacement(uint32_t rank) const {
+  AICORE_INLINE uint64_t Displacement(uint32_t rank) const {
     if (displacements_) return displacements_[rank];
     uint64_t sum = 0;
     for (uint32_t before = 0; before < rank; ++before) sum += counts_[before * stride_];

@@ -7,7 +7,7 @@
 
 namespace hccl {
 
-__aicore__ inline void MeetAllRanks(const Comm& comm) {
+AICORE_INLINE void MeetAllRanks(const Comm& comm) {
   if (comm.networkCard) return Mailboxes(comm).AllToAll(0, 0, 0);
   if (comm.block != 0) return;  // A launch ends with its last block, so one can stand for all.
   AscendC::TPipe pipe;
@@ -15,7 +15,7 @@ __aicore__ inline void MeetAllRanks(const Comm& comm) {
 }
 
 // The host launches three steps: meet, wipe, meet. Our barriers keep their state elsewhere.
-__aicore__ inline void ClearFlags(const Comm& comm, int32_t step) {
+AICORE_INLINE void ClearFlags(const Comm& comm, int32_t step) {
   constexpr int32_t kWipeStep = 2;
   if (step != kWipeStep) return MeetAllRanks(comm);
   AscendC::TPipe pipe;

@@ -13,13 +13,13 @@ struct TwoArrays {
   Address x;
   Address y;
 
-  __aicore__ uint32_t SourceCount() const { return 2; }
-  __aicore__ Address Source(uint32_t index) const { return index == 0 ? x : y; }
+  AICORE_INLINE uint32_t SourceCount() const { return 2; }
+  AICORE_INLINE Address Source(uint32_t index) const { return index == 0 ? x : y; }
 };
 
 template <typename Arithmetic, typename Operation>
-__aicore__ inline void Elementwise(GM_ADDR x, GM_ADDR y, GM_ADDR result, GM_ADDR tiling,
-                                   Tiling countWord, uint32_t localBytes) {
+AICORE_INLINE void Elementwise(GM_ADDR x, GM_ADDR y, GM_ADDR result, GM_ADDR tiling,
+                               Tiling countWord, uint32_t localBytes) {
   constexpr uint64_t kElementBytes = sizeof(typename Arithmetic::Element);
   const auto words = Global<int32_t>(AddressOf(tiling));
   const Span whole{0, words.GetValue(countWord) * kElementBytes};

@@ -8,13 +8,13 @@ namespace hccl {
 // The host's array of addresses, and its record of 16 int32 words for each.
 class Regions {
  public:
-  __aicore__ Regions(GM_ADDR addresses, GM_ADDR records)
+  AICORE_INLINE Regions(GM_ADDR addresses, GM_ADDR records)
       : addresses_(Global<Address>(AddressOf(addresses))),
         words_(Global<int32_t>(AddressOf(records))) {}
 
-  __aicore__ uint32_t Count() const { return Word(0, kRegions); }
+  AICORE_INLINE uint32_t Count() const { return Word(0, kRegions); }
 
-  __aicore__ Span operator[](uint32_t region) const {
+  AICORE_INLINE Span operator[](uint32_t region) const {
     const uint64_t elements = Word(region, kElementsPerCore) * (Word(region, kCores) - 1) +
                               Word(region, kElementsOfLastCore);
     return {addresses_.GetValue(region), elements * sizeof(int32_t) - Word(region, kPaddingBytes)};
@@ -30,7 +30,7 @@ class Regions {
     kFields = 16,
   };
 
-  __aicore__ uint64_t Word(uint32_t region, Field field) const {
+  AICORE_INLINE uint64_t Word(uint32_t region, Field field) const {
     return words_.GetValue(region * kFields + field);
   }
 
@@ -40,7 +40,7 @@ class Regions {
 
 // For a region that no copy fits. The scalar cache writes whole lines back, which could undo the
 // zeros of a neighbouring region, so those are zeroed in the cached lines too.
-__aicore__ inline void ZeroCacheLinesOf(Span tiny, const Regions& regions) {
+AICORE_INLINE void ZeroCacheLinesOf(Span tiny, const Regions& regions) {
   constexpr uint64_t kLineBytes = 64;
   for (uint32_t i = 0; i < regions.Count(); ++i) {
     const Span region = regions[i];
@@ -50,12 +50,10 @@ __aicore__ inline void ZeroCacheLinesOf(Span tiny, const Regions& regions) {
   }
 }
 
-__aicore__ inline bool FitsACopy(Span region) {
-  return kHasPaddedCopy || region.bytes >= kUnitBytes;
-}
+AICORE_INLINE bool FitsACopy(Span region) { return kHasPaddedCopy || region.bytes >= kUnitBytes; }
 
 // The launch has the block count of the last region, so every region is divided anew.
-__aicore__ inline void MemSet(GM_ADDR addresses, GM_ADDR records) {
+AICORE_INLINE void MemSet(GM_ADDR addresses, GM_ADDR records) {
   const Regions regions(addresses, records);
   const uint32_t block = AscendC::GetBlockIdx();
   const uint32_t blocks = AscendC::GetBlockNum();

@@ -23,7 +23,7 @@ struct CrossnodeArgs {
 
 static_assert(sizeof(CrossnodeArgs) == 136);
 
-__aicore__ inline Call ReadCall(const Entry& entry, const CrossnodeArgs& args) {
+AICORE_INLINE Call ReadCall(const Entry& entry, const CrossnodeArgs& args) {
   const Comm comm =
       ServerComm(Peers::InTable(args.peerTable), args.rank, args.rankSize, args.blocks,
                  args.windowBytes, !args.isOpMode && args.window == args.input);

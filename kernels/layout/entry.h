@@ -17,7 +17,7 @@ constexpr uint64_t kFusesInAnyScheduleMode = 8;
 
 // A bound copy gets the entry's argument block in global memory.
 template <typename Args>
-__aicore__ inline Args LoadArgs(__gm__ Args* block) {
+AICORE_INLINE Args LoadArgs(__gm__ Args* block) {
   const auto words = Global<uint64_t>(reinterpret_cast<Address>(block));
   uint64_t loaded[sizeof(Args) / sizeof(uint64_t)];
   for (uint32_t i = 0; i < sizeof(Args) / sizeof(uint64_t); ++i) loaded[i] = words.GetValue(i);

@@ -26,8 +26,8 @@ static_assert(sizeof(MeshArgs) == 2736);
 
 // The host passes no window size. It slices a call so that this much of the window exists.
 template <typename Args>
-__aicore__ inline uint64_t UsableWindowBytes(const Entry& entry, const Args& args,
-                                             uint32_t copiesForReduce) {
+AICORE_INLINE uint64_t UsableWindowBytes(const Entry& entry, const Args& args,
+                                         uint32_t copiesForReduce) {
   const uint64_t bytes = args.count * entry.elementBytes;
   switch (entry.op) {
     case Operator::kReduceScatter:
@@ -49,8 +49,8 @@ __aicore__ inline uint64_t UsableWindowBytes(const Entry& entry, const Args& arg
 
 // The fields that hcomm's and hccl's blocks have in common.
 template <typename Args>
-__aicore__ inline Call ReadMeshCall(const Entry& entry, const Args& args, const ControlParts& parts,
-                                    uint32_t copiesForReduce) {
+AICORE_INLINE Call ReadMeshCall(const Entry& entry, const Args& args, const ControlParts& parts,
+                                uint32_t copiesForReduce) {
   const Comm comm = MeshComm(args.control, args.rank, args.rankSize, AscendC::GetBlockNum(),
                              UsableWindowBytes(entry, args, copiesForReduce), parts);
   const Address output = entry.op == Operator::kBroadcast ? args.input : args.output;
@@ -65,7 +65,7 @@ __aicore__ inline Call ReadMeshCall(const Entry& entry, const Args& args, const 
   return call;
 }
 
-__aicore__ inline Call ReadCall(const Entry& entry, const MeshArgs& args) {
+AICORE_INLINE Call ReadCall(const Entry& entry, const MeshArgs& args) {
   Call call = ReadMeshCall(entry, args, ControlParts::OfHcomm(), args.rankSize - 1);
   if (entry.op == Operator::kAllToAllV) ListShares(call, entry, args.lists);
   call.links.messages = args.messages;

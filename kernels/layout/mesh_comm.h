@@ -11,23 +11,23 @@ struct ControlParts {
 
   // hcomm may copy the signals over the spare part, but never writes them. They suffice for 72
   // blocks of 64 ranks.
-  __aicore__ static ControlParts OfHcomm() {
+  AICORE_INLINE static ControlParts OfHcomm() {
     return {{40 * kKiB, 1000 * kKiB}, {1040 * kKiB, 288 * kKiB}, {1328 * kKiB, 712 * kKiB}};
   }
 
   // hccl writes nothing here between calls. The signals suffice for 72 blocks of 512 ranks.
-  __aicore__ static ControlParts OfHccl() {
+  AICORE_INLINE static ControlParts OfHccl() {
     return {{18 * kMiB, 32 * kMiB}, {kMiB, 4 * kMiB}, {5 * kMiB, 13 * kMiB}};
   }
 };
 
-__aicore__ inline SharedArea InControlBuffers(Address own, Span part) {
+AICORE_INLINE SharedArea InControlBuffers(Address own, Span part) {
   return {AddressTable(own + 16 * kKiB, 1).Shifted(part.offset), part.bytes};
 }
 
-__aicore__ inline Comm MeshComm(Address control, uint32_t rank, uint32_t size, uint32_t blocks,
-                                uint64_t windowBytes,
-                                const ControlParts& parts = ControlParts::OfHcomm()) {
+AICORE_INLINE Comm MeshComm(Address control, uint32_t rank, uint32_t size, uint32_t blocks,
+                            uint64_t windowBytes,
+                            const ControlParts& parts = ControlParts::OfHcomm()) {
   return {rank,
           size,
           static_cast<uint32_t>(AscendC::GetBlockIdx()),

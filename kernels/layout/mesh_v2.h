@@ -27,11 +27,11 @@ struct MeshV2V256Args {
 
 static_assert(sizeof(MeshV2Args) == 168 && sizeof(MeshV2V256Args) == 8360);
 
-__aicore__ inline Call ReadCall(const Entry& entry, const MeshV2Args& args) {
+AICORE_INLINE Call ReadCall(const Entry& entry, const MeshV2Args& args) {
   return ReadMeshCall(entry, args, ControlParts::OfHccl(), /*copiesForReduce=*/2);
 }
 
-__aicore__ inline Call ReadCall(const Entry& entry, const MeshV2V256Args& args) {
+AICORE_INLINE Call ReadCall(const Entry& entry, const MeshV2V256Args& args) {
   Call call = ReadCall(entry, args.head);
   ListShares(call, entry, args.lists);
   return call;

@@ -42,7 +42,7 @@ struct ServerV768Args {
 static_assert(sizeof(ServerArgs) == 384 && sizeof(ServerV16Args) == 2952 &&
               sizeof(ServerV768Args) == 24960);
 
-__aicore__ inline Comm ReadComm(const ServerArgs& args, bool hasPeerTable, bool windowIsInput) {
+AICORE_INLINE Comm ReadComm(const ServerArgs& args, bool hasPeerTable, bool windowIsInput) {
   const Peers peers = hasPeerTable || args.rmaInfo != 0
                           ? Peers::InTable(args.flagAreas[1])
                           : Peers{AddressTable(args.windows), AddressTable(args.flagAreas)};
@@ -53,8 +53,8 @@ __aicore__ inline Comm ReadComm(const ServerArgs& args, bool hasPeerTable, bool 
   return comm;
 }
 
-__aicore__ inline Call ReadCall(const Entry& entry, const ServerArgs& args, bool hasPeerTable,
-                                bool windowIsInput) {
+AICORE_INLINE Call ReadCall(const Entry& entry, const ServerArgs& args, bool hasPeerTable,
+                            bool windowIsInput) {
   const Comm comm = ReadComm(args, hasPeerTable, windowIsInput);
   Call call = EvenCall(entry, comm, args.input, args.output, args.count);
   call.reduceOp = args.reduceOp;
@@ -64,7 +64,7 @@ __aicore__ inline Call ReadCall(const Entry& entry, const ServerArgs& args, bool
   return call;
 }
 
-__aicore__ inline Call ReadCall(const Entry& entry, const ServerArgs& args) {
+AICORE_INLINE Call ReadCall(const Entry& entry, const ServerArgs& args) {
   constexpr uint32_t kA3 = 4;
   const bool hasPeerTable =
       entry.op == Operator::kAllToAll && args.deviceType == kA3 && args.servers > 1;
@@ -83,14 +83,14 @@ __aicore__ inline Call ReadCall(const Entry& entry, const ServerArgs& args) {
 // In graph mode the window of a V form is always the input. Comparing addresses would not show it,
 // since a rank that sends nothing passes a placeholder.
 template <uint32_t kRanks>
-__aicore__ inline Call ReadListedCall(const Entry& entry, const ServerArgs& args,
-                                      const CountLists<kRanks>& lists, bool hasPeerTable) {
+AICORE_INLINE Call ReadListedCall(const Entry& entry, const ServerArgs& args,
+                                  const CountLists<kRanks>& lists, bool hasPeerTable) {
   Call call = ReadCall(entry, args, hasPeerTable, !args.isOpMode);
   ListShares(call, entry, lists);
   return call;
 }
 
-__aicore__ inline Call ReadCall(const Entry& entry, const ServerV16Args& args) {
+AICORE_INLINE Call ReadCall(const Entry& entry, const ServerV16Args& args) {
   Call call = ReadListedCall(entry, args.head, args.lists, /*hasPeerTable=*/false);
   if (entry.op == Operator::kAllToAllVc) {
     const uint32_t rank = call.comm.rank, size = call.comm.size;
@@ -100,7 +100,7 @@ __aicore__ inline Call ReadCall(const Entry& entry, const ServerV16Args& args) {
   return call;
 }
 
-__aicore__ inline Call ReadCall(const Entry& entry, const ServerV768Args& args) {
+AICORE_INLINE Call ReadCall(const Entry& entry, const ServerV768Args& args) {
   return ReadListedCall(entry, args.head, args.lists, /*hasPeerTable=*/true);
 }
 

@@ -12,14 +12,14 @@ struct Peers {
   AddressTable flagAreas;
 
   // Beyond one server, a table in global memory holds each rank's window and flag area in turn.
-  __aicore__ static Peers InTable(Address table) {
+  AICORE_INLINE static Peers InTable(Address table) {
     return {AddressTable(table, 2), AddressTable(table + sizeof(Address), 2)};
   }
 };
 
 // The host wipes the first MiB of a flag area, from zeros in the second, and leaves the rest alone.
-__aicore__ inline Comm ServerComm(const Peers& peers, uint32_t rank, uint32_t size, uint32_t blocks,
-                                  uint64_t windowBytes, bool windowIsInput) {
+AICORE_INLINE Comm ServerComm(const Peers& peers, uint32_t rank, uint32_t size, uint32_t blocks,
+                              uint64_t windowBytes, bool windowIsInput) {
   const SharedArea flagArea{peers.flagAreas, 4 * kMiB};
   return {rank,
           size,

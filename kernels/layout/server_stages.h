@@ -10,13 +10,13 @@ namespace hccl {
 // scratch.
 constexpr uint64_t kStageDataBytes = 32 * kMiB;
 
-__aicore__ inline SharedArea StageData(const Comm& comm, uint64_t begin, uint64_t end) {
+AICORE_INLINE SharedArea StageData(const Comm& comm, uint64_t begin, uint64_t end) {
   if (begin > end) AscendC::Trap();  // The host would have us overwrite the flags.
   return {comm.spare.of.Shifted(begin - kStageDataBytes), end - begin};
 }
 
 // The host has put this rank's part into its own window, so peers read it there.
-__aicore__ inline void ReadFromWindows(Call& call, const AddressTable& parts) {
+AICORE_INLINE void ReadFromWindows(Call& call, const AddressTable& parts) {
   call.comm.window.of = parts;
   call.comm.windowIsInput = true;
   call.input = parts[call.comm.rank];
@@ -24,8 +24,7 @@ __aicore__ inline void ReadFromWindows(Call& call, const AddressTable& parts) {
 
 // Step 0 reduces a part of the array on each rank. Step 2 gathers the parts, which the host has
 // reduced over all servers in between. The medium form keeps them in the windows.
-__aicore__ inline void ToAllReduceStage(Call& call, const Entry& entry, int32_t step,
-                                        bool isSmall) {
+AICORE_INLINE void ToAllReduceStage(Call& call, const Entry& entry, int32_t step, bool isSmall) {
   Comm& comm = call.comm;
   const uint64_t total = call.bytes;
   call.bytes = RoundUp(DivideUp(total, comm.size), isSmall ? entry.elementBytes : kUnitBytes);
@@ -43,7 +42,7 @@ __aicore__ inline void ToAllReduceStage(Call& call, const Entry& entry, int32_t 
 }
 
 // The other operators do within the server what they would do alone, once for each server's shares.
-__aicore__ inline void ToOnlyStage(Call& call, uint32_t servers) {
+AICORE_INLINE void ToOnlyStage(Call& call, uint32_t servers) {
   Comm& comm = call.comm;
   const uint64_t serverBytes = comm.size * call.bytes;
   if (call.op == Operator::kAllGather) {

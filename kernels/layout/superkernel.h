@@ -11,25 +11,25 @@ namespace hccl {
 template <uint32_t kRankField>
 class SuperkernelArgs {
  public:
-  __aicore__ explicit SuperkernelArgs(uint64_t argsOffset) {
+  AICORE_INLINE explicit SuperkernelArgs(uint64_t argsOffset) {
     const auto slots = Global<Address>(get_para_base())[argsOffset];
     block_ = slots.GetValue(0);
     input_ = slots.GetValue(1);
     output_ = slots.GetValue(2);
   }
 
-  __aicore__ Address Block() const { return block_; }
-  __aicore__ Address Input() const { return input_; }
-  __aicore__ uint64_t Field(uint32_t index) const {
+  AICORE_INLINE Address Block() const { return block_; }
+  AICORE_INLINE Address Input() const { return input_; }
+  AICORE_INLINE uint64_t Field(uint32_t index) const {
     return Global<uint64_t>(block_).GetValue(index);
   }
-  __aicore__ uint32_t Rank() const { return Field(kRankField); }
-  __aicore__ uint32_t RankSize() const { return Field(kRankField + 1); }
-  __aicore__ uint64_t Count() const { return Field(kRankField + 2); }
-  __aicore__ uint32_t DataType() const { return Field(kRankField + 3); }
-  __aicore__ uint32_t Blocks() const { return Field(kRankField + 6); }
+  AICORE_INLINE uint32_t Rank() const { return Field(kRankField); }
+  AICORE_INLINE uint32_t RankSize() const { return Field(kRankField + 1); }
+  AICORE_INLINE uint64_t Count() const { return Field(kRankField + 2); }
+  AICORE_INLINE uint32_t DataType() const { return Field(kRankField + 3); }
+  AICORE_INLINE uint32_t Blocks() const { return Field(kRankField + 6); }
 
-  __aicore__ Call CallOn(const Entry& entry, const Comm& comm) const {
+  AICORE_INLINE Call CallOn(const Entry& entry, const Comm& comm) const {
     Call call = EvenCall(entry, comm, input_, output_, Count());
     call.reduceOp = Field(kRankField + 5);
     return call;
@@ -45,19 +45,19 @@ using SuperkernelServerArgs = SuperkernelArgs<2 * kServerRanks>;
 using SuperkernelMeshArgs = SuperkernelArgs<1>;
 
 struct SuperkernelCrossnodeArgs : SuperkernelServerArgs {
-  __aicore__ explicit SuperkernelCrossnodeArgs(uint64_t argsOffset)
+  AICORE_INLINE explicit SuperkernelCrossnodeArgs(uint64_t argsOffset)
       : SuperkernelServerArgs(argsOffset) {}
 };
 
 struct SuperkernelMeshV2Args : SuperkernelMeshArgs {
-  __aicore__ explicit SuperkernelMeshV2Args(uint64_t argsOffset)
+  AICORE_INLINE explicit SuperkernelMeshV2Args(uint64_t argsOffset)
       : SuperkernelMeshArgs(argsOffset) {}
 };
 
 // No window size is passed. One that is not the input is the 36 MiB window, or scratch of at least
 // twice the input's size.
-__aicore__ inline Call ReadCall(const Entry& entry, const SuperkernelServerArgs& args,
-                                const Peers& peers) {
+AICORE_INLINE Call ReadCall(const Entry& entry, const SuperkernelServerArgs& args,
+                            const Peers& peers) {
   const bool inputIsOneShare = entry.op == Operator::kAllReduce || entry.op == Operator::kAllGather;
   const uint64_t shares = inputIsOneShare ? 1 : args.RankSize();
   const uint64_t windowBytes = Lesser(2 * shares * args.Count() * entry.elementBytes, 36 * kMiB);
@@ -66,24 +66,24 @@ __aicore__ inline Call ReadCall(const Entry& entry, const SuperkernelServerArgs&
                                        windowBytes, windowIsInput));
 }
 
-__aicore__ inline Call ReadCall(const Entry& entry, const SuperkernelServerArgs& args) {
+AICORE_INLINE Call ReadCall(const Entry& entry, const SuperkernelServerArgs& args) {
   const AddressTable windows(args.Block(), 1);
   const AddressTable flagAreas(args.Block() + kServerRanks * sizeof(Address), 1);
   return ReadCall(entry, args, {windows, flagAreas});
 }
 
-__aicore__ inline Call ReadCall(const Entry& entry, const SuperkernelCrossnodeArgs& args) {
+AICORE_INLINE Call ReadCall(const Entry& entry, const SuperkernelCrossnodeArgs& args) {
   return ReadCall(entry, args, Peers::InTable(args.Field(kServerRanks + 1)));
 }
 
-__aicore__ inline Call ReadCall(const Entry& entry, const SuperkernelMeshArgs& args,
-                                const ControlParts& parts = ControlParts::OfHcomm()) {
+AICORE_INLINE Call ReadCall(const Entry& entry, const SuperkernelMeshArgs& args,
+                            const ControlParts& parts = ControlParts::OfHcomm()) {
   constexpr uint32_t kControlField = 0, kWindowBytesField = 17;
   return args.CallOn(entry, MeshComm(args.Field(kControlField), args.Rank(), args.RankSize(),
                                      args.Blocks(), args.Field(kWindowBytesField), parts));
 }
 
-__aicore__ inline Call ReadCall(const Entry& entry, const SuperkernelMeshV2Args& args) {
+AICORE_INLINE Call ReadCall(const Entry& entry, const SuperkernelMeshV2Args& args) {
   return ReadCall(entry, args, ControlParts::OfHccl());
 }
 

@@ -1,6 +1,6 @@
 """Deletes each barrier, event and flag wait in kernels/ in turn, and counts what `verify` catches.
 
-Run it as `scripts/mutants`. It fails if fewer than 95% are caught.
+Run it as `scripts/mutants [HEADER...]`. It fails if one survives that is not explained here.
 """
 
 import re
@@ -11,54 +11,93 @@ from pathlib import Path
 from support import CHECKOUT
 from support.workshop import Workshop
 
-LEAST_CAUGHT = 0.95
 SYNCHRONISATION = re.compile(
     r"AscendC::(PipeBarrier|SetFlag|WaitFlag)<\w+>\(\w*\);"
     r"|Await<[\w:]+>\(\);"
     r"|[\w().]*\b(Meet|ExchangeNotes|ShareResults)\(\);"
+    r"|(?<= )(Wait|Flush)\(.*\);"
     r"|(?P<poll> && StepIn\(inbox_, arrived\) == step_)"
 )
-# Between them, these run every line of the headers. The quickest come first.
-OBJECTS = (
-    ("dynamic_add_int8_v80", "dynamic_add_int64_v80", "MemSet*910"),
-    ("hccl_ar_superkernel_int32", "hccl_aiv_sync_op"),
-    ("hccl_aiv_reduce_scatter_v_op", "hccl_aiv_reduce_scatter_op"),
-)
+# Objects of one dtype, which build sooner than the real ones.
+CATALOG = """
+format = 1
+[family.channel]
+name = "channel"
+template = "collective.cpp.j2"
+socs = ["950"]
+axes.dtype = ["int32"]
+entries = [{ symbol = "do_{op}", axes.op = ["send", "recv"], layout = "mesh", operator = "{op}" }]
+
+[family.across_servers]
+name = "across_servers"
+template = "collective.cpp.j2"
+socs = ["910B1"]
+axes.dtype = ["int32"]
+entries = [{ symbol = "{name}", layout = "server", operator = "all_to_all", across_servers = true }]
+"""
+# A mutant must be caught by each target whose pattern its header matches. A target's groups of
+# objects are tried in turn, the quickest first. Between them, they run every line of those headers.
+TARGETS = {
+    "before the 950": (
+        r"^(?!.*(mailboxes|network_card))",
+        [
+            ["dynamic_add_int8_v80", "dynamic_add_int64_v80", "MemSet*910"],
+            ["hccl_ar_superkernel_int32", "hccl_aiv_sync_op"],
+            ["hccl_aiv_reduce_scatter_v_op", "hccl_aiv_reduce_scatter_op"],
+        ],
+    ),
+    "950": (r"barrier|exchange|patterns", [["hccl_ar_superkernel_mesh_1d_twoshot_int32"]]),
+    "send and receive": (r"barrier|exchange", [["channel"]]),
+    "network card": (r"mailboxes|network_card", [["across_servers"]]),
+}
+# By target and by the line's text.
+EXPLAINED: dict[tuple[str, str], str] = {}
 
 
-def mutants():
-    for header in sorted(CHECKOUT.glob("kernels/**/*.h")):
-        text = header.read_text()
+def mutants(wanted):
+    for path in sorted(CHECKOUT.glob("kernels/**/*.h")):
+        header, text = path.relative_to(CHECKOUT), path.read_text()
+        if wanted and not any(name in str(header) for name in wanted):
+            continue
         for found in SYNCHRONISATION.finditer(text):
             line = text.count("\n", 0, found.start()) + 1
             mutated = text[: found.start()] + ("" if found["poll"] else ";") + text[found.end() :]
-            yield header.relative_to(CHECKOUT), line, found[0].strip(), mutated
+            yield header, line, text.splitlines()[line - 1].strip(), mutated
 
 
-def kinds_found(workshop):
+def kinds_found(workshop, groups):
     """Those of the first objects that fail. A compile error is no catch, and raises."""
-    for patterns in OBJECTS:
+    for patterns in groups:
         if failures := workshop.json("verify", *patterns)["failures"]:
             return sorted({failure["kind"] for failure in failures})
     return []
 
 
 def main():
+    caught = explained = survived = 0
     with tempfile.TemporaryDirectory() as folder:
         workshop = Workshop(Path(folder))
-        if kinds := kinds_found(workshop):
-            sys.exit(f"the unchanged kernels fail: {', '.join(kinds)}")
-        caught = []
-        for header, line, statement, mutated in mutants():
-            copy = workshop.write(header, mutated)
-            caught.append(kinds_found(workshop))
-            copy.unlink()
-            print(
-                f"{header}:{line}: {statement}  {', '.join(caught[-1]) or 'SURVIVED'}", flush=True
-            )
-    share = sum(map(bool, caught)) / len(caught)
-    print(f"{sum(map(bool, caught))} of {len(caught)} caught ({share:.0%})")
-    sys.exit(share < LEAST_CAUGHT)
+        workshop.write("kernels/mutants.toml", CATALOG)
+        checked = set()
+        for header, line, statement, mutated in mutants(sys.argv[1:]):
+            for target, (pattern, groups) in TARGETS.items():
+                if not re.search(pattern, str(header)):
+                    continue
+                if target not in checked and (kinds := kinds_found(workshop, groups)):
+                    sys.exit(f"the unchanged kernels fail: {', '.join(kinds)}")
+                checked.add(target)
+                copy = workshop.write(header, mutated)
+                verdict = ", ".join(kinds_found(workshop, groups))
+                copy.unlink()
+                if verdict:
+                    caught += 1
+                elif reason := EXPLAINED.get((target, statement)):
+                    explained, verdict = explained + 1, f"survives: {reason}"
+                else:
+                    survived, verdict = survived + 1, "SURVIVED"
+                print(f"{header}:{line}: {statement}  [{target}] {verdict}", flush=True)
+    print(f"{caught} caught, {explained} explained, {survived} survived")
+    sys.exit(survived > 0)
 
 
 if __name__ == "__main__":

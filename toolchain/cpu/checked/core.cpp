@@ -12,12 +12,14 @@ CheckedCore::CheckedCore(Scheduler& scheduler, History& history, Barriers<Releas
       scheduler_(scheduler),
       history_(history),
       barriers_(barriers),
-      raceChecker_(history.order, history.shadow, pipes_, id) {}
+      raceChecker_(history.races, *this, pipes_, id),
+      valueChecker_(history.unwritten) {}
 
 template <typename Hook>
 void CheckedCore::Tell(Hook hook) {
   hook(pipeChecker_);
   hook(raceChecker_);
+  hook(valueChecker_);
   for (Observer* observer : history_.observers) hook(*observer);
 }
 
@@ -27,6 +29,7 @@ void CheckedCore::Tell(const GlobalAccess& access) {
 
 void CheckedCore::Run() {
   RunBody();
+  overlay_.Lift();
   EndLine();
   events.CheckNoneIsLeft();
   vector.CheckNoMaskIsLeft();
@@ -41,6 +44,8 @@ void CheckedCore::Run() {
 }
 
 void CheckedCore::Issue() {
+  overlay_.Lift();
+  if (!current.code) overlay_.Forget();
   history_.trace.Stamp(current);
   pipes_.Issue(current.pipe);
   cyclesPerRead_ = 0;
@@ -55,7 +60,6 @@ const uint8_t* CheckedCore::Read(Range local) {
 
 uint8_t* CheckedCore::Write(Range local) {
   Tell([&](auto& observer) { observer.OnLocalAccess(*this, local, Access::kWrite); });
-  values_.Add(local);
   return local.Data();
 }
 
@@ -65,65 +69,26 @@ void CheckedCore::Move(Range target, Range source) {
   std::memmove(Write(target), bytes, target.Bytes());
   for (const auto& [range, cause] : gaps) {
     const Range copy = Range::At(target.Data() + (range.begin - source.begin), range.Bytes());
-    values_.Remove(copy, cause.value_or(current));
+    valueChecker_.Remove(copy, cause.value_or(current));
   }
 }
 
 const uint8_t* CheckedCore::ReadValues(Range local) {
   const uint8_t* bytes = Read(local);
-  // A flag travels as a whole unit, of which only the start is set.
-  const bool isFlag = current.pipe == Pipe::kStore && local.Bytes() == kUnitBytes;
-  if (isFlag ? values_.FillPartOf(local) : values_.FillAllOf(local)) return bytes;
-  const Gap gap = GapsIn(local).front();
-  const std::string which = "reads " + std::to_string(gap.range.Bytes()) + " bytes, at offset " +
-                            std::to_string(gap.range.begin - local.begin) + " of its operand, ";
-  if (gap.cause) {
-    cpu_model::Report("unwritten-data", which + "that an earlier call left without a value",
-                      *gap.cause);
-  } else {
-    cpu_model::Report("unwritten-data", which + "that nothing has written");
-  }
+  valueChecker_.Require(local);
   return bytes;
 }
 
 void CheckedCore::Load(Range local, uint64_t address) {
-  Fetch(Route::kCopyEngine, Write(local), {address, address + local.Bytes()});
+  Fetch(Route::kCopyEngine, local.Data(), {address, address + local.Bytes()});
 }
 
 void CheckedCore::Store(uint64_t address, Range local) {
   const Range global{address, address + local.Bytes()};
-  const uint8_t* bytes = ReadValues(local);
+  const uint8_t* bytes = Read(local);
   if (!UseGlobal(global, Access::kWrite)) return;
   scheduler_.Yield();
-  Land(current, Route::kCopyEngine, global, bytes);
-}
-
-void CheckedCore::ReadCached(void* value, Range global) {
-  auto* bytes = static_cast<uint8_t*>(value);
-  const Grant* grant = UseGlobal(global, Access::kRead);
-  if (!grant) {
-    std::memset(bytes, 0, global.Bytes());
-  } else if (grant->isConstant) {
-    std::memcpy(bytes, global.Data(), global.Bytes());
-  } else {
-    WaitIfPolling(*grant, global);
-    if (!cache_.Read(current, global, bytes)) {
-      Tell({current, Route::kCache, Access::kRead, global, bytes});
-    }
-  }
-}
-
-void CheckedCore::WriteCached(Range global, const void* value) {
-  if (!UseGlobal(global, Access::kWrite)) return;
-  auto* bytes = static_cast<uint8_t*>(const_cast<void*>(value));
-  Tell({current, Route::kCache, Access::kWrite, global, bytes});
-  cache_.Write(current, global, bytes);
-}
-
-void CheckedCore::CleanCache(Range global) {
-  for (const auto& [write, place, bytes] : cache_.Evict(global)) {
-    Land(write, Route::kWriteBack, place, bytes.data());
-  }
+  Land(Route::kCopyEngine, global, bytes);
 }
 
 void CheckedCore::ReadUncached(void* value, Range global) {
@@ -133,7 +98,7 @@ void CheckedCore::ReadUncached(void* value, Range global) {
 void CheckedCore::WriteUncached(Range global, const void* value) {
   if (!UseGlobal(global, Access::kWrite)) return;
   scheduler_.Yield();
-  Land(current, Route::kPastCache, global, value);
+  Land(Route::kPastCache, global, value);
 }
 
 uint64_t CheckedCore::UpdateAtomically(Range global,
@@ -146,17 +111,14 @@ uint64_t CheckedCore::UpdateAtomically(Range global,
   Tell({current, Route::kPastCache, Access::kRead, global, reinterpret_cast<uint8_t*>(&old), true});
   uint64_t updated = update(old);
   if (std::memcmp(&updated, &old, global.Bytes()) == 0) return old;  // It may be a poll.
-  Tell({current, Route::kPastCache, Access::kWrite, global, reinterpret_cast<uint8_t*>(&updated),
+  Land({current, Route::kPastCache, Access::kWrite, global, reinterpret_cast<uint8_t*>(&updated),
         true});
-  std::memcpy(global.Data(), &updated, global.Bytes());
-  polls_.Reset();
-  scheduler_.AnnounceWrite(global);
   return old;
 }
 
 void CheckedCore::Copy(Range target, Range source) {
   Tell({current, Route::kAgent, Access::kRead, source, source.Data()});
-  Land(current, Route::kAgent, target, source.Data());
+  Land(Route::kAgent, target, source.Data());
 }
 
 void CheckedCore::Await(Pipe pipe, const Clock& finished) {
@@ -168,6 +130,7 @@ void CheckedCore::Arrive(uint32_t barrier, Pipe pipe) {
   Clock finished = pipes_.Finish(pipe);
   Join(finished, pipes_.Finish(Pipe::kScalar));
   barriers_.Arrive(barrier, current.block, raceChecker_.Publish(finished));
+  Tell([&](auto& observer) { observer.OnArrive(*this, barrier, finished); });
   scheduler_.AnnounceWrite(Range::At(&barriers_, 1));
 }
 
@@ -178,6 +141,7 @@ void CheckedCore::AwaitArrivals(uint32_t barrier, uint32_t blocks) {
   for (const Release& arrival : barriers_.Depart(barrier, current.block, blocks)) {
     raceChecker_.Acquire(arrival);
   }
+  Tell([&](auto& observer) { observer.OnDepart(*this, barrier, blocks); });
   polls_.Reset();
 }
 
@@ -212,30 +176,50 @@ void CheckedCore::EndLine() {
 
 void CheckedCore::Stop(Finding finding) {
   EndLine();
+  overlay_.Lift();
+  raceChecker_.JudgeSuspects();
   scheduler_.Stop(std::move(finding));
+}
+
+// The next access is usually to the same grant as the last, or to one soon after it.
+const Grant* CheckedCore::FindGrant(Range range, Access access) {
+  const std::vector<Grant>& grants = launch.grants;
+  for (size_t tried = 0; tried < grants.size() && range.begin <= range.end; ++tried) {
+    const Grant& grant = grants[lastGrant_];
+    if (grant.range.Contains(range) && (access == Access::kRead || grant.access == access)) {
+      return &grant;
+    }
+    if (++lastGrant_ == grants.size()) lastGrant_ = 0;
+  }
+  return nullptr;
 }
 
 const Grant* CheckedCore::UseGlobal(Range range, Access access) {
   constexpr uint64_t kPieceBytes = 1024;
-  const Grant* grant = CheckAccess(launch.grants, range, access);
+  const Grant* grant = FindGrant(range, access);
   if (!grant) {
+    cpu_model::Report("out-of-bounds", ExplainRefusal(launch.grants, range, access));
     history_.hasSkippedAccess = true;
   } else if (!grant->isConstant) {
-    if (visited_.insert(range.begin / kPieceBytes).second) history_.progress += 1;
+    if (visited_.insert(range.begin / kPieceBytes).second) scheduler_.NoteProgress();
     if (launch.onAccess) launch.onAccess(current, range, access);
   }
   return grant;
 }
 
+// A block that polls outside its memory would never see what it waits for.
+void CheckedCore::SkipRead(void* target, Range global) {
+  if (polls_.Note({global.begin, global.begin}) == PollDetector::Read::kUnchanged) {
+    scheduler_.AwaitWrite({});
+  }
+  std::memset(target, 0, global.Bytes());
+}
+
 void CheckedCore::Fetch(Route route, void* target, Range global) {
   const Grant* grant = UseGlobal(global, Access::kRead);
   if (!grant) {
-    // A block that polls outside its memory would never see what it waits for.
-    if (polls_.Note({global.begin, global.begin}) == PollDetector::Read::kUnchanged) {
-      scheduler_.AwaitWrite({});
-    }
-    std::memset(target, 0, global.Bytes());
-    return;
+    if (route == Route::kCopyEngine) Write(Range::At(target, global.Bytes()));
+    return SkipRead(target, global);
   }
   WaitIfPolling(*grant, global);
   std::memcpy(target, global.Data(), global.Bytes());
@@ -249,17 +233,21 @@ void CheckedCore::WaitIfPolling(const Grant& grant, Range range) {
   }
 }
 
-void CheckedCore::Land(const Instruction& by, Route route, Range range, const void* bytes) {
-  auto* data = static_cast<uint8_t*>(const_cast<void*>(bytes));
-  const bool isAtomic = atomic && by.pipe == Pipe::kStore;
-  Tell({by, route, Access::kWrite, range, data, isAtomic});
-  if (isAtomic) {
-    Accumulate(range, data);
+void CheckedCore::Land(Route route, Range range, const void* bytes) {
+  const bool isAtomic = atomic && current.pipe == Pipe::kStore;
+  Land({current, route, Access::kWrite, range, static_cast<uint8_t*>(const_cast<void*>(bytes)),
+        isAtomic});
+}
+
+void CheckedCore::Land(const GlobalAccess& write) {
+  Tell(write);
+  if (write.isAtomic && write.by.pipe == Pipe::kStore) {
+    Accumulate(write.range, write.bytes);
   } else {
-    std::memmove(range.Data(), data, range.Bytes());
+    std::memmove(write.range.Data(), write.bytes, write.range.Bytes());
   }
   polls_.Reset();
-  scheduler_.AnnounceWrite(range);
+  scheduler_.AnnounceWrite(write.range);
 }
 
 }  // namespace cpu_model

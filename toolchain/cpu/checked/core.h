@@ -4,12 +4,14 @@
 #include <unordered_set>
 #include <vector>
 
+#include "checked/overlay.h"
 #include "checked/pipe_checker.h"
 #include "checked/poll_detector.h"
 #include "checked/race_checker.h"
 #include "checked/scalar_cache.h"
+#include "checked/statics.h"
 #include "checked/trace.h"
-#include "checked/values.h"
+#include "checked/value_checker.h"
 #include "isa/barriers.h"
 #include "isa/core.h"
 
@@ -22,6 +24,7 @@ class Scheduler {
   // May also return without cause.
   virtual void AwaitWrite(Range range) = 0;
   virtual void AnnounceWrite(Range range) = 0;
+  virtual void NoteProgress() = 0;
   virtual void Print(std::string_view line) = 0;
   virtual void Report(Finding finding) = 0;
   // Does not return.
@@ -33,11 +36,11 @@ class Scheduler {
 
 // What all cores of a machine share.
 struct History {
-  Order order;
-  ShadowMemory shadow;
+  RaceHistory races;
+  RangeSet unwritten;  // Global memory that holds no values.
+  Statics statics;
   Trace trace;
   std::vector<Observer*> observers;
-  volatile uint64_t progress = 0;
   volatile bool isInterrupted = false;
   bool hasSkippedAccess = false;
 };
@@ -48,14 +51,16 @@ class CheckedCore final : public Core {
               const Launch& launch, uint32_t rank, CoreId id, Range local);
 
   void Run();
+  // For a block that waits and never will go on.
+  void Abandon() { raceChecker_.JudgeSuspects(); }
 
   const uint8_t* Read(Range local) override;
   uint8_t* Write(Range local) override;
   void Move(Range target, Range source) override;
 
-  std::vector<Gap> GapsIn(Range local) const override { return values_.GapsIn(local); }
+  std::vector<Gap> GapsIn(Range local) const override { return valueChecker_.GapsIn(local); }
   void RemoveValues(Range local, const Instruction& cause) override {
-    values_.Remove(local, cause);
+    valueChecker_.Remove(local, cause);
   }
   const uint8_t* ReadValues(Range local) override;
 
@@ -68,6 +73,9 @@ class CheckedCore final : public Core {
   void WriteUncached(Range global, const void* value) override;
   uint64_t UpdateAtomically(Range global, const std::function<uint64_t(uint64_t)>& update) override;
   void Copy(Range target, Range source) override;
+
+  void Expose(Range local) override { exposed_.Add(local); }
+  void AccessThroughPointer(Range range, PointerUse use, const void* code) override;
 
   Clock Finish(Pipe pipe) override { return pipes_.Finish(pipe); }
   void Await(Pipe pipe, const Clock& finished) override;
@@ -91,23 +99,37 @@ class CheckedCore final : public Core {
   template <typename Hook>
   void Tell(Hook hook);
   void Tell(const GlobalAccess& access);
+  const Grant* FindGrant(Range range, Access access);
   // Null after a report. The access must then be skipped.
   const Grant* UseGlobal(Range range, Access access);
+  void SkipRead(void* target, Range global);
   void Fetch(Route route, void* target, Range global);
   void WaitIfPolling(const Grant& grant, Range range);
-  void Land(const Instruction& by, Route route, Range range, const void* bytes);
+  void Land(Route route, Range range, const void* bytes);
+  void Land(const GlobalAccess& write);
   void EndLine();
+
+  // These take a range within one line of the cache, and return its bytes there.
+  const uint8_t* ReadLine(const Grant& grant, Range part);
+  uint8_t* WriteLine(Range part);
+  CacheLine& FillLine(uint64_t address);
+  // Returns whether the access goes through the cache.
+  bool CheckPointerAccess(Range range, Access access);
 
   Scheduler& scheduler_;
   History& history_;
   Barriers<Release>& barriers_;
   Pipes pipes_;
-  Values values_;
   ScalarCache cache_;
+  Overlay overlay_{cache_};
   PollDetector polls_;
-  PipeChecker pipeChecker_{pipes_};
+  PipeChecker pipeChecker_{*this, pipes_};
   RaceChecker raceChecker_;
-  std::unordered_set<uint64_t> visited_;  // Pieces of global memory, for `History::progress`.
+  ValueChecker valueChecker_;
+  RangeSet exposed_;
+  size_t lastGrant_ = 0;
+  uint32_t cacheHits_ = 0;                // In a row.
+  std::unordered_set<uint64_t> visited_;  // Pieces of global memory.
   std::string line_;                      // Printed, and not ended yet.
   uint64_t idleCycles_ = 0;
   uint64_t cyclesPerRead_ = 0;  // Of the clock, since the last instruction.

@@ -2,9 +2,8 @@
 #pragma once
 
 #include <algorithm>
-#include <set>
+#include <map>
 #include <string>
-#include <tuple>
 #include <vector>
 
 #include "checked/trace.h"
@@ -17,23 +16,30 @@ class FindingList {
   void Add(Finding finding, const Trace& trace) {
     std::vector<Place> places;
     for (const Instruction& party : finding.parties) {
-      places.emplace_back(party.site.file ? party.site.file : "", party.site.line, party.code);
+      places.push_back(PlaceOf(party));
     }
     std::sort(places.begin(), places.end());
-    if (!seen_.emplace(finding.kind, std::move(places)).second) return;
+    const auto [seen, isNew] =
+        seen_.try_emplace({finding.kind, std::move(places)}, findings_.size());
+    if (!isNew) {
+      findings_[seen->second].isFatal |= finding.isFatal;
+      return;
+    }
     for (const Instruction& party : finding.parties) {
       finding.timelines.push_back(trace.Around(party, kTimelineEachWay));
     }
     findings_.push_back(std::move(finding));
   }
 
+  // From now on, those that were found already count as new.
+  void BeginRun() { seen_.clear(); }
+
   const std::vector<Finding>& All() const { return findings_; }
 
  private:
-  using Place = std::tuple<std::string_view, int, const void*>;
   static constexpr size_t kTimelineEachWay = 12;
 
-  std::set<std::pair<std::string_view, std::vector<Place>>> seen_;
+  std::map<std::pair<std::string_view, std::vector<Place>>, size_t> seen_;
   std::vector<Finding> findings_;
 };
 

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "isa/finding.h"
-
 namespace cpu_model {
 namespace {
 
@@ -24,11 +22,7 @@ const Grant* Nearest(const std::vector<Grant>& grants, Range range) {
 
 }  // namespace
 
-const Grant* CheckAccess(const std::vector<Grant>& grants, Range range, Access access) {
-  for (const Grant& grant : grants) {
-    const bool allows = access == Access::kRead || grant.access == Access::kWrite;
-    if (allows && range.begin <= range.end && grant.range.Contains(range)) return &grant;
-  }
+std::string ExplainRefusal(const std::vector<Grant>& grants, Range range, Access access) {
   std::string message = std::string(access == Access::kWrite ? "writes " : "reads ") +
                         std::to_string(range.Bytes()) + " bytes at " + Describe(grants, range);
   if (const Grant* grant = Nearest(grants, range)) {
@@ -36,8 +30,7 @@ const Grant* CheckAccess(const std::vector<Grant>& grants, Range range, Access a
                    ? ", which is read-only"
                    : ", which has " + std::to_string(grant->range.Bytes()) + " bytes";
   }
-  Report("out-of-bounds", message);
-  return nullptr;
+  return message;
 }
 
 std::string Describe(const std::vector<Grant>& grants, Range range) {

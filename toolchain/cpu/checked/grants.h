@@ -1,4 +1,4 @@
-// Which global memory a launch may touch.
+// Says where an access lies, in terms of the memory that its launch may touch.
 #pragma once
 
 #include <string>
@@ -8,8 +8,8 @@
 
 namespace cpu_model {
 
-// The grant that allows the access. If there is none, reports that and returns null.
-const Grant* CheckAccess(const std::vector<Grant>& grants, Range range, Access access);
+// Why no grant allows the access.
+std::string ExplainRefusal(const std::vector<Grant>& grants, Range range, Access access);
 // Names the range by the nearest grant.
 std::string Describe(const std::vector<Grant>& grants, Range range);
 

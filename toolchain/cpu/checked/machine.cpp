@@ -60,7 +60,7 @@ Machine::~Machine() = default;
 
 uint32_t Machine::AddStream(uint32_t rank) {
   streams_.emplace_back().rank = rank;
-  history_.order.AddStream();
+  history_.races.order.AddStream();
   return streams_.size() - 1;
 }
 
@@ -75,16 +75,15 @@ void Machine::OrderAfter(uint32_t stream, uint32_t other, uint32_t launches) {
 }
 
 const std::vector<Finding>& Machine::Run() {
+  findings_.BeginRun();
   for (Status status = Status::kRunning; status != Status::kIdle && status != Status::kFailed;) {
     status = Advance();
     if (status == Status::kStalled && fruitlessWakes_ > kWakesBeforeDeadlock) {
-      // What they wait for may be an access that was reported and skipped.
-      if (!history_.hasSkippedAccess) Report(ExplainStall());
-      hasStopped_ = true;
+      GiveUp();
       break;
     }
   }
-  if (!hasStopped_) history_.order.EndAll();
+  if (!hasStopped_) history_.races.order.EndAll();
   return Findings();
 }
 
@@ -118,16 +117,44 @@ Finding Machine::ExplainStall() const {
       waiters.push_back({&block->core, isAtBarrier ? Range{} : block->awaited});
     }
   }
-  return ExplainDeadlock(std::move(waiters), idleRanks);
+  Finding stall = ExplainDeadlock(std::move(waiters), idleRanks);
+  const auto lacksCores = [](const Stream& stream) {
+    return !stream.blocks.empty() && stream.started < stream.queue.front().launch.blocks;
+  };
+  if (std::any_of(streams_.begin(), streams_.end(), lacksCores)) {
+    stall.kind = "too-many-blocks";
+    stall.message +=
+        "; other blocks cannot start, since this SoC has " + std::to_string(chip_.cores) + " cores";
+  }
+  return stall;
 }
 
-void Machine::MarkUnwritten(Range range) { history_.shadow.Reset(range, /*isWritten=*/false); }
-void Machine::MarkWritten(Range range) { history_.shadow.Reset(range, /*isWritten=*/true); }
+void Machine::GiveUp() {
+  hasStopped_ = true;
+  for (const Stream& stream : streams_) {
+    for (const auto& block : stream.blocks) block->core.Abandon();
+  }
+  if (history_.hasSkippedAccess) return;  // They may be waiting for that.
+  Finding stall = ExplainStall();
+  stall.isFatal = true;
+  Report(std::move(stall));
+}
+
+void Machine::MarkUnwritten(Range range) {
+  history_.races.shadow.Forget(range);
+  history_.unwritten.Add(range);
+}
+
+void Machine::MarkWritten(Range range) {
+  history_.races.shadow.Forget(range);
+  history_.unwritten.Remove(range);
+}
+
 void Machine::Forget(Range range) { MarkWritten(range); }
 
 std::optional<Instruction> Machine::LastWriteTo(uint64_t address) {
   std::optional<Instruction> last;
-  history_.shadow.ForEach({address, address + 1}, [&](Range, const ShadowMemory::Cell& cell) {
+  history_.races.shadow.ForEach({address, address + 1}, [&](Range, const ShadowMemory::Cell& cell) {
     if (!cell.writes.empty()) last = cell.writes.back()->by;
   });
   return last;
@@ -137,25 +164,34 @@ void Machine::StartLaunch(uint32_t index) {
   Stream& stream = streams_[index];
   if (stream.queue.empty() || !stream.blocks.empty() || stream.isRefused) return;
   const auto& [launch, after] = stream.queue.front();
-  if (launch.blocks > chip_.cores || launch.blocks == 0) {
+  if ((launch.blocks > chip_.cores && !launch.runsInWaves) || launch.blocks == 0) {
     Report({launch.blocks == 0 ? "bad-arguments" : "too-many-blocks",
             "the host launches " + std::to_string(launch.blocks) + " blocks, and this SoC has " +
                 std::to_string(chip_.cores) + " cores",
-            {{"the launch", {}, 0, launch.step, stream.rank, chip_.cores, Pipe::kScalar}}});
+            {{"the launch", {}, 0, launch.step, stream.rank, chip_.cores, Pipe::kScalar}},
+            {},
+            /*isFatal=*/true});
     stream.isRefused = hasStopped_ = true;
     return;
   }
-  history_.order.BeginLaunch(index, after);
+  history_.races.order.BeginLaunch(index, after);
   stream.unfinished = launch.blocks + (launch.companion ? 1 : 0);
-  const uint32_t slowness = DrawSlowness();
-  for (uint32_t block = 0; block < stream.unfinished; ++block) {
-    if (idleMemory_.empty()) idleMemory_.push_back(std::make_unique<BlockMemory>(chip_.localBytes));
-    const CoreId id{{index, stream.finished}, block};
-    stream.blocks.push_back(std::make_unique<Block>(
-        *this, stream, id, std::move(idleMemory_.back()), slowness * DrawSlowness()));
-    idleMemory_.pop_back();
-    runnable_.push_back(stream.blocks.back().get());
+  stream.slowness = DrawSlowness();
+  for (stream.started = 0; stream.started < std::min(launch.blocks, chip_.cores);) {
+    stream.blocks.push_back(StartBlock(index, stream.started++));
   }
+  if (launch.companion) stream.blocks.push_back(StartBlock(index, launch.blocks));
+}
+
+std::unique_ptr<Machine::Block> Machine::StartBlock(uint32_t index, uint32_t number) {
+  Stream& stream = streams_[index];
+  if (idleMemory_.empty()) idleMemory_.push_back(std::make_unique<BlockMemory>(chip_.localBytes));
+  auto block =
+      std::make_unique<Block>(*this, stream, CoreId{{index, stream.finished}, number},
+                              std::move(idleMemory_.back()), stream.slowness * DrawSlowness());
+  idleMemory_.pop_back();
+  runnable_.push_back(block.get());
+  return block;
 }
 
 // With equal odds all blocks would stay abreast. Races need one that lags far behind.
@@ -180,14 +216,18 @@ bool Machine::Retire(Block& block) {
   const uint32_t index = block.stream;
   Stream& stream = streams_[index];
   idleMemory_.push_back(std::move(block.memory));
-  fruitlessWakes_ = 0;
-  history_.progress += 1;
+  NoteProgress();
+  if (stream.started < block.core.launch.blocks) {
+    const auto isIt = [&](const std::unique_ptr<Block>& other) { return other.get() == &block; };
+    *std::find_if(stream.blocks.begin(), stream.blocks.end(), isIt) =
+        StartBlock(index, stream.started++);
+  }
   if (--stream.unfinished > 0) return false;
   stream.blocks.clear();
   stream.barriers = {};
   stream.queue.pop_front();
   ++stream.finished;
-  history_.order.EndLaunch(index);
+  history_.races.order.EndLaunch(index);
   StartLaunch(index);
   return true;
 }
@@ -221,9 +261,15 @@ void Machine::AnnounceWrite(Range range) {
   }
 }
 
+void Machine::NoteProgress() {
+  progress_ = progress_ + 1;
+  fruitlessWakes_ = 0;
+}
+
 void Machine::Print(std::string_view line) { std::fwrite(line.data(), 1, line.size(), output); }
 
 void Machine::Stop(Finding finding) {
+  finding.isFatal = true;
   Report(std::move(finding));
   hasStopped_ = true;
   running_->state = Block::State::kStopped;

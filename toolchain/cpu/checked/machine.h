@@ -54,7 +54,7 @@ class Machine final : private Scheduler {
   void Forget(Range range);
 
   // A signal handler may call these two. Progress stops growing in any endless loop.
-  uint64_t Progress() const { return history_.progress; }
+  uint64_t Progress() const { return progress_; }
   // The next instruction ends the run with a `hang`.
   void Interrupt() { history_.isInterrupted = true; }
 
@@ -80,7 +80,9 @@ class Machine final : private Scheduler {
     // Of the first launch.
     std::vector<std::unique_ptr<Block>> blocks;
     Barriers<Release> barriers;
+    uint32_t started = 0;
     uint32_t unfinished = 0;
+    uint32_t slowness = 1;
     uint32_t finished = 0;  // Launches.
     bool isRefused = false;
   };
@@ -88,11 +90,14 @@ class Machine final : private Scheduler {
   void Yield() override;
   void AwaitWrite(Range range) override;
   void AnnounceWrite(Range range) override;
+  void NoteProgress() override;
   void Print(std::string_view line) override;
   void Report(Finding finding) override { findings_.Add(std::move(finding), history_.trace); }
   void Stop(Finding finding) override;
 
+  void GiveUp();
   void StartLaunch(uint32_t stream);
+  std::unique_ptr<Block> StartBlock(uint32_t stream, uint32_t block);
   // Returns whether a launch ended.
   bool RunOneStep();
   bool Retire(Block& block);
@@ -110,6 +115,7 @@ class Machine final : private Scheduler {
   std::multimap<uint64_t, Block*> waiting_;  // By the start of the range that each awaits.
   uint64_t longestAwaited_ = 0;
   uint64_t fruitlessWakes_ = 0;
+  volatile uint64_t progress_ = 0;
   Block* running_ = nullptr;
   bool hasStopped_ = false;
 };

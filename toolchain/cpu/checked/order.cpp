@@ -6,7 +6,7 @@ namespace cpu_model {
 namespace {
 
 template <typename Entries>
-auto PlaceOf(Entries& entries, CoreId core) {
+auto EntryOf(Entries& entries, CoreId core) {
   return std::lower_bound(entries.begin(), entries.end(), core,
                           [](const auto& entry, CoreId id) { return entry.first < id; });
 }
@@ -15,28 +15,31 @@ auto PlaceOf(Entries& entries, CoreId core) {
 
 void Knowledge::Learn(const Knowledge& other) {
   over_.resize(std::max(over_.size(), other.over_.size()));
+  bool hasMoreOver = false;
   for (size_t stream = 0; stream < other.over_.size(); ++stream) {
+    hasMoreOver |= other.over_[stream] > over_[stream];
     over_[stream] = std::max(over_[stream], other.over_[stream]);
   }
-  std::vector<Entry> merged;
-  merged.reserve(cores_.size() + other.cores_.size());
-  auto ours = cores_.cbegin(), theirs = other.cores_.cbegin();
-  while (ours != cores_.end() || theirs != other.cores_.end()) {
-    const bool takesOurs =
-        theirs == other.cores_.end() || (ours != cores_.end() && ours->first < theirs->first);
-    const auto& [core, clock] = takesOurs ? *ours++ : *theirs++;
-    if (IsOver(core.launch)) continue;
-    if (!merged.empty() && merged.back().first == core) {
-      Join(merged.back().second, clock);
-    } else {
-      merged.emplace_back(core, clock);
+  // Partners mostly know of the same cores, so this seldom has to make room.
+  const size_t known = cores_.size();
+  size_t ours = 0;
+  for (const auto& [core, clock] : other.cores_) {
+    while (ours < known && cores_[ours].first < core) ++ours;
+    if (ours < known && cores_[ours].first == core) {
+      Join(cores_[ours].second, clock);
+    } else if (!IsOver(core.launch)) {
+      cores_.emplace_back(core, clock);
     }
   }
-  cores_ = std::move(merged);
+  std::inplace_merge(cores_.begin(), cores_.begin() + known, cores_.end(),
+                     [](const Entry& a, const Entry& b) { return a.first < b.first; });
+  if (!hasMoreOver) return;
+  const auto isOver = [&](const Entry& entry) { return IsOver(entry.first.launch); };
+  cores_.erase(std::remove_if(cores_.begin(), cores_.end(), isOver), cores_.end());
 }
 
 void Knowledge::Learn(CoreId core, const Clock& clock) {
-  const auto place = PlaceOf(cores_, core);
+  const auto place = EntryOf(cores_, core);
   if (place != cores_.end() && place->first == core) {
     Join(place->second, clock);
   } else {
@@ -45,7 +48,7 @@ void Knowledge::Learn(CoreId core, const Clock& clock) {
 }
 
 bool Knowledge::Lists(const Moment& moment) const {
-  const auto place = PlaceOf(cores_, moment.core);
+  const auto place = EntryOf(cores_, moment.core);
   return place != cores_.end() && place->first == moment.core &&
          place->second[Index(moment.pipe)] >= moment.number;
 }

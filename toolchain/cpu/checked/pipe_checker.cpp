@@ -1,6 +1,6 @@
 #include "checked/pipe_checker.h"
 
-#include <algorithm>
+#include <optional>
 
 #include "checked/core.h"
 
@@ -8,6 +8,11 @@ namespace cpu_model {
 namespace {
 
 std::string NameOf(Access access) { return access == Access::kWrite ? "write" : "read"; }
+
+// As the vendor's table for --cce-auto-sync has it. The rest is left to queues and to the author.
+bool CompilerSynchronises(Pipe from, Pipe to) {
+  return from == Pipe::kScalar || to == Pipe::kScalar || (from == to && to == Pipe::kVector);
+}
 
 }  // namespace
 
@@ -18,61 +23,86 @@ void PipeChecker::OnLocalAccess(const CheckedCore& core, Range range, Access acc
 void PipeChecker::OnGlobalAccess(const CheckedCore&, const GlobalAccess& access) {
   using Route = GlobalAccess::Route;
   if (access.route == Route::kWriteBack || access.route == Route::kAgent) return;
-  Touch(access.by, access.range, access.access);
+  if (access.route == Route::kCopyEngine && access.access == Access::kRead) {
+    // A poll issues its next load only after it has branched on the value that the last one gave.
+    const bool isRepeat = std::exchange(lastLoad_, access.range).Contains(access.range);
+    Touch(access.by, access.Local(), Access::kWrite, false, isRepeat ? UINT64_MAX : kUnitBytes);
+    touched_[Index(Pipe::kScalar)][false].Erase(access.Local());
+  }
+  Touch(access.by, access.range, access.access, access.isAtomic && access.by.pipe == Pipe::kScalar);
 }
 
 // What the scalar pipe knows to be complete precedes everything that it issues from now on.
 void PipeChecker::OnAwait(const CheckedCore&, Pipe pipe, const Clock&) {
   if (pipe != Pipe::kScalar) return;
-  const auto isOver = [&](const Touched& touched) { return IsCompleteFor(pipe, touched); };
-  touched_.erase(std::remove_if(touched_.begin(), touched_.end(), isOver), touched_.end());
-}
-
-void PipeChecker::Touch(const Instruction& by, Range range, Access access) {
-  Touched now{range, access, pipes_.Latest(by.pipe), by};
-  // The latest first: ordering this access after that one often orders it after the others too.
-  for (auto earlier = touched_.rbegin(); earlier != touched_.rend(); ++earlier) {
-    if (earlier->range.Overlaps(range) && !CheckOrder(*earlier, now)) break;
+  for (const Pipe other : {Pipe::kVector, Pipe::kLoad, Pipe::kStore}) {
+    if (pipes_.KnownTo(pipe)[Index(other)] < pipes_.Latest(other)) continue;
+    for (RangeMap<Touched>& touched : touched_[Index(other)]) touched.Clear();
   }
-  // Dropping what the new access stands in for keeps the list as short as the set of buffers.
-  const auto isSuperseded = [&](const Touched& earlier) {
-    const bool isAlike = earlier.by.pipe == by.pipe && earlier.access == access;
-    if (isAlike && earlier.number == now.number && earlier.range.end == now.range.begin) {
-      now.range.begin = earlier.range.begin;
-      return true;
+}
+
+void PipeChecker::Touch(const Instruction& by, Range range, Access access, bool isScalarAtomic,
+                        uint64_t polledBytes) {
+  const Pipe to = by.pipe;
+  const Touched now{pipes_.Latest(to), by, isScalarAtomic};
+  // Only the latest is reported: ordering this access after it often orders it after all.
+  std::optional<std::pair<Instruction, Access>> overtaken;
+  for (const Pipe from : {Pipe::kScalar, Pipe::kVector, Pipe::kLoad, Pipe::kStore}) {
+    if (from == Pipe::kScalar && to == Pipe::kScalar) continue;
+    bool needsSync = false;
+    for (const Access kind : {Access::kWrite, Access::kRead}) {
+      if (kind == Access::kRead && access == Access::kRead) continue;
+      touched_[Index(from)][kind == Access::kWrite].ForEach(
+          range, [&](Range whole, const Touched& earlier) {
+            if (IsCompleteFor(to, earlier) || (from == to && earlier.number == now.number)) return;
+            const bool isLook = from == Pipe::kScalar && kind == Access::kRead;
+            if (isLook && whole.Bytes() <= polledBytes) return;
+            if (core_.autoSync && CompilerSynchronises(from, to) && !now.isScalarAtomic &&
+                !earlier.isScalarAtomic) {
+              needsSync = true;
+            } else if (!overtaken || overtaken->first.tick < earlier.by.tick) {
+              overtaken = {earlier.by, kind};
+            }
+          });
     }
-    return range.Contains(earlier.range) && (isAlike || access == Access::kWrite);
-  };
-  touched_.erase(std::remove_if(touched_.begin(), touched_.end(), isSuperseded), touched_.end());
-  touched_.push_back(now);
-}
-
-bool PipeChecker::CheckOrder(const Touched& earlier, const Touched& later) const {
-  if (earlier.access == Access::kRead && later.access == Access::kRead) return true;
-  const Pipe from = earlier.by.pipe, to = later.by.pipe;
-  if (from == to && (to == Pipe::kScalar || earlier.number == later.number)) return true;
-  if (IsCompleteFor(to, earlier)) return true;
-  const std::string first = NameOf(from), second = NameOf(to);
+    if (needsSync) InsertSync(from, to);
+  }
+  touched_[Index(to)][access == Access::kWrite].Assign(range, now);
+  if (!overtaken) return;
+  const auto& [earlier, kind] = *overtaken;
+  const std::string first = NameOf(earlier.pipe);
   Report("pipe-race",
-         "this " + NameOf(later.access) + " can overtake an earlier " + NameOf(earlier.access) +
+         "this " + NameOf(access) + " can overtake an earlier " + NameOf(kind) +
              " of the same bytes; it needs " +
-             (from == to ? "PipeBarrier<PIPE_" + first + ">" : "the event " + first + "_" + second),
-         earlier.by);
-  return false;
+             (earlier.pipe == to ? "PipeBarrier<PIPE_" + first + ">"
+                                 : "the event " + first + "_" + NameOf(to)),
+         earlier);
+  // As if it were there, so that one missing event is one finding.
+  InsertSync(earlier.pipe, to);
 }
 
-bool PipeChecker::IsCompleteFor(Pipe pipe, const Touched& touched) const {
-  return touched.number <= pipes_.KnownTo(pipe)[Index(touched.by.pipe)];
+// Just before the current instruction, which runs on `to`.
+void PipeChecker::InsertSync(Pipe from, Pipe to) {
+  Clock finished = core_.Finish(from);
+  if (from == to) --finished[Index(to)];
+  core_.Await(to, finished);
 }
 
 void PipeChecker::CheckAllAreIdle() const {
-  for (const Touched& touched : touched_) {
-    if (touched.by.pipe == Pipe::kScalar || IsCompleteFor(Pipe::kScalar, touched)) continue;
-    return ReportAt("not-drained",
-                    "this can still be running when the kernel returns into a fused one, where "
-                    "TPipe drains nothing; end with PipeBarrier<PIPE_ALL>",
-                    touched.by);
+  std::optional<Instruction> busy;
+  for (const Pipe pipe : {Pipe::kVector, Pipe::kLoad, Pipe::kStore}) {
+    for (const RangeMap<Touched>& accesses : touched_[Index(pipe)]) {
+      accesses.ForEach({0, UINT64_MAX}, [&](Range, const Touched& touched) {
+        if (IsCompleteFor(Pipe::kScalar, touched)) return;
+        if (!busy || busy->tick < touched.by.tick) busy = touched.by;
+      });
+    }
   }
+  if (!busy) return;
+  ReportAt("not-drained",
+           "this can still be running when the kernel returns into a fused one, where TPipe "
+           "drains nothing; end with PipeBarrier<PIPE_ALL>",
+           *busy);
 }
 
 }  // namespace cpu_model

@@ -4,16 +4,16 @@
 // reports two conflicting accesses that no event or barrier orders.
 #pragma once
 
-#include <vector>
-
 #include "checked/observer.h"
 #include "checked/pipes.h"
+#include "isa/core.h"
+#include "isa/range_map.h"
 
 namespace cpu_model {
 
 class PipeChecker final : public Observer {
  public:
-  explicit PipeChecker(const Pipes& pipes) : pipes_(pipes) {}
+  PipeChecker(Core& core, const Pipes& pipes) : core_(core), pipes_(pipes) {}
 
   void OnLocalAccess(const CheckedCore& core, Range range, Access access) override;
   void OnGlobalAccess(const CheckedCore& core, const GlobalAccess& access) override;
@@ -23,19 +23,28 @@ class PipeChecker final : public Observer {
 
  private:
   struct Touched {
-    Range range;
-    Access access;
+    bool operator==(const Touched& other) const {
+      return number == other.number && by.IsAtPlaceOf(other.by);
+    }
+
     uint32_t number;  // Of the instruction, within its pipe.
     Instruction by;
+    bool isScalarAtomic;
   };
 
-  void Touch(const Instruction& by, Range range, Access access);
-  // False after a report.
-  bool CheckOrder(const Touched& earlier, const Touched& later) const;
-  bool IsCompleteFor(Pipe pipe, const Touched& touched) const;
+  // It may write what the scalar unit has read in runs of at most `polledBytes`.
+  void Touch(const Instruction& by, Range range, Access access, bool isScalarAtomic = false,
+             uint64_t polledBytes = 0);
+  void InsertSync(Pipe from, Pipe to);
+  bool IsCompleteFor(Pipe pipe, const Touched& touched) const {
+    return touched.number <= pipes_.KnownTo(pipe)[Index(touched.by.pipe)];
+  }
 
+  Core& core_;
   const Pipes& pipes_;
-  std::vector<Touched> touched_;
+  // By pipe and kind of access. Once the latest is complete, so are the earlier ones.
+  RangeMap<Touched> touched_[kPipes][2];
+  Range lastLoad_{};
 };
 
 }  // namespace cpu_model

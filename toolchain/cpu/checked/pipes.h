@@ -16,7 +16,13 @@ class Pipes {
 
   // The number of the instruction last issued to `pipe`.
   uint32_t Latest(Pipe pipe) const { return issued_[Index(pipe)]; }
-  // What is complete when that instruction starts.
+  // All that has been issued, apart from scalar work that no other pipe has waited for.
+  Clock Issued() const {
+    Clock issued = issued_;
+    --issued[kScalar];
+    return issued;
+  }
+  // What is complete when the instruction last issued to `pipe` starts.
   const Clock& KnownTo(Pipe pipe) const { return known_[Index(pipe)]; }
 
   // The same, counting all that the scalar unit has read.

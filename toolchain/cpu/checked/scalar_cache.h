@@ -1,46 +1,86 @@
 // A core's write-back cache for scalar access to global memory, which nothing keeps coherent.
 #pragma once
 
+#include <array>
 #include <bitset>
 #include <map>
 #include <optional>
 #include <vector>
 
-#include "isa/finding.h"
-#include "isa/memory.h"
+#include "checked/observer.h"
 
 namespace cpu_model {
 
+constexpr uint64_t kLineBytes = 64;
+
+struct CacheLine {
+  using Bytes = std::bitset<kLineBytes>;
+
+  // These take a range within the line.
+  static Bytes MaskOf(Range range) {
+    return ~Bytes{} >> (kLineBytes - range.Bytes()) << range.begin % kLineBytes;
+  }
+  uint8_t* At(Range range) { return &bytes[range.begin % kLineBytes]; }
+
+  std::array<uint8_t, kLineBytes> bytes;
+  Bytes isDirty;
+  Bytes isRead;
+  LineFill fill;
+  Instruction lastWrite;
+  uint32_t staleReads = 0;
+};
+
+// Calls `visit` with the part of the range that lies in each line.
+template <typename Visitor>
+void ForEachLine(Range range, Visitor visit) {
+  while (range.Bytes() > 0) {
+    const Range part{range.begin, std::min(range.end, RoundUp(range.begin + 1, kLineBytes))};
+    visit(part);
+    range.begin = part.end;
+  }
+}
+
 class ScalarCache {
  public:
-  static constexpr uint64_t kLineBytes = 64;
+  CacheLine* Find(uint64_t address) {
+    const auto line = lines_.find(StartOf(address));
+    return line == lines_.end() ? nullptr : &line->second;
+  }
 
-  // Bytes that a write-back must put into memory.
-  struct Dirt {
-    Instruction write;
-    Range range;
-    std::vector<uint8_t> bytes;
-  };
+  // A line lies within one page, so all of it can be read even where a buffer ends inside it.
+  CacheLine& Fill(uint64_t address, LineFill fill) {
+    CacheLine& line = lines_[StartOf(address)];
+    std::copy_n(reinterpret_cast<const uint8_t*>(StartOf(address)), kLineBytes, line.bytes.begin());
+    line.fill = std::move(fill);
+    return line;
+  }
 
-  // Reports where the device would return an old value. Returns whether this core wrote the value.
-  bool Read(const Instruction& by, Range range, uint8_t* value);
-  void Write(const Instruction& by, Range range, const uint8_t* value);
-  // Drops the lines that overlap the range. Reports if writing one back would undo another write.
-  std::vector<Dirt> Evict(Range range);
+  // Drops the lines that overlap the range. `writeBack` takes a line and each run of its dirty
+  // bytes.
+  template <typename WriteBack>
+  void Evict(Range range, WriteBack writeBack) {
+    auto entry = lines_.lower_bound(StartOf(range.begin));
+    for (; entry != lines_.end() && entry->first < range.end; entry = lines_.erase(entry)) {
+      auto& [start, line] = *entry;
+      for (uint64_t first = 0, end = 1; line.isDirty.any() && first < kLineBytes; first = end++) {
+        if (!line.isDirty[first]) continue;
+        while (end < kLineBytes && line.isDirty[end]) ++end;
+        writeBack(line, Range{start + first, start + end});
+      }
+    }
+  }
 
-  std::optional<Instruction> UnflushedWrite() const;
+  std::optional<Instruction> UnflushedWrite() const {
+    for (const auto& [start, line] : lines_) {
+      if (line.isDirty.any()) return line.lastWrite;
+    }
+    return std::nullopt;
+  }
 
  private:
-  struct Line {
-    std::array<uint8_t, kLineBytes> bytes;
-    std::bitset<kLineBytes> isDirty;
-    Instruction fill;
-    Instruction lastWrite;
-  };
+  static uint64_t StartOf(uint64_t address) { return address / kLineBytes * kLineBytes; }
 
-  Line& LineOf(const Instruction& by, uint64_t address);
-
-  std::map<uint64_t, Line> lines_;  // By address.
+  std::map<uint64_t, CacheLine> lines_;  // By address.
 };
 
 }  // namespace cpu_model

@@ -1,72 +1,105 @@
-// For each range of global memory, the accesses that a later one could still race with.
+// For each range of global memory, the accesses that a later one could still race with. It takes
+// space only for what has been touched.
 #pragma once
 
+#include <array>
 #include <map>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "checked/order.h"
 #include "isa/finding.h"
-#include "isa/memory.h"
+#include "isa/range_set.h"
 
 namespace cpu_model {
 
-struct Record {
-  Instruction by;
-  Moment moment;
-
-  // A write short enough to be a flag carries what its writer knew to be complete.
-  std::shared_ptr<const Knowledge> knowledge;
-  Clock clock{};
-  std::vector<Moment> sightings;  // Where a scalar unit saw it, which proves that it had landed.
-  bool isAtomic = false;
-  bool isCached = false;  // A scalar write that has yet to be written back.
-
-  bool isData = false;  // A read whose bytes went on to a vector instruction or a store.
-
-  bool IsFlag() const { return knowledge != nullptr; }
+// What some bytes held before a write.
+struct OldValue {
+  std::array<uint8_t, kUnitBytes> bytes;
+  std::optional<Moment> written;          // None if that was before any launch.
+  std::shared_ptr<const OldValue> older;  // Null once it has been dropped.
+  uint32_t age;                           // How many `older` ones there are.
 };
 
-using Records = std::vector<std::shared_ptr<Record>>;
+struct WriteRecord {
+  // A write of at most 32 bytes, which may be a flag.
+  struct Small {
+    Range range;
+    Release release;
+    OldValue old;
+    bool replacesSmall;
+    std::vector<Moment> sightings;  // Where a scalar unit saw it, which proves that it had landed.
+  };
+
+  Instruction by;
+  Moment moment;
+  bool isAtomic = false;
+  bool isCached = false;  // A scalar write that has yet to be written back.
+  bool isWriteBack = false;
+  std::unique_ptr<Small> small = nullptr;
+};
+
+class Waits;
+
+struct ReadRecord {
+  enum class Kind : uint8_t {
+    kLoad,       // What it was for shows only later.
+    kScalar,     // The scalar unit has looked at all of it.
+    kCopy,       // By an agent.
+    kWriteBack,  // Of a cache line, which rewrites the bytes that it read.
+  };
+
+  Instruction by;
+  Moment moment;
+  Kind kind;
+  std::shared_ptr<Waits> waits;  // Those of its block.
+
+  // The parts of a load that went on to the scalar unit, and to the other pipes.
+  RangeSet looked = {};
+  Range computed = {};
+  Range stored = {};
+  // Small writes that came later, in no order with it. They matter if those bytes are then used.
+  std::vector<std::pair<Range, std::shared_ptr<WriteRecord>>> overtakers = {};
+};
 
 class ShadowMemory {
  public:
   struct Cell {
     uint64_t end;
-    Records writes;  // Several only if atomic.
-    Records reads;   // Since those writes.
-    bool isWritten = true;
+    std::vector<std::shared_ptr<WriteRecord>> writes;  // Several only if atomic or cached.
+    std::vector<std::shared_ptr<ReadRecord>> reads;    // Since those writes.
   };
 
   // Calls `visit(part, cell)` for the cells that make up exactly this range.
   template <typename Visitor>
   void ForEach(Range range, Visitor visit) {
     auto cell = CellFrom(range.begin);
-    for (uint64_t at = range.begin; at < range.end; at = cell++->second.end) {
+    for (uint64_t at = range.begin; at < range.end;) {
       if (cell == cells_.end() || cell->first > at) {
         const uint64_t end = cell == cells_.end() ? range.end : std::min(range.end, cell->first);
         cell = cells_.emplace_hint(cell, at, Cell{end, {}, {}});
       }
       if (cell->second.end > range.end) Split(cell, range.end);
       visit(Range{at, cell->second.end}, cell->second);
+      at = cell->second.end;
+      cell = std::next(JoinWithPrevious(cell));
     }
   }
 
-  // Makes the range, which `ForEach` has visited, one cell with nothing but this write.
-  void Overwrite(Range range, std::shared_ptr<Record> write) {
-    const auto first = cells_.find(range.begin);
-    cells_.erase(std::next(first), cells_.lower_bound(range.end));
+  // Makes the range one cell with nothing but this write.
+  void Overwrite(Range range, std::shared_ptr<WriteRecord> write) {
+    const auto end = CellFrom(range.end);
+    const auto first = CellFrom(range.begin);  // `ForEach` has visited it.
+    cells_.erase(std::next(first), end);
     first->second.end = range.end;
     first->second.reads.clear();
-    first->second.writes.assign(1, write);
+    first->second.writes.assign(1, std::move(write));
   }
 
-  // Forgets all accesses to the range.
-  void Reset(Range range, bool isWritten) {
-    if (range.Bytes() == 0) return;
+  void Forget(Range range) {
     const auto end = CellFrom(range.end);
     cells_.erase(CellFrom(range.begin), end);
-    if (!isWritten) cells_.emplace(range.begin, Cell{range.end, {}, {}, false});
   }
 
  private:
@@ -76,6 +109,17 @@ class ShadowMemory {
     const auto rest = cells_.emplace_hint(std::next(cell), at, cell->second);
     cell->second.end = at;
     return rest;
+  }
+
+  // A loop of scalar accesses shares one record, and so ends up with one cell.
+  Cells::iterator JoinWithPrevious(Cells::iterator cell) {
+    if (cell == cells_.begin()) return cell;
+    const auto previous = std::prev(cell);
+    Cell &a = previous->second, &b = cell->second;
+    if (a.end != cell->first || a.writes != b.writes || a.reads != b.reads) return cell;
+    a.end = b.end;
+    cells_.erase(cell);
+    return previous;
   }
 
   // The first cell that starts at or after the address, splitting one that spans it.

@@ -4,6 +4,7 @@
 #include <chrono>
 #include <cstdio>
 #include <cstring>
+#include <utility>
 
 #include "fast/streaming.h"
 
@@ -87,7 +88,10 @@ void FastCore::ReadCached(void* value, Range global) {
 }
 
 // There is no cache. A loop that polls through one must clean it each time, and waits here.
-void FastCore::CleanCache(Range global) { WaitIfPolling(global.begin); }
+void FastCore::CleanCache(Range global) {
+  if (unannounced_.Bytes() > 0) NoteWrite(std::exchange(unannounced_, {}));
+  WaitIfPolling(global.begin);
+}
 
 void FastCore::ReadUncached(void* value, Range global) {
   WaitIfPolling(global.begin);
@@ -115,6 +119,13 @@ void FastCore::Copy(Range target, Range source) {
   if (!atomic) return WriteUncached(target, source.Data());
   Accumulate(target, source.Data());
   NoteWrite(target);
+}
+
+void FastCore::AccessThroughPointer(Range range, PointerUse use, const void* /*code*/) {
+  if (Range::At(this, sizeof(*this)).Contains(range)) return;
+  const bool isLocal = buffer.Whole().Contains(range);
+  if (isLocal || use != PointerUse::kRead) local_.CatchUp();
+  if (!isLocal && use == PointerUse::kWrite) unannounced_ = range;
 }
 
 void FastCore::Arrive(uint32_t barrier, Pipe /*pipe*/) {

@@ -33,6 +33,9 @@ class FastCore final : public Core {
   uint64_t UpdateAtomically(Range global, const std::function<uint64_t(uint64_t)>& update) override;
   void Copy(Range target, Range source) override;
 
+  void Expose(Range /*local*/) override {}
+  void AccessThroughPointer(Range range, PointerUse use, const void* code) override;
+
   void Arrive(uint32_t barrier, Pipe pipe) override;
   void AwaitArrivals(uint32_t barrier, uint32_t blocks) override;
 
@@ -53,6 +56,7 @@ class FastCore final : public Core {
   Fiber fiber_;
   uint64_t lastRead_ = 0;
   uint64_t readsSinceWrite_ = 0;
+  Range unannounced_{};  // The last write through a pointer.
   uint64_t writtenBytes_ = 0;
   bool hasMoved_ = false;
   bool isFinished_ = false;

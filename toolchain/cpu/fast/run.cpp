@@ -31,8 +31,12 @@ Run::Run(Launch toRun, Chip chip, Peers& peers)
     : launch(std::move(toRun)),
       peers(peers),
       unfinished_(launch.blocks + (launch.companion ? 1 : 0)) {
-  for (uint32_t block = 0; block < unfinished_; ++block) {
-    cores_.push_back(std::make_unique<FastCore>(*this, block, TakeMemory(chip.localBytes)));
+  const uint32_t atOnce = launch.runsInWaves ? std::min(launch.blocks, chip.cores) : launch.blocks;
+  while (started_ < atOnce) {
+    cores_.push_back(std::make_unique<FastCore>(*this, started_++, TakeMemory(chip.localBytes)));
+  }
+  if (launch.companion) {
+    cores_.push_back(std::make_unique<FastCore>(*this, launch.blocks, TakeMemory(chip.localBytes)));
   }
 }
 
@@ -42,11 +46,14 @@ Run::~Run() {
 
 bool Run::Advance() {
   bool hasMoved = false;
-  for (const auto& core : cores_) {
+  for (auto& core : cores_) {
     if (core->IsFinished()) continue;
     hasMoved |= core->Resume();
     if (failure) throw KernelError(*failure);
     unfinished_ -= core->IsFinished();
+    if (core->IsFinished() && started_ < launch.blocks) {
+      core = std::make_unique<FastCore>(*this, started_++, core->ReleaseMemory());
+    }
   }
   return hasMoved;
 }

@@ -50,6 +50,7 @@ class Run {
 
  private:
   std::vector<std::unique_ptr<FastCore>> cores_;
+  uint32_t started_ = 0;
   uint32_t unfinished_;
 };
 

@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "cpu_model/pointers.h"
 #include "isa/events.h"
 #include "isa/launch.h"
 #include "isa/local_buffer.h"
@@ -44,6 +45,7 @@ class Core {
     core.current.what = what;
     core.current.site = site;
     core.current.pipe = pipe;
+    core.current.code = nullptr;
     core.Issue();
     return core;
   }
@@ -85,6 +87,13 @@ class Core {
   // For the host and other agents that have no local buffer. It applies the atomic mode.
   virtual void Copy(Range target, Range source) = 0;
 
+  // Raw pointers.
+
+  // The kernel is given a pointer to these local bytes.
+  virtual void Expose(Range local) = 0;
+  // The machine code at `code` is about to make this access, which is not to its own stack.
+  virtual void AccessThroughPointer(Range range, PointerUse use, const void* code) = 0;
+
   // Order. On the fast core, each instruction is complete when it returns.
 
   // What is complete once `pipe` has finished its work so far.
@@ -107,6 +116,8 @@ class Core {
 
   const Launch& launch;
   Instruction current;
+  Range arguments{};
+  bool autoSync = false;  // The device's compiler would add events and barriers to the kernel.
   Events events{*this};
   LocalBuffer buffer;
   std::optional<AtomicMode> atomic;

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <string>
+#include <string_view>
+#include <tuple>
 #include <vector>
 
 #include "cpu_model/instructions.h"
@@ -10,6 +12,11 @@ namespace cpu_model {
 
 // One instruction of one block.
 struct Instruction {
+  // Quick, and false for one place whose file's name is stored twice.
+  bool IsAtPlaceOf(const Instruction& other) const {
+    return site.line == other.site.line && site.file == other.site.file && code == other.code;
+  }
+
   const char* what;
   Site site;      // Without a file for an access through a raw pointer, which has `code` instead.
   uint64_t tick;  // Its place among all that the machine has carried out.
@@ -20,11 +27,20 @@ struct Instruction {
   const void* code = nullptr;  // An address within the machine code that made the access.
 };
 
+// In the kernel's source or machine code.
+using Place = std::tuple<int, const void*, std::string_view>;
+
+inline Place PlaceOf(const Instruction& instruction) {
+  const auto [file, line] = instruction.site;
+  return {line, instruction.code, file ? file : ""};
+}
+
 struct Finding {
   const char* kind;  // Stable: reports and users' scripts rely on it.
   std::string message;
   std::vector<Instruction> parties;                      // The one to blame first.
   std::vector<std::vector<Instruction>> timelines = {};  // What each party's block did around then.
+  bool isFatal = false;                                  // It stopped a block, or a whole launch.
 };
 
 // These blame the running block's current instruction, and the block carries on.

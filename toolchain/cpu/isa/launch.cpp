@@ -10,6 +10,8 @@ void CallEntry(const Entry& entry, Range arguments) {
                               " bytes of arguments, and its layout has " +
                               std::to_string(arguments.Bytes()));
   }
+  Core::Running()->arguments = arguments;
+  Core::Running()->autoSync = entry.autoSync;
   entry.run(arguments.Data());
 }
 

@@ -19,6 +19,7 @@ struct Chip {
 struct Launch {
   std::function<void()> body;  // Run once by each block.
   uint32_t blocks = 1;
+  bool runsInWaves = false;  // With more blocks than cores, each starts when a core is free.
   // If set, it runs beside the blocks as one more that they do not count, such as a network card.
   std::function<void()> companion;
   std::vector<Grant> grants;

@@ -13,10 +13,11 @@ namespace cpu_model {
 
 class Mapping {
  public:
-  explicit Mapping(uint64_t bytes) {
+  // The system follows the wish for an address if that is free.
+  explicit Mapping(uint64_t bytes, uint64_t wish = 0) {
     const uint64_t page = sysconf(_SC_PAGESIZE);
-    void* start = mmap(nullptr, page + bytes, PROT_READ | PROT_WRITE,
-                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    void* start = mmap(reinterpret_cast<void*>(wish ? wish - page : 0), page + bytes,
+                       PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (start == MAP_FAILED || mprotect(start, page, PROT_NONE) != 0) {
       throw std::system_error(errno, std::generic_category(), "cannot map memory");
     }

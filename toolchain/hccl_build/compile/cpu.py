@@ -44,8 +44,24 @@ _WARNINGS = ("-Wall", "-Wextra")
 _CLANG_DIALECT = ("-std=c++17", "-Wno-c++20-extensions")
 _GCC_DIALECT = ("-std=c++20", "-Wno-volatile", "-Wno-deprecated", "-fno-char8_t")
 # A kernel only issues instructions, so optimising it further gains nothing.
-_KERNEL_FLAGS = ("-O1",)
-_DEBUG_FLAGS = ("-O0", "-g", "-fsanitize=address,undefined", "-fsanitize-recover=all")
+# The sanitizer is there for its calls before each access: see cpu_model/pointer_hooks.h.
+_KERNEL_FLAGS = ("-O1", "-fsanitize=thread")
+_DEBUG_FLAGS = (
+    *("-O0", "-g", "-fsanitize=address,undefined", "-fsanitize-recover=all"),
+    "-DCPU_MODEL_DEBUG",
+)
+_GCC_HOOKS = ("--param=tsan-instrument-func-entry-exit=0", "-Wno-tsan")
+_GCC_DEBUG_HOOKS = (
+    "--param=asan-instrumentation-with-call-threshold=0",
+    "--param=asan-use-after-return=0",  # It would move variables off the stack.
+)
+_CLANG_HOOKS = (
+    *("-fno-sanitize-thread-func-entry-exit", "-fno-sanitize-thread-atomics"),
+    *("-mllvm", "-tsan-instrument-read-before-write", "-Wno-unused-command-line-argument"),
+)
+_CLANG_DEBUG_HOOKS = (
+    *("-fsanitize-address-outline-instrumentation", "-fsanitize-address-use-after-return=never"),
+)
 
 _TEMPLATE_FLAGS = (*_WARNINGS, "-fno-exceptions", "-fno-rtti", "-fvisibility-inlines-hidden")
 # It needs no library: the runtime, loaded before it, supplies every symbol.
@@ -66,13 +82,17 @@ class CpuBackend:
         self.compiler = find_native_compiler() if workspace.variant else find_host_compiler()
         self.links = {TOOLCHAIN: builtin_root() / "toolchain" / "cpu"}
         self._project = workspace.project
-        dialect = _CLANG_DIALECT if is_clang(self.compiler) else _GCC_DIALECT
-        self._kernel_flags = (*dialect, "-fPIC", *_KERNEL_FLAGS)
+        dialect, hooks, debug_hooks = (
+            (_CLANG_DIALECT, _CLANG_HOOKS, _CLANG_DEBUG_HOOKS)
+            if is_clang(self.compiler)
+            else (_GCC_DIALECT, _GCC_HOOKS, _GCC_DEBUG_HOOKS)
+        )
+        self._kernel_flags = (*dialect, "-fPIC", *_KERNEL_FLAGS, *hooks)
         if workspace.variant is Variant.DEBUG:
             # Debug information names the folder, so the command must too, for the cache's sake.
             folder = workspace.backend_dir.resolve()
             mapping = f"-fdebug-prefix-map={folder}={folder}"
-            self._kernel_flags = (*dialect, "-fPIC", *_DEBUG_FLAGS, mapping)
+            self._kernel_flags = (*dialect, "-fPIC", *_DEBUG_FLAGS, *debug_hooks, mapping)
 
     def tools(self, state: BuildState, digests: Digests) -> Tools:
         """Remembered, so that a build with nothing to do does not even start the compiler."""
@@ -148,7 +168,7 @@ class CpuBackend:
         """Makes a twin of the kernel's object, with line tables."""
         if kernel.source:
             flags = (*self._kernel_flags, *_SOURCE_FLAGS, f"units/{kernel.name}.ii")
-            command = (*self.compiler, *flags, *_SOURCE_LINK_FLAGS)
+            command = (*self.compiler, *flags, *_SOURCE_LINK_FLAGS, "-nodefaultlibs")
         else:
             command = (*self._template_command(kernel, f"{output}.d"), *_TEMPLATE_LINK_FLAGS)
         return (*command, *LINE_TABLES, "-o", str(output))
@@ -178,6 +198,7 @@ class CpuBackend:
         unit = _lines(
             f'#include "../../sources/{kernel.source_name}"',
             '#include "cpu_model/object.h"',
+            '#include "cpu_model/pointer_hooks.h"',
             "CPU_MODEL_OBJECT();",
             *(f"CPU_MODEL_ENTRY({entry.symbol});" for entry in kernel.entries),
         )

@@ -26,9 +26,10 @@
 #define __simt_callee__ __simt_vf__
 
 // Address spaces are distinct types on the device. Only clang can check that here.
+// Unlike numbered address spaces, these two keep the hooks of cpu_model/pointer_hooks.h.
 #if defined(__clang__) && !defined(CPU_MODEL_HOST_CODE)
-#define __gm__ __attribute__((address_space(1)))
-#define __ubuf__ __attribute__((address_space(6)))
+#define __gm__ __attribute__((opencl_global))
+#define __ubuf__ __attribute__((opencl_local))
 #else
 #define __gm__
 #define __ubuf__

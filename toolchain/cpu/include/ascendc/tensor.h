@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ascendc/availability.h"
+#include "cpu_model/pointers.h"
 
 namespace cpu_model {
 
@@ -43,9 +44,6 @@ template <typename T>
 constexpr uint64_t BytesOf(uint64_t count) {
   return kTypeOf<T> == Type::kInt4 ? count / 2 : count * sizeof(T);
 }
-
-// What starts at an address from GetPhyAddr. Only the local buffer's own end bounds it.
-inline Local LocalAt(uint64_t address) { return {uint32_t(address), ~uint32_t(address)}; }
 
 }  // namespace cpu_model
 
@@ -174,7 +172,9 @@ class LocalTensor {
     return {(*this)[index], site};
   }
 
-  uint64_t GetPhyAddr(uint32_t index = 0) const { return local_.offset + index * sizeof(T); }
+  uint64_t GetPhyAddr(uint32_t index = 0) const {
+    return cpu_model::AddressOf(local_) + index * sizeof(T);
+  }
   cpu_model::Local Operand() const { return local_; }
 
  private:

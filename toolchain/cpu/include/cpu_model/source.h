@@ -6,6 +6,7 @@
 #include <type_traits>
 
 #include "ascendc/language.h"
+#include "cpu_model/host_hooks.h"
 #include "cpu_model/object.h"
 #ifdef CPU_MODEL_HOST_CODE
 #include "cpu_model/launch.h"

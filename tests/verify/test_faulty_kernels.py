@@ -56,7 +56,7 @@ def failures(lab, *arguments):
         ),
         (
             "kernels/collective/barrier.h",
-            "Await<AscendC::HardEvent::S_MTE2>();",
+            "Await<AscendC::HardEvent::MTE3_S>();",
             "",
             ONE_SHOT,
             "pipe-race",

@@ -70,7 +70,7 @@ def test_the_fault_is_found_at_its_line_on_every_schedule(kernels, name, kind):
         assert marked <= named, seed
 
 
-@pytest.mark.parametrize("name", [*FAULTS, "rising_counter"])
+@pytest.mark.parametrize("name", [*FAULTS, "rising_counter", "flushes_two_flags_in_turn"])
 def test_the_twin_passes_on_every_schedule(kernels, name):
     for seed in SEEDS:
         assert run(kernels[name], seed=seed)[0] == [], seed

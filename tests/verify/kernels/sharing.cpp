@@ -259,6 +259,14 @@ KERNEL(rising_counter) {
   }
 }
 
+// Seeing the first flag tells that the second has been written, but not yet that it was flushed.
+KERNEL(flushes_two_flags_in_turn) {
+  if (isFirst) raw[512] = raw[528] = 1;
+  for (const auto word : (GlobalTensor<int32_t>[]){flag, flag[16]}) {
+    isFirst ? Clean(word) : WaitFor(word, 1);
+  }
+}
+
 KERNEL(pauses) {
   for (const int64_t start = GetSystemCycle(); GetSystemCycle() - start < 1'000'000'000;) {
   }

@@ -25,9 +25,10 @@ void PipeChecker::OnGlobalAccess(const CheckedCore&, const GlobalAccess& access)
   if (access.route == Route::kWriteBack || access.route == Route::kAgent) return;
   if (access.route == Route::kCopyEngine && access.access == Access::kRead) {
     // A poll issues its next load only after it has branched on the value that the last one gave.
-    const bool isRepeat = std::exchange(lastLoad_, access.range).Contains(access.range);
-    Touch(access.by, access.Local(), Access::kWrite, false, isRepeat ? UINT64_MAX : kUnitBytes);
-    touched_[Index(Pipe::kScalar)][false].Erase(access.Local());
+    RangeMap<Touched>& looks = touched_[Index(Pipe::kScalar)][false];
+    if (std::exchange(lastLoad_, access.range).Contains(access.range)) looks.Clear();
+    Touch(access.by, access.Local(), Access::kWrite, false, kUnitBytes);
+    looks.Erase(access.Local());
   }
   Touch(access.by, access.range, access.access, access.isAtomic && access.by.pipe == Pipe::kScalar);
 }

@@ -61,6 +61,7 @@ class RaceChecker final : public Observer {
   std::vector<Signal> Read(const GlobalAccess& access, const std::shared_ptr<ReadRecord>& read);
   std::optional<Signal> CheckAgainstWrite(const GlobalAccess& read, Range part,
                                           const WritePointer& write, bool isLatest);
+  bool IsUnflushed(const WriteRecord& write) const;
   bool ShowOldValue(const GlobalAccess& access, Range part, const WriteRecord& write) const;
   void Use(const Load& load, Range global, Pipe pipe);
   void Use(const Instruction& read, const Signal& signal, Range used, Pipe pipe);

@@ -35,8 +35,8 @@ struct WriteRecord {
   Instruction by;
   Moment moment;
   bool isAtomic = false;
-  bool isCached = false;  // A scalar write that has yet to be written back.
-  bool isWriteBack = false;
+  bool isCached = false;                // A scalar write that has yet to be written back.
+  std::optional<Moment> cachedAt = {};  // For a write-back, when the scalar unit wrote it.
   std::unique_ptr<Small> small = nullptr;
 };
 
@@ -62,6 +62,41 @@ struct ReadRecord {
   // Small writes that came later, in no order with it. They matter if those bytes are then used.
   std::vector<std::pair<Range, std::shared_ptr<WriteRecord>>> overtakers = {};
 };
+
+// A later access by the same block and pipe stands in for an earlier one.
+template <typename Record, typename Predicate>
+void Remember(std::vector<std::shared_ptr<Record>>& records, const std::shared_ptr<Record>& record,
+              Predicate canGo) {
+  for (auto& earlier : records) {
+    const Moment &a = earlier->moment, &b = record->moment;
+    if (a.core.launch.stream == b.core.launch.stream && a.core.block == b.core.block &&
+        a.pipe == b.pipe && canGo(*earlier)) {
+      earlier = record;
+      return;
+    }
+  }
+  records.push_back(record);
+}
+
+// The record of the last access from that place, if no other pipe has waited for it since.
+template <typename Record, typename Make>
+std::shared_ptr<Record> Shared(std::vector<std::shared_ptr<Record>>& records, const Instruction& by,
+                               uint32_t number, Make make) {
+  if (!records.empty() && records.front()->moment.number != number) records.clear();
+  for (const auto& record : records) {
+    if (record->by.IsAtPlaceOf(by)) return record;
+  }
+  return records.emplace_back(make());
+}
+
+// From the first to the last byte of the part where `bytes` differ from memory.
+inline Range Differing(Range part, const uint8_t* bytes) {
+  Range differing{};
+  for (uint64_t i = 0; i < part.Bytes(); ++i) {
+    if (bytes[i] != part.Data()[i]) differing = Hull(differing, Range::At(part.Data() + i, 1));
+  }
+  return differing;
+}
 
 class ShadowMemory {
  public:

@@ -19,7 +19,8 @@ struct Suspect {
   Range range;
   Instruction read;
   std::shared_ptr<WriteRecord> write;
-  bool isComputed;  // The vector unit used them, and not the scalar unit.
+  bool isComputed;           // The vector unit used them, and not the scalar unit.
+  bool isUnflushed = false;  // The write came first, and only its write-back is in no order.
 };
 
 class Waits {
@@ -53,7 +54,7 @@ class Waits {
   // A wait for "at least n" may pass at once, while the same counter goes on rising.
   bool IsExcused(const Suspect& suspect, const FlagPlaces& flags) const {
     return IsPolled(suspect.range, suspect.isComputed) ||
-           (suspect.write->small->replacesSmall &&
+           (suspect.write->small && suspect.write->small->replacesSmall &&
             flags.count({PlaceOf(suspect.read), PlaceOf(suspect.write->by)}));
   }
 

@@ -33,6 +33,11 @@ struct Range {
   }
 };
 
+// The shortest range that holds both. The first may be empty.
+inline Range Hull(Range a, Range b) {
+  return a.Bytes() == 0 ? b : Range{std::min(a.begin, b.begin), std::max(a.end, b.end)};
+}
+
 // Global memory that the host has handed to a launch.
 struct Grant {
   Range range;

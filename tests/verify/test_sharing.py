@@ -41,11 +41,11 @@ def kernels():
     return compile_kernel(SOURCE, soc="910B1")
 
 
-def run(entry, *, faulty=False, seed=0, checks=True):
+def run(entry, *, faulty=False, seed=0, checks=True, blocks=2):
     """The findings, and what the kernel left in `data`."""
     with Cluster("910B1", seed=seed, checks=checks) as cluster:
         data = cluster[0].tensor(np.zeros(1024, np.int32))
-        cluster[0].launch(entry, data, cluster[0].empty(1024, np.int32), faulty, blocks=2)
+        cluster[0].launch(entry, data, cluster[0].empty(1024, np.int32), faulty, blocks=blocks)
         try:
             cluster.run()
         except KernelFault as fault:
@@ -92,6 +92,18 @@ def test_pointers_and_tensors_see_each_others_writes(kernels, checks):
     assert findings == []
     assert data[:3].tolist() == [21, 42, 3]
     assert data[15:17].tolist() == [21, 42]
+
+
+@pytest.mark.parametrize("checks", [True, False])
+def test_more_blocks_than_cores_run_in_waves(kernels, checks):
+    findings, data = run(kernels["marks_its_line"], checks=checks, blocks=64)
+
+    assert findings == []
+    assert data[::16].tolist() == list(range(64))
+
+
+def test_blocks_cannot_wait_for_a_later_wave(kernels):
+    assert kinds(kernels["marks_its_line"], faulty=True, blocks=49) == ["too-many-blocks"]
 
 
 def test_auto_sync_assumes_only_what_the_compiler_inserts(kernels):

@@ -267,6 +267,11 @@ KERNEL(flushes_two_flags_in_turn) {
   }
 }
 
+KERNEL(marks_its_line) {
+  raw[GetBlockIdx() * 16] = GetBlockIdx();
+  if (faulty) SyncAll();
+}
+
 KERNEL(pauses) {
   for (const int64_t start = GetSystemCycle(); GetSystemCycle() - start < 1'000'000'000;) {
   }

@@ -152,6 +152,11 @@ void Machine::MarkWritten(Range range) {
 
 void Machine::Forget(Range range) { MarkWritten(range); }
 
+void Machine::StopObserving(Observer& observer) {
+  std::vector<Observer*>& observers = history_.observers;
+  observers.erase(std::remove(observers.begin(), observers.end(), &observer), observers.end());
+}
+
 std::optional<Instruction> Machine::LastWriteTo(uint64_t address) {
   std::optional<Instruction> last;
   history_.races.shadow.ForEach({address, address + 1}, [&](Range, const ShadowMemory::Cell& cell) {

@@ -59,6 +59,7 @@ class Machine final : private Scheduler {
   void Interrupt() { history_.isInterrupted = true; }
 
   void Observe(Observer& observer) { history_.observers.push_back(&observer); }
+  void StopObserving(Observer& observer);
   // What the blocks of that index have moved to and from global memory.
   uint64_t MovedBytes(uint32_t rank, uint32_t block) const { return traffic_.Of(rank, block); }
   std::optional<Instruction> LastWriteTo(uint64_t address);

@@ -144,6 +144,7 @@ int64_t FastCore::Cycle() { return std::chrono::steady_clock::now().time_since_e
 void FastCore::Print(std::string_view text) { std::fwrite(text.data(), 1, text.size(), stdout); }
 
 void FastCore::Stop(Finding finding) {
+  finding.isFatal = true;
   run_.failure = std::move(finding);
   fiber_.Suspend();
 }

@@ -24,7 +24,7 @@ std::vector<Finding> FastMachine::Run() {
     }
     if (isOver) return {};
   }
-  return {{"deadlock", "no block can run", {}}};
+  return {{"deadlock", "no block can run", {}, {}, /*isFatal=*/true}};
 }
 
 }  // namespace cpu_model::fast

@@ -125,7 +125,9 @@ const char* hccl_sim_launch(HcclSimCluster* cluster, uint32_t rank, const HcclSi
     launch::Packed block(std::max<uint64_t>(arguments->size, FromC(entry)->argumentBytes));
     std::copy_n(arguments->bytes, arguments->size, block.Whole().Data());
     launch::KernelLaunch kernel(*FromC(entry), rank, GrantsOf(*cluster, *arguments));
-    cluster->Enqueue(rank, kernel.Finish(block, blocks));
+    cpu_model::Launch own = kernel.Finish(block, blocks);
+    own.runsInWaves = true;
+    cluster->Enqueue(rank, std::move(own));
   });
 }
 

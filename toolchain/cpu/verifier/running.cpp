@@ -43,8 +43,7 @@ HcclSimFindings Publish(HcclSimCluster& cluster, std::vector<Finding> findings) 
     for (const auto& part : each.timelines)
       timeline.insert(timeline.end(), part.begin(), part.end());
     cluster.findingItems.push_back({each.kind, each.message.c_str(), ToC(cluster, each.parties),
-                                    ToC(cluster, timeline),
-                                    cluster.hasStopped && &each == &cluster.findings.back()});
+                                    ToC(cluster, timeline), each.isFatal});
   }
   return {cluster.findingItems.data(), cluster.findingItems.size()};
 }

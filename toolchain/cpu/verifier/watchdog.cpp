@@ -108,6 +108,7 @@ std::optional<cpu_model::Finding> RunWatched(const std::function<void()>& run,
   cpu_model::Finding finding{"hang", "it makes no progress within the timeout", {}};
   if (signal != SIGALRM)
     finding = {"crash", std::string("it ended with: ") + strsignal(signal), {}};
+  finding.isFatal = true;
   if (cpu_model::Core*& core = cpu_model::Core::Running()) {
     finding.parties.push_back(core->current);
     if (core->current.site.file || core->current.code)

@@ -36,7 +36,7 @@ RUNTIME_FLAGS = (
     *("-O2", "-ffp-contract=off", "-fno-trapping-math", "-fopenmp-simd"),
     "-fvisibility=hidden",
 )
-_RUNTIME_PARTS = ("isa", "checked", "fast", "numbers", "launch", "verifier")
+_RUNTIME_PARTS = ("isa", "checked", "fast", "cost", "numbers", "launch", "verifier")
 _WARNINGS = ("-Wall", "-Wextra")
 
 # The device's compiler is a clang. Like it, these find an unqualified `Call<T>(tensor)` by its

@@ -20,7 +20,7 @@ DEFECTS_TRACED = 10  # Each is run again, and its object compiled again.
 # These can change what a kernel computes on the model. A race between pipes cannot.
 _SPOILING_RESULTS = (
     *("core-race", "rank-race", "stale-cache", "unwritten-data", "operand-overlap"),
-    *("out-of-bounds", "local-out-of-bounds", "dropped-tail"),
+    *("out-of-bounds", "local-out-of-bounds", "dropped-tail", "shared-static"),
 )
 _WRONG_RESULTS = ("wrong-result", "nondeterministic")
 

@@ -29,8 +29,13 @@ void RaceChecker::OnGlobalAccess(const CheckedCore&, const GlobalAccess& access)
 
 // This settles what earlier loads into that part of the local buffer were for.
 void RaceChecker::OnLocalAccess(const CheckedCore& core, Range range, Access access) {
-  if (access == Access::kWrite) return loads_.Erase(range);
-  if (core.current.pipe == Pipe::kScalar) waits_->NoteLocalRead();
+  const bool isScalar = core.current.pipe == Pipe::kScalar;
+  if (access == Access::kWrite) {
+    // A flag is made by setting the start of a unit. What a load left in the rest is no data.
+    const Range units{range.begin / kUnitBytes * kUnitBytes, RoundUp(range.end, kUnitBytes)};
+    return loads_.Erase(isScalar ? units : range);
+  }
+  if (isScalar) waits_->NoteLocalRead();
   loads_.ForEach(range, [&](Range whole, const std::shared_ptr<Load>& load) {
     const Range local = whole.Within(range);
     const uint64_t begin = load->global.begin + (local.begin - load->local.begin);

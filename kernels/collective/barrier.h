@@ -49,7 +49,6 @@ class Barrier {
     }
     Await<AscendC::HardEvent::MTE3_S>();  // Frees the outbox, and lands the signal to itself.
     for (uint32_t arrived = 0; arrived < comm_.size;) {
-      Await<AscendC::HardEvent::S_MTE2>();
       AscendC::DataCopy(inbox_, Bank(comm_.rank, step_), BankWords());
       Await<AscendC::HardEvent::MTE2_S>();
       while (arrived < comm_.size && StepIn(inbox_, arrived) == step_) ++arrived;

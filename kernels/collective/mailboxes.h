@@ -80,7 +80,6 @@ class Mailboxes {
   AICORE_INLINE void Wait(uint32_t peer, uint64_t signal) {
     const Address word = Inbox(comm_.rank, peer) + signal;
     do {
-      Await<AscendC::HardEvent::S_MTE2>();
       Transfer::Load(seen_.ReinterpretCast<uint8_t>(), word, sizeof(kRaised));
       Await<AscendC::HardEvent::MTE2_S>();
     } while (seen_.GetValue(0) != kRaised);

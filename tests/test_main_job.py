@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -64,6 +65,8 @@ def test_the_wheel_does_the_main_job_and_gives_the_same_package(repository, main
         next(top.glob("build/cpu/dist/*.run")) for top in (main_job[0], tmp_path / "empty")
     )
     assert theirs.read_bytes() == ours.read_bytes()
+    for folder in (run(command, "--cmake-dir").strip(), tmp_path / "venv/share/cmake/HcclBuild"):
+        assert Path(folder, "HcclBuildConfig.cmake").is_file()
 
 
 def test_an_install_from_git_builds_and_verifies(repository, tmp_path):

@@ -218,7 +218,7 @@ def test_a_block_given_with_its_product_inherits_from_it(tmp_path):
 def test_the_pre_commit_hook_sees_blocks_in_any_folder_and_deleted_ones(tmp_path):
     hook = dict(re.findall(r"(\w+): (.*)", (CHECKOUT / ".pre-commit-hooks.yaml").read_text()))
     assert (hook["always_run"], hook["pass_filenames"]) == ("true", "false")
-    write(tmp_path / "release/p.xml", product('<block name="../far/away/Demo"/>'))
+    write(tmp_path / "release/p.xml", product('<block name="../far/away/Demo"/>').encode("utf-16"))
     write(tmp_path / "pom.xml", "<project/>")
     changed = write(tmp_path / "far/away/Demo.xml", block(files('value="a"')))
     for arguments in (["init", "-q"], ["add", "."]):

@@ -83,7 +83,12 @@ def tracked_manifests() -> list[Path]:
     if listing.returncode:
         raise UsageError(f"--tracked needs a git repository: {os.fsdecode(listing.stderr).strip()}")
     files = [Path(os.fsdecode(name)) for name in listing.stdout.split(b"\0")]
-    return [file for file in files if file.is_file() and _SECTION.search(file.read_bytes())]
+    return [file for file in files if file.is_file() and _is_manifest(file)]
+
+
+def _is_manifest(file: Path) -> bool:
+    """Judged without parsing, so that a malformed one counts. The zeros are those of UTF-16."""
+    return bool(_SECTION.search(file.read_bytes().replace(b"\0", b"")))
 
 
 @contextmanager

@@ -5,7 +5,7 @@ import shlex
 
 import pytest
 
-from support import hccl_build, shared
+from support import CHECKOUT, hccl_build, shared
 
 # Switches of the vendor's own sources.
 PRIVATE = ("-DBUILD_SK_FUNC", "-DHCCL_DTYPE_", "-Dsk_")
@@ -101,6 +101,55 @@ def test_the_58_others_are_linked_and_get_ascend_cs_flags_as_well_as_their_own(f
         assert sorted(flags(call["arguments"])) == expected, record["name"]
         assert any(word.endswith("/asc/include/basic_api") for word in call["arguments"])
         check_link(facts, record | {"linked": True, "link_flags": "tbe"}, [call], link)
+
+
+def hccls_flags(name):
+    """From the CMake files of hccl 9.2, in src/ops/*/template/aiv/kernel."""
+    is_910_96 = "910_96" in name
+    values = [*STACKS, NO_OVERFLOW_RECORD, "-cce-aicore-addr-transform"]
+    values.append("--cce-aicore-jump-expand=true")
+    words = ["-c", "-x cce", "-O2", "--cce-aicore-only", "-std=c++17", "-fstack-protector-all"]
+    words.append(f"--cce-aicore-arch=dav-{'920r1' if is_910_96 else 'c310'}-vec")
+    if is_910_96 or "all_to_all_v" in name:
+        words.append("--cce-aicore-input-parameter-size=28000")
+    if "superkernel" in name:
+        values.append(NO_SCALAR_FLUSH)
+        words += ["-DASCENDC_DUMP", "-DCONST_TILING", "-DDETERMINISTIC_MODE=0", "-DL2_CACHE_HINT"]
+        words += ["-DTILING_KEY_VAR=0UL", "-D__ASCENDC_ENABLE_SUPER_KERNEL__"]
+    # hccl spells these out for its superkernels only. We do so for every object.
+    chip = ("920", "920R1") if is_910_96 else ("310", "C310")
+    words += [f"-D__CCE_AICORE__={chip[0]}", f"-D__DAV_{chip[1]}__"]
+    return {*words, *(f"-mllvm {value}" for value in values)}
+
+
+def test_hccls_100_objects_follow_its_recipes(workshop):
+    workshop.run("build", "--block=HcclLib", "--backend=cann", "--cann-root=none", "--dry-run")
+
+    calls = json.loads((workshop.build_dir / "cann/compile_commands.json").read_text())
+    names = [c["output"].removeprefix("objects/") for c in calls if "objects/" in c["output"]]
+    assert (len(names), sum("superkernel" in name for name in names)) == (100, 80)
+    for name in names:
+        (call,), link = calls_for(calls, name)
+        assert set(flags(call["arguments"])) == hccls_flags(name), name
+        linking = [
+            "-m",
+            "aicorelinux",
+            "-Ttext=0",
+            call["output"],
+            "-static",
+            "-o",
+            f"objects/{name}",
+        ]
+        assert (link and link["arguments"][1:]) == (None if "superkernel" in name else linking)
+
+
+def test_every_device_function_but_the_entries_is_inlined_by_force(dry_run):
+    files = [*CHECKOUT.glob("kernels/**/*.h"), *dry_run[0].glob("build/sources/*")]
+    lines = (line for file in files for line in file.read_text().splitlines())
+
+    (definition,) = (line for line in lines if "__aicore__" in line and "__global__" not in line)
+    assert definition.startswith("#define AICORE_INLINE")
+    assert "always_inline" in definition
 
 
 def test_a_dry_run_prints_those_commands_and_makes_no_object(dry_run, calls):

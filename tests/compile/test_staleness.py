@@ -123,6 +123,21 @@ def test_a_new_header_that_was_looked_for_rebuilds_even_from_the_cache(workshop,
     assert "#error mine" in workshop.run("build", ADD_INT8, "--build-dir=fresh").stderr
 
 
+def test_a_precompiled_header_changes_no_object_and_hides_no_edit(uncached):
+    log = uncached.folder / "calls"
+    env = {"CXX": uncached.script("c++", f'echo "$@" >>{log}; exec g++ "$@"')}
+    header = uncached.write("kernels/kernel_operator.h", "#include_next <kernel_operator.h>\n")
+    uncached.run("build", "dynamic_[am][du]*_v80", env=env)
+    assert log.read_text().count("c++-header") == 1
+    together = uncached.object_file().read_bytes()
+
+    header.write_text(f"{header.read_text()}// Edited.\n")
+
+    assert uncached.json("build", ADD_INT8, env=env)["compiled"]
+    assert uncached.object_file().read_bytes() == together
+    assert not list(uncached.build_dir.rglob("*.gch"))
+
+
 def test_another_compiler_or_flag_rebuilds(workshop):
     wrapper = workshop.script("c++", 'exec g++ "$@"')
     compiled(workshop, env={"CXX": wrapper})

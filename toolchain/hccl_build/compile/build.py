@@ -113,6 +113,7 @@ def _lay_out(
     """Makes all that the commands expect to find, and claims all that they will write."""
     folder = BuildFolder(workspace.build_dir)
     top = workspace.backend_dir.name
+    jobs = [*jobs, *{job.precompile for job in jobs if job.precompile}]
     links = header_links(workspace) | backend.links
     if any(kernel.source or kernel.include_dirs for kernel in kernels):
         folder.link(top, {f"{top}/{PROJECT}": project_root(workspace.project)})

@@ -21,7 +21,7 @@ from hccl_build.compile.macros import Macros, macros_for
 from hccl_build.compile.state import BuildState, Tools
 from hccl_build.generate.library import FOLDER as LIBRARY_FOLDER
 from hccl_build.memo import fingerprint
-from hccl_build.project import Project, builtin_root
+from hccl_build.project import builtin_root
 from hccl_build.workspace import Variant, Workspace
 
 RUNTIME = "libhccl_cpu_model.so"
@@ -77,11 +77,14 @@ _TRANSLATOR = str(Path(__file__).with_name("translate.py"))
 
 
 class CpuBackend:
-    def __init__(self, workspace: Workspace | None = None) -> None:
-        workspace = workspace or Workspace(project=Project(), build_dir=Path())
+    def __init__(self, workspace: Workspace) -> None:
         self.compiler = find_native_compiler() if workspace.variant else find_host_compiler()
         self.links = {TOOLCHAIN: builtin_root() / "toolchain" / "cpu"}
         self._project = workspace.project
+        # g++ takes a precompiled header where there is one, and else reads the header itself.
+        self._can_precompile = (
+            not is_clang(self.compiler) and workspace.variant is not Variant.DEBUG
+        )
         dialect, hooks, debug_hooks = (
             (_CLANG_DIALECT, _CLANG_HOOKS, _CLANG_DEBUG_HOOKS)
             if is_clang(self.compiler)
@@ -211,13 +214,35 @@ class CpuBackend:
             command=(*compiling, *_TEMPLATE_LINK_FLAGS, "-o", output),
             depfile=depfile,
             texts=((f"units/{kernel.name}.cpp", unit), *_template_macros(kernel).texts),
+            precompile=self._precompile_job(kernel),
             split=SplitCommand((*compiling, "-c", "-o", compiled), compiled, link),
         )
 
     def _template_command(self, kernel: Kernel, depfile: str) -> Command:
-        flags = (*self._kernel_flags, *_TEMPLATE_FLAGS, *self._options(kernel), f"-I{INCLUDE}")
-        macros = _template_macros(kernel).options
-        return self._compiling(f"units/{kernel.name}.cpp", (*flags, *macros), depfile)
+        flags = (*self._template_flags(kernel), *_template_macros(kernel).options)
+        if precompile := self._precompile_job(kernel):
+            flags = (*flags, "-fpch-deps", "-include", precompile.inputs[0])
+        return self._compiling(f"units/{kernel.name}.cpp", flags, depfile)
+
+    def _precompile_job(self, kernel: Kernel) -> Job | None:
+        """Only for HCCL's own kernels: a user's may define macros before it includes anything."""
+        if not self._can_precompile or self._project.is_own(kernel.origin.file):
+            return None
+        header = f"units/{kernel.architecture.name}.h"
+        depfile, output = f"{header}.d", f"{header}.gch"
+        flags = (*self._template_flags(kernel), "-x", "c++-header")
+        return Job(
+            output=output,
+            inputs=(header,),
+            command=(*self._compiling(header, flags, depfile), "-o", output),
+            depfile=depfile,
+            texts=(
+                (header, _lines('#include "kernel_operator.h"', '#include "cpu_model/object.h"')),
+            ),
+        )
+
+    def _template_flags(self, kernel: Kernel) -> Command:
+        return (*self._kernel_flags, *_TEMPLATE_FLAGS, *self._options(kernel), f"-I{INCLUDE}")
 
     def _options(self, kernel: Kernel) -> Command:
         macros = device_macros(kernel.architecture, auto_sync=kernel.auto_sync)

@@ -1,6 +1,7 @@
 """Brings jobs' outputs up to date: by leaving them, from the cache, or by running the jobs."""
 
 import os
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import partial
@@ -19,6 +20,9 @@ from hccl_build.files import replace_file
 from hccl_build.memo import fingerprint
 from hccl_build.progress import Progress
 from hccl_build.workspace import Workspace
+
+_PRECOMPILE_FROM = 6
+"""How many jobs must share a header before precompiling it pays."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +60,7 @@ class Engine:
         cache_dir = workspace.cache_dir
         self._cache = Cache(cache_dir, workspace.cache_mib << 20) if cache_dir else None
         self._started_ns: dict[str, int] = {}
+        self._precompiling: dict[Job, list[Job]] = {}  # With the jobs that wait for each.
         self._results = JobResults(tools.version)
 
     def run(self, jobs: Sequence[Job], progress: Progress) -> JobResults:
@@ -67,33 +72,52 @@ class Engine:
         waiting = set(by_output)
         with ProcessPool(self._folder, self._workspace.launcher, self._workspace.jobs) as pool:
             while (ready := order.get_ready()) or pool:
-                done = [
-                    output
-                    for output in sorted(ready, key=place.__getitem__)
-                    if self._reuse_or_start(by_output[output], pool)
-                ]
-                if not ready:
-                    run = pool.next_finished()
-                    done = [run.job.output] if self._finish(run) else []
+                if ready:
+                    batch = [by_output[name] for name in sorted(ready, key=place.__getitem__)]
+                    done = self._reuse_or_start(batch, pool)
+                else:
+                    done = self._finish_next(pool)
                     progress(len(jobs) - len(waiting) + len(done), len(jobs))
                 order.done(*done)
                 waiting.difference_update(done)
-        for output in waiting:  # It failed, or one of its inputs did.
-            self._discard(by_output[output])
+        # Those that failed or lack an input, and headers whose freshness no compiler checks.
+        for job in [*map(by_output.__getitem__, waiting), *self._precompiling]:
+            self._discard(job)
         if self._cache:
             self._cache.trim()
             self._results.warnings += filter(None, [self._cache.warning])
         return self._results
 
-    def _reuse_or_start(self, job: Job, pool: ProcessPool) -> bool:
-        """Whether the output is there already."""
-        if self._is_current(job) or self._restore(job):
-            return True
-        self._discard(job)
-        with TemporaryFile(dir=self._folder) as stamp:  # The file system has a clock of its own.
-            self._started_ns[job.output] = os.fstat(stamp.fileno()).st_ctime_ns
-        pool.submit(job)
-        return False
+    def _reuse_or_start(self, jobs: Sequence[Job], pool: ProcessPool) -> list[str]:
+        """Returns the outputs that are there already."""
+        reused, stale = [], defaultdict(list)
+        for job in jobs:
+            if self._is_current(job) or self._restore(job):
+                reused.append(job.output)
+                continue
+            self._discard(job)
+            with TemporaryFile(dir=self._folder) as stamp:  # A file system has a clock of its own.
+                self._started_ns[job.output] = os.fstat(stamp.fileno()).st_ctime_ns
+            stale[job.precompile].append(job)
+        for precompile, users in stale.items():
+            if precompile:
+                self._discard(precompile)  # A killed build may have left it.
+            if precompile and len(users) >= _PRECOMPILE_FROM and not self._workspace.launcher:
+                self._precompiling[precompile] = users
+                pool.submit(precompile)
+            else:
+                pool.submit(*users)
+        return reused
+
+    def _finish_next(self, pool: ProcessPool) -> list[str]:
+        """Returns the output, if one is made."""
+        run = pool.next_finished()
+        if run.job not in self._precompiling:
+            return [run.job.output] if self._accept(run) else []
+        if run.status or run.printed:  # The jobs will say the same, and be heard.
+            self._discard(run.job)
+        pool.submit(*self._precompiling[run.job])
+        return []
 
     def _key(self, job: Job) -> bytes:
         inputs = [self._digests.of(os.fsencode(path)) for path in job.inputs]
@@ -135,7 +159,7 @@ class Engine:
         for name in (job.output, *job.scratch_files):
             (self._folder / name).unlink(missing_ok=True)
 
-    def _finish(self, run: Run) -> bool:
+    def _accept(self, run: Run) -> bool:
         from hccl_build.compile.outputs import flaw_of
 
         job, printed = run.job, run.printed.rstrip()

@@ -42,6 +42,8 @@ class Job:
     kernel: str | None = None  # The name of the kernel that it helps to build.
     expected: ExpectedOutput | None = None
     split: SplitCommand | None = None
+    # Precompiles a header that the command includes, which makes it quicker and changes nothing.
+    precompile: "Job | None" = None
     is_cached: bool = True  # False if it reads files that nothing lists, such as libraries.
 
     @property

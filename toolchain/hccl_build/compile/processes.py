@@ -45,8 +45,8 @@ class ProcessPool:
     def __len__(self) -> int:
         return len(self._queue) + len(self._running)
 
-    def submit(self, job: Job) -> None:
-        self._queue.append(Run(job, job.commands(self._launcher)))
+    def submit(self, *jobs: Job) -> None:
+        self._queue.extend(Run(job, job.commands(self._launcher)) for job in jobs)
         self._fill()
 
     def next_finished(self) -> Run:

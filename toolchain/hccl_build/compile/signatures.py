@@ -16,7 +16,7 @@ _HEAD = struct.Struct("<8xQ8xI")
 _PARAMETER = struct.Struct("<III")
 
 
-class Kind(StrEnum):
+class ParameterKind(StrEnum):
     """In the order of cpu_model::ParameterKind. An enum has the kind of its underlying type."""
 
     POINTER = "pointer"
@@ -31,7 +31,7 @@ class Kind(StrEnum):
 @dataclass(frozen=True, slots=True)
 class Parameter:
     name: str
-    kind: Kind
+    kind: ParameterKind
     size: int
     offset: int  # In the block of arguments.
 
@@ -68,7 +68,7 @@ def _decode(export: str, record: bytes, written: dict[str, list[str]]) -> Signat
         names = written.get(name, [])
     rows = zip(_PARAMETER.iter_unpack(record[_HEAD.size : end]), chain(names, repeat("")))  # noqa: B905
     parameters = tuple(
-        Parameter(given or f"argument {number}", list(Kind)[kind], width, offset)
+        Parameter(given or f"argument {number}", list(ParameterKind)[kind], width, offset)
         for number, ((kind, width, offset), given) in enumerate(rows, 1)
     )
     return Signature(name, export, parameters, size)

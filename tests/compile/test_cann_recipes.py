@@ -147,7 +147,7 @@ def test_every_device_function_but_the_entries_is_inlined_by_force(dry_run):
     files = [*CHECKOUT.glob("kernels/**/*.h"), *dry_run[0].glob("build/sources/*")]
     lines = (line for file in files for line in file.read_text().splitlines())
 
-    (definition,) = (line for line in lines if "__aicore__" in line and "__global__" not in line)
+    (definition,) = (line for line in lines if "__aicore__" in line and 'extern "C"' not in line)
     assert definition.startswith("#define AICORE_INLINE")
     assert "always_inline" in definition
 

@@ -124,3 +124,12 @@ def test_the_device_compiler_gets_the_same_source_and_settings(family):
     compiling, linking = recorded_calls(toolkit)
     settings = {"project/src/my kernel.asc", "-Iproject/headers", "--cce-auto-sync"}
     assert (set(compiling) >= settings, linking[0]) == (True, "ld.lld")
+
+
+def test_a_superkernel_is_an_entry_although_it_is_not_global(family):
+    entry = 'symbol = "mine", layout = "superkernel_server", operator = "all_gather"'
+    family.edit("kernels/mine.toml", 'symbol = "mine"', entry)
+    family.write("src/my kernel.asc", 'extern "C" __aicore__ void mine(uint64_t offset) {}')
+
+    assert family.json("build", "mine*")["compiled"]
+    assert read_signatures(family.object_file("mine_float32"))["mine"].size == 8

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from hccl_build.catalog.model import Architecture, Kernel
+from hccl_build.catalog.model import Kernel
 from hccl_build.compile.compiler import (
     ask_for_tools,
     compiler_variables,
@@ -17,6 +17,7 @@ from hccl_build.compile.compiler import (
 from hccl_build.compile.digests import Digests
 from hccl_build.compile.headers import INCLUDE, include_options, source_of
 from hccl_build.compile.job import Command, ExpectedOutput, Job, SplitCommand
+from hccl_build.compile.kernel_flags import device_macros, kernel_flags
 from hccl_build.compile.macros import Macros, macros_for
 from hccl_build.compile.state import BuildState, Tools
 from hccl_build.generate.library import FOLDER as LIBRARY_FOLDER
@@ -38,30 +39,6 @@ RUNTIME_FLAGS = (
 )
 _RUNTIME_PARTS = ("isa", "checked", "fast", "cost", "numbers", "launch", "verifier")
 _WARNINGS = ("-Wall", "-Wextra")
-
-# The device's compiler is a clang. Like it, these find an unqualified `Call<T>(tensor)` by its
-# arguments, which g++ does only in C++20.
-_CLANG_DIALECT = ("-std=c++17", "-Wno-c++20-extensions")
-_GCC_DIALECT = ("-std=c++20", "-Wno-volatile", "-Wno-deprecated", "-fno-char8_t")
-# A kernel only issues instructions, so optimising it further gains nothing.
-# The sanitizer is there for its calls before each access: see cpu_model/pointer_hooks.h.
-_KERNEL_FLAGS = ("-O1", "-fsanitize=thread")
-_DEBUG_FLAGS = (
-    *("-O0", "-g", "-fsanitize=address,undefined", "-fsanitize-recover=all"),
-    "-DCPU_MODEL_DEBUG",
-)
-_GCC_HOOKS = ("--param=tsan-instrument-func-entry-exit=0", "-Wno-tsan")
-_GCC_DEBUG_HOOKS = (
-    "--param=asan-instrumentation-with-call-threshold=0",
-    "--param=asan-use-after-return=0",  # It would move variables off the stack.
-)
-_CLANG_HOOKS = (
-    *("-fno-sanitize-thread-func-entry-exit", "-fno-sanitize-thread-atomics"),
-    *("-mllvm", "-tsan-instrument-read-before-write", "-Wno-unused-command-line-argument"),
-)
-_CLANG_DEBUG_HOOKS = (
-    *("-fsanitize-address-outline-instrumentation", "-fsanitize-address-use-after-return=never"),
-)
 
 _TEMPLATE_FLAGS = (*_WARNINGS, "-fno-exceptions", "-fno-rtti", "-fvisibility-inlines-hidden")
 # It needs no library: the runtime, loaded before it, supplies every symbol.
@@ -85,17 +62,7 @@ class CpuBackend:
         self._can_precompile = (
             not is_clang(self.compiler) and workspace.variant is not Variant.DEBUG
         )
-        dialect, hooks, debug_hooks = (
-            (_CLANG_DIALECT, _CLANG_HOOKS, _CLANG_DEBUG_HOOKS)
-            if is_clang(self.compiler)
-            else (_GCC_DIALECT, _GCC_HOOKS, _GCC_DEBUG_HOOKS)
-        )
-        self._kernel_flags = (*dialect, "-fPIC", *_KERNEL_FLAGS, *hooks)
-        if workspace.variant is Variant.DEBUG:
-            # Debug information names the folder, so the command must too, for the cache's sake.
-            folder = workspace.backend_dir.resolve()
-            mapping = f"-fdebug-prefix-map={folder}={folder}"
-            self._kernel_flags = (*dialect, "-fPIC", *_DEBUG_FLAGS, *debug_hooks, mapping)
+        self._kernel_flags = kernel_flags(self.compiler, workspace)
 
     def tools(self, state: BuildState, digests: Digests) -> Tools:
         """Remembered, so that a build with nothing to do does not even start the compiler."""
@@ -111,15 +78,18 @@ class CpuBackend:
 
     def kernel_jobs(self, kernel: Kernel) -> list[Job]:
         output = f"objects/{kernel.object_name}"
+        # A superkernel is called by a fused kernel, so it is not `__global__` itself.
+        called = [e.symbol for e in kernel.entries if kernel.source and e.layout.is_superkernel]
         if kernel.source:
             stem, source = f"units/{kernel.name}", source_of(self._project, kernel)
-            jobs = self.source_jobs(stem, source, self._options(kernel), kernel.defines)
+            options = self._options(kernel)
+            jobs = self.source_jobs(stem, source, options, kernel.defines, instances=called)
             jobs.append(self.object_job(jobs[-1], output))
         else:
             jobs = [self._template_job(kernel, output)]
         expected = ExpectedOutput(
             for_device=False,
-            symbols=tuple(entry.symbol for entry in kernel.entries if entry.layout),
+            symbols=tuple(e.symbol for e in kernel.entries if e.layout and e.symbol not in called),
             kernels=tuple(entry.symbol for entry in kernel.entries),
         )
         jobs[-1] = replace(jobs[-1], expected=expected)
@@ -250,14 +220,6 @@ class CpuBackend:
 
     def _compiling(self, source: str, flags: Command, depfile: str) -> Command:
         return (*self.compiler, *flags, f"-I{TOOLCHAIN}/include", "-MD", "-MF", depfile, source)
-
-
-def device_macros(architecture: Architecture, *, auto_sync: bool) -> Command:
-    return (
-        f"-D__CCE_AICORE__={architecture.cce_aicore}",
-        f"-D__NPU_ARCH__={architecture.npu_arch}",
-        *(["-DCPU_MODEL_AUTO_SYNC=1"] if auto_sync else ()),
-    )
 
 
 def _template_macros(kernel: Kernel) -> Macros:

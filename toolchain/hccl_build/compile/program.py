@@ -12,8 +12,9 @@ from elftools.elf.sections import SymbolTableSection
 from hccl_build.build_folder import BuildFolder
 from hccl_build.catalog.model import Kernel, Soc
 from hccl_build.compile.build import build_objects
-from hccl_build.compile.cpu import LINE_TABLES, CpuBackend, device_macros
+from hccl_build.compile.cpu import LINE_TABLES, CpuBackend
 from hccl_build.compile.job import Command, Job
+from hccl_build.compile.kernel_flags import device_macros
 from hccl_build.compile.standalone import run_apart, support_folder
 from hccl_build.files import replace_file
 from hccl_build.generate.library import FOLDER, LIBRARY, launched_kernels

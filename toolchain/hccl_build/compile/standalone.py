@@ -16,10 +16,11 @@ from tempfile import TemporaryDirectory, mkdtemp
 from hccl_build.capacity import usable_jobs
 from hccl_build.catalog.model import Soc
 from hccl_build.compile.build import build_objects, model_workspace, run_jobs
-from hccl_build.compile.cpu import LINE_TABLES, RUNTIME, CpuBackend, device_macros
+from hccl_build.compile.cpu import LINE_TABLES, RUNTIME, CpuBackend
 from hccl_build.compile.engine import JobResults
 from hccl_build.compile.headers import project_root
 from hccl_build.compile.job import Job
+from hccl_build.compile.kernel_flags import device_macros
 from hccl_build.compile.state import STATE
 from hccl_build.diagnostics import Diagnostic, Location, UserError
 from hccl_build.files import write_if_changed

@@ -95,11 +95,14 @@ def _exports(code: str, instances: Sequence[str]) -> Iterator[Edit]:
     tail = '\nextern "C" [[gnu::visibility("default")]] const unsigned hccl_cpu_object'
     tail += " = ::cpu_model::kObjectFormat;\n"
     for number, instance in enumerate(instances):
+        is_plain = instance.isidentifier()
+        if is_plain and (instance in uses or not re.search(rf"\b{instance}\s*\(", code)):
+            continue  # It is exported already, or the engine will report it as missing.
         lists = {
             tuple(k.parameters) for k in kernels if _unqualified(k.name) == _unqualified(instance)
         }
         names = lists.pop() if len(lists) == 1 else ()
-        tail += _export(str(number), instance, [instance, *names]) + "\n"
+        tail += _export(instance if is_plain else str(number), instance, [instance, *names]) + "\n"
     yield len(code), len(code), tail
 
 

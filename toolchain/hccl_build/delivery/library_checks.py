@@ -13,6 +13,8 @@ from hccl_build.manifest.rules import finding
 
 
 def check_libraries(payload: Payload, supplies: Supplies) -> Iterator[Diagnostic]:
+    if not supplies.given:  # What the build makes needs no check.
+        return
     arch = payload.plan.target.arch
     unshipped = _unshipped_names(payload, supplies)
     for node in payload.nodes:

@@ -126,6 +126,6 @@ def _refusal(path: Path, reason: str) -> UserError:
             code="not-our-file",
             location=Location(path),
             message=reason,
-            help="move it away, or send the output to another folder (--build-dir)",
+            help="move it away, or choose another place for the output",
         )
     )

@@ -4,6 +4,7 @@ What they all need, such as the model and the generated headers, is kept in a bu
 the cache. Each file is then built in a temporary folder, so that none waits for another.
 """
 
+import atexit
 import os
 import shutil
 from collections.abc import Iterator, Mapping, Sequence
@@ -76,7 +77,7 @@ def build_source(
         jobs[0] = replace(jobs[0], texts=(*jobs[0].texts, (_TILING_STRUCTS, structs)))
     jobs.append(backend.object_job(jobs[-1], "kernel.so"))
     # A new path each time: the dynamic loader takes a path that it has seen for the same library.
-    kept = Path(mkdtemp(dir=_lasting_folder().name), f"{source.stem}.o")
+    kept = Path(mkdtemp(dir=_lasting_folder()), f"{source.stem}.o")
     with run_apart(support, backend, jobs) as (folder, results):
         shutil.move(folder / jobs[-1].output, kept)
     return BuiltSource(
@@ -92,7 +93,7 @@ def build_runtime() -> Path:
 @contextmanager
 def support_folder(settings: Workspace) -> Iterator[Workspace]:
     """The build folder that single files share. It is locked within the context."""
-    folder = _shared_folder(settings) or Path(_lasting_folder().name, "build")
+    folder = _shared_folder(settings) or _lasting_folder() / "build"
     with replace(settings, build_dir=folder) as workspace:
         workspace.lock()
         yield workspace
@@ -145,7 +146,7 @@ def _model() -> tuple[Workspace, Path]:
     with support_folder(model_workspace(settings)) as support:
         generate_sources(support, (), prune=False)
         build_objects(support, (), with_runtime=True, with_host_headers=True)
-        return support, Path(shutil.copy(support.backend_dir / RUNTIME, _lasting_folder().name))
+        return support, Path(shutil.copy(support.backend_dir / RUNTIME, _lasting_folder()))
 
 
 def _shared_folder(settings: Workspace) -> Path | None:
@@ -161,8 +162,15 @@ def _shared_folder(settings: Workspace) -> Path | None:
 
 
 @cache
-def _lasting_folder() -> TemporaryDirectory[str]:
-    return TemporaryDirectory(prefix="hccl-build-")
+def _lasting_folder() -> Path:
+    folder, owner = mkdtemp(prefix="hccl-build-"), os.getpid()
+
+    @atexit.register
+    def remove() -> None:
+        if os.getpid() == owner:  # A forked child leaves it to its parent.
+            shutil.rmtree(folder, ignore_errors=True)
+
+    return Path(folder)
 
 
 def _macro_value(value: object) -> str:

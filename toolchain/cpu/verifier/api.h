@@ -169,3 +169,72 @@ uint64_t hccl_sim_moved_bytes(HcclSimCluster* cluster, uint32_t rank, uint32_t b
 
 // Keeps the call stack of the instruction that will have this tick.
 void hccl_sim_watch(HcclSimCluster* cluster, uint64_t tick);
+
+// What a run cost. hccl_build/sim/profiles.py describes the results. Times are in microseconds.
+
+// Named as in kernels/profile/costs.toml.
+typedef struct {
+  double launch_us;
+  double instruction_us;
+  double memory_latency_us;
+  double link_latency_us;
+  double vector_gbps;
+  double core_gbps;
+  double memory_gbps;
+  double link_gbps;
+  double port_gbps;
+} HcclSimCosts;
+
+typedef struct {
+  uint32_t sender;
+  uint32_t receiver;
+  uint64_t bytes;
+} HcclSimLink;
+
+typedef struct {
+  uint8_t cause;
+  const char* file;
+  int32_t line;
+  double duration;
+} HcclSimDelay;
+
+typedef struct {
+  const char* name;
+  const char* file;
+  int32_t line;
+  uint32_t rank;
+  uint32_t block;
+  uint8_t pipe;
+  uint32_t owner;
+  uint64_t bytes;
+  double start;
+  double duration;
+} HcclSimSpan;
+
+typedef struct {
+  uint32_t hops;
+  uint64_t signals;
+  uint64_t blockSignals;
+  uint64_t blockPolledBytes;
+  uint64_t movedBytes;
+  uint64_t pipeBytes[4];
+  double estimate;
+  struct {
+    const HcclSimLink* items;
+    uint64_t count;
+  } links;
+  struct {
+    const HcclSimDelay* items;
+    uint64_t count;
+  } delays;
+  struct {
+    const HcclSimSpan* items;
+    uint64_t count;
+  } timeline;
+} HcclSimProfile;
+
+// Starts to record what runs, from nothing, or stops and forgets it. The next two need a record.
+const char* hccl_sim_record(HcclSimCluster* cluster, bool isOn);
+const char* hccl_sim_estimate(HcclSimCluster* cluster, const HcclSimCosts* costs, double* time);
+const char* hccl_sim_profile(HcclSimCluster* cluster, const HcclSimCosts* costs, bool withTimeline,
+                             HcclSimProfile* profile);

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "checked/machine.h"
+#include "cost/recorder.h"
 #include "fast/machine.h"
 #include "launch/host.h"
 #include "verifier/call_stacks.h"
@@ -58,6 +59,12 @@ class Cluster {
     stacks.Watch(tick);
   }
 
+  void Record(bool isOn) {
+    if (recorder) machine.StopObserving(*recorder);
+    recorder.reset();
+    if (isOn) machine.Observe(recorder.emplace());
+  }
+
   // A copy that lasts as long as the cluster.
   const char* Keep(const char* text) { return texts_.insert(text).first->c_str(); }
 
@@ -65,6 +72,7 @@ class Cluster {
   uint32_t step = 0;
   bool hasStopped = false;
   CallStacks stacks;
+  std::optional<cost::Recorder> recorder;
   cpu_model::Machine machine;
   PrivateMemory memory;
   launch::Host host{memory};

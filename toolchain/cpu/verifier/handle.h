@@ -1,4 +1,4 @@
-// What the two halves of the C interface share.
+// What the parts of the C interface share.
 #pragma once
 
 #include <deque>
@@ -21,6 +21,9 @@ struct HcclSimCluster : verifier::Cluster {
   std::vector<HcclSimFinding> findingItems;
   std::deque<std::vector<HcclSimInstruction>> instructionItems;
   std::deque<std::vector<HcclSimFrame>> frameItems;
+  std::vector<HcclSimLink> links;
+  std::vector<HcclSimDelay> delays;
+  std::vector<HcclSimSpan> spans;
 };
 
 namespace verifier {

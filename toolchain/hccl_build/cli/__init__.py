@@ -21,6 +21,7 @@ COMMANDS = {
     "build": "build",
     "cc": "build",
     "verify": "verify",
+    "profile": "profile",
     "validate": "manifests",
     "filelist": "manifests",
     "diff": "manifests",

@@ -126,6 +126,11 @@ def replay_command(workspace: Workspace, request: VerifyRequest, failure: "Faile
     return shlex.join(["hccl-build", "verify", *objects, *flags, *given])
 
 
+def workers_for(workspace: Workspace, tasks: Sequence["Task"]) -> int:
+    largest = max((trial.memory_bytes for task in tasks for trial in task), default=0)
+    return max(1, min(workspace.jobs, usable_memory() // max(largest, 1)))
+
+
 def _tasks(workspace: Workspace, kernels: Sequence[Kernel], request: VerifyRequest) -> list["Task"]:
     from hccl_build.verify.tasks import find_replay, gather_tasks
 
@@ -145,8 +150,7 @@ def _run(
     from hccl_build.verify.objects import Objects
     from hccl_build.verify.workers import Runner
 
-    largest = max((trial.memory_bytes for task in tasks for trial in task), default=0)
-    workers = max(1, min(workspace.jobs, usable_memory() // max(largest, 1)))
+    workers = workers_for(workspace, tasks)
     runner = Runner(Objects(workspace), request.timeout, 0 if request.debug else workers)
     with workspace.reporter.progress("verify") as progress:
         result = verification.run_tasks(runner, tasks, waivers, progress)

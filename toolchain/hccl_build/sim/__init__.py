@@ -14,6 +14,7 @@ from hccl_build.sim.cluster import Cluster, Device
 from hccl_build.sim.entries import EntryPoint, compile_kernel
 from hccl_build.sim.findings import Finding, Instruction, KernelFault
 from hccl_build.sim.host import Collective, Communicator, Message, Tiled
+from hccl_build.sim.profiles import Delay, Profile, Span
 from hccl_build.sim.tensors import Tensor
 
 __all__ = [
@@ -21,6 +22,7 @@ __all__ = [
     "Cluster",
     "Collective",
     "Communicator",
+    "Delay",
     "Device",
     "EntryPoint",
     "Finding",
@@ -28,6 +30,8 @@ __all__ = [
     "KernelFault",
     "Location",
     "Message",
+    "Profile",
+    "Span",
     "Tensor",
     "Tiled",
     "UserError",

@@ -1,23 +1,27 @@
 """Simulated devices, and the work that is queued on them."""
 
 import operator
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
+from hccl_build.catalog.costs import Costs, checked_values, load_costs
 from hccl_build.catalog.model import Soc
 from hccl_build.catalog.select import find_soc
+from hccl_build.project import Project
 from hccl_build.sim.arguments import ArgumentError, pack
 from hccl_build.sim.entries import EntryPoint
 from hccl_build.sim.host import Collective, Communicator, Tiled
 from hccl_build.sim.interface import Struct
 from hccl_build.sim.machine import Machine
 from hccl_build.sim.memory import SPARSE_BYTES
+from hccl_build.sim.profiles import Profile
 from hccl_build.sim.session import DEFAULT_TIMEOUT, current_catalog, current_session
 from hccl_build.sim.simulation import Simulation
 from hccl_build.sim.tensors import UNWRITTEN, Tensor
+from hccl_build.toml_tables import TableError
 
 MAX_RANKS = 1024
 MAX_BLOCKS = 65_535
@@ -60,6 +64,8 @@ class Cluster:
         timeout = timeout or (session.timeout if session else DEFAULT_TIMEOUT)
         self.random = np.random.default_rng(seed)
         """For inputs that follow the seed."""
+        self._soc = chip
+        self._is_checked = checks
         self._simulation = Simulation(config, timeout, session)
         self._devices = [Device(self._simulation, chip, rank, ranks) for rank in range(ranks)]
 
@@ -75,7 +81,28 @@ class Cluster:
     def run(self) -> None:
         """Runs all that is queued, with every check. Raises `KernelFault` if anything is found."""
         __tracebackhide__ = True
+        session = current_session()
+        if session and session.profiles is not None and self._is_checked:
+            session.profiles.append(self.profile(timeline=session.with_timelines))
+        else:
+            self._simulation.run()
+
+    def profile(
+        self, costs: Mapping[str, float] | None = None, *, timeline: bool = False
+    ) -> Profile:
+        """Like `run`, and tells what that work cost. `costs` replace some of the chip's own."""
+        __tracebackhide__ = True
+        if not self._is_checked:
+            raise ValueError("the fast core cannot be profiled; leave out checks=False")
+        session = current_session()
+        try:
+            given = Costs(checked_values(costs or {}))
+        except TableError as error:
+            raise ValueError(f"costs: {error}; {error.remedy}") from None
+        assumed = load_costs(session.project if session else Project(), self._soc) | given
+        self._simulation.queue("hccl_sim_record", True)
         self._simulation.run()
+        return self._simulation.ask(Machine.profile, assumed, timeline)
 
     def close(self) -> None:
         """Frees the model. Tensors can still be read."""

@@ -7,9 +7,11 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from hccl_build.catalog.costs import Costs
 from hccl_build.sim.entries import EntryPoint
 from hccl_build.sim.findings import Finding, KernelFault
 from hccl_build.sim.interface import Struct, declarations, items_of, load_library, text_of
+from hccl_build.sim.profiles import Profile, read_profile
 from hccl_build.sim.reading import FindingReader, LineTables
 
 
@@ -62,6 +64,22 @@ class Machine:
         """A finding about the instruction that last wrote there, if the model saw one."""
         write = self._library.hccl_sim_last_write(self._cluster(), address)
         return replace(self._reader.read([write])[0], kind=kind, message=message)
+
+    def profile(self, costs: Costs, with_timeline: bool) -> Profile:
+        """Of the run that was recorded. This ends the record."""
+
+        def estimate(key: str, factor: float) -> float:
+            time: Any = self._ffi.new("double*")
+            self._call("hccl_sim_estimate", {**costs.values, key: costs.values[key] * factor}, time)
+            return float(time[0])
+
+        alternatives = {
+            key: (estimate(key, 0.5), estimate(key, 2)) for key in sorted(costs.guessed)
+        }
+        item = self._ffi.new("HcclSimProfile*")
+        self._call("hccl_sim_profile", costs.values, with_timeline, item)
+        self._call("hccl_sim_record", False)
+        return read_profile(item, alternatives, self._reader.location)
 
     def flag_area(self, rank: int, graph_mode: bool) -> range:
         area: Any = self._ffi.new("HcclSimRange*")

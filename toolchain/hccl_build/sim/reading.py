@@ -33,6 +33,10 @@ class FindingReader:
         )
         return list(map(self._finding, items))
 
+    def location(self, item: Any) -> Location | None:
+        """Of anything that has a `file` and a `line`."""
+        return Location(self._file(item.file), item.line) if item.file else None
+
     def _look_up(self, frames: Iterable[Any]) -> None:
         """All at once, since each object takes a run of addr2line."""
         wanted = defaultdict(set)
@@ -64,10 +68,9 @@ class FindingReader:
         return replace(party, callers=tuple(from_party[1:] or self._lines_of(item.code)[1:]))
 
     def _instruction(self, item: Any) -> Instruction:
-        places = [Location(self._file(item.file), item.line)] if item.file else []
         return Instruction(
             name=text_of(item.name),
-            location=next(iter(places or self._lines_of(item.code)), None),
+            location=self.location(item) or next(iter(self._lines_of(item.code)), None),
             rank=item.rank,
             block=item.block,
             pipe=PIPES[item.pipe],

@@ -10,6 +10,7 @@ from hccl_build.catalog.load import load_catalog
 from hccl_build.catalog.model import Catalog
 from hccl_build.project import Project
 from hccl_build.sim.findings import Finding
+from hccl_build.sim.profiles import Profile
 from hccl_build.sim.reading import LineTables
 
 DEFAULT_TIMEOUT = 10.0
@@ -23,12 +24,15 @@ class Session:
     """
 
     catalog: Catalog
+    project: Project = field(default_factory=Project)
     runtime: Path  # The model's library.
     line_tables: LineTables | None = None  # For objects that have none of their own.
     seed: int = 0  # Added to that of each cluster.
     timeout: float = DEFAULT_TIMEOUT
     watched_ticks: tuple[int, ...] = ()  # The instructions whose call stacks are wanted.
     findings: list[Finding] = field(default_factory=list)
+    profiles: list[Profile] | None = None  # If it is a list, each run adds its profile.
+    with_timelines: bool = False
     entries_run: set[tuple[Path, str]] = field(default_factory=set)  # By object and symbol.
 
     @contextmanager

@@ -51,6 +51,7 @@ class Case:
     drives_network_card: bool = False
     counting: bool = False
     replayed: bool = False  # As a graph of this one call.
+    is_alone: bool = False  # In a graph, no other operator uses its input before and after it.
     core_limit: int | None = None
     spare_cores: int = 0
     block_factor: int = 0  # 0 leaves it to the host.

@@ -32,7 +32,12 @@ class Objects:
         self.runtime = self._folder / RUNTIME
 
     def session(self) -> Session:
-        return Session(catalog=self.catalog, runtime=self.runtime, line_tables=self._twin)
+        return Session(
+            catalog=self.catalog,
+            project=self._workspace.project,
+            runtime=self.runtime,
+            line_tables=self._twin,
+        )
 
     def entry_point(self, kernel: Kernel, entry: Entry) -> EntryPoint:
         return EntryPoint(

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Protocol, TypeAlias
 
 from hccl_build.catalog.model import Dtype, Entry, Kernel, Soc
-from hccl_build.sim import Finding, KernelFault
+from hccl_build.sim import Finding, KernelFault, Profile
 from hccl_build.verify.objects import Objects
 
 _BEFORE_ANY_LAUNCH = ("bad-object", "cannot-launch")
@@ -58,6 +58,7 @@ Task: TypeAlias = Sequence[Trial]
 class TrialResult:
     findings: Sequence[Finding]
     steps_run: Sequence[int]
+    profiles: Sequence[Profile] = ()
 
     @property
     def ends_task(self) -> bool:
@@ -88,4 +89,4 @@ def run_trial(trial: Trial, objects: Objects, timeout: float) -> TrialResult:
     launched = {(file.name, symbol) for file, symbol in session.entries_run}
     cases = ((step, trial.cases[step]) for step in reached)
     run = [step for step, case in cases if (case.kernel.object_name, case.entry.symbol) in launched]
-    return TrialResult(findings, run)
+    return TrialResult(findings, run, session.profiles or ())

@@ -52,7 +52,7 @@ def _counters(device: Device) -> Buffer:
 
 def _claim_input(device: Device, case: Case, memory: RankMemory) -> None:
     """In a graph, other operators write the input just before a call and reuse it just after."""
-    if case.graph_mode and memory.input.size:
+    if case.graph_mode and not case.is_alone and memory.input.size:
         device.copy(memory.input, memory.input)
 
 

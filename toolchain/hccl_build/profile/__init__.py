@@ -1,0 +1,1 @@
+"""The cases of `profile`, and its reports."""

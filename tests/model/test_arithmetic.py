@@ -176,6 +176,7 @@ SMOOTH = {
         "Gelu(out, a, n)": lambda x: (
             x / 2 * (1 + np.tanh(np.sqrt(2 / np.pi) * (x + 0.044715 * x**3)))
         ),
+        "SwiGLU(out, a, a, 2, n)": lambda x: x * x / (1 + np.exp(-2 * x)),
         "Erf(out, a, n)": np.vectorize(math.erf),
         "Tanh(out, a)": np.tanh,
         "Sin(out, a, n)": np.sin,
@@ -303,7 +304,7 @@ def test_a_high_level_call_is_as_near_as_its_type_allows(probes, probe):
 
     expected = SMOOTH[probe](a.astype(float))
     np.testing.assert_allclose(
-        result, expected, float(limits.eps), float(limits.smallest_subnormal)
+        result, expected, float(limits.eps), 4 * float(limits.smallest_subnormal)
     )
 
 

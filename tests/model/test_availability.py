@@ -30,6 +30,7 @@ STATEMENTS = {
         """Abs Neg Relu Not Exp Ln Sqrt Rsqrt Reciprocal Sigmoid Silu Gelu Erf Tanh Sin Cos Log
         Floor Ceil Round Trunc Sign RpSort16""": "(t, t, 8)",
         "Truncate": "<T, RoundMode::CAST_RINT>(t, t, 8)",
+        "SwiGLU": "(t, t, t, 1, 8)",
         "Swish": "(t, t, 8, T())",
         "Arange ArithProgression": "(t, T(), T(), 8)",
         "Broadcast BroadCast": "<T, 1, 0>(t, t, nullptr, nullptr)",
@@ -74,6 +75,9 @@ STATEMENTS = {
         "MulAddDst MulCast AddReluCast SubReluCast AddDeqRelu ExpSub": "(u, t, t, 8)",
     }.items()
     for name in names.split()
+} | {
+    f"{name}OfAxis": f"{name}<T, Pattern::Reduce::AR>(t, t, nullptr, true)"
+    for name in ("ReduceSum", "ReduceMax", "ReduceMin")
 }
 
 # From the vendor's documentation, not from the table: whether each architecture has it.

@@ -66,8 +66,16 @@ REGISTERS = on_c220(
 SATURATING = on_c220(
     "SetSaturationFlag<SaturationMode::FLOAT>(true); BlockReduceSum(out, a, 1, 4, 1, 1, 8)", "f16"
 )
+AXES = {
+    on_c220(
+        f"""uint32_t shape[] = {{5, 70}};
+        Reduce{kind.title()}<T, Pattern::Reduce::{axes}>(out, a, shape, true)"""
+    ): (fold, axes.index("R"))
+    for kind, fold in FOLDS.items()
+    for axes in ("AR", "RA")
+}
 
-PROBES = [*GROUPS, *ORDERS, LEFT_OUT, WIDENING, COUNTED, MASKED, REGISTERS, SATURATING]
+PROBES = [*AXES, *GROUPS, *ORDERS, LEFT_OUT, WIDENING, COUNTED, MASKED, REGISTERS, SATURATING]
 
 
 @pytest.mark.parametrize("probe", GROUPS, ids=str)
@@ -96,6 +104,13 @@ def test_an_extreme_comes_with_the_index_of_its_first_place(probes, probe):
     }[ORDERS[probe]]
 
     assert_same(probes.run(probe, a).view(expected.dtype), expected)
+
+
+@pytest.mark.parametrize("probe", AXES, ids=str)
+def test_a_pattern_reduces_one_axis_of_a_padded_matrix(probes, probe):
+    a, (fold, axis) = whole_numbers("f32"), AXES[probe]
+
+    assert_same(probes.run(probe, a), fold(a[:360].reshape(5, 72)[:, :70], axis))
 
 
 def test_the_950_fills_the_blocks_that_the_mask_leaves_out(probes):

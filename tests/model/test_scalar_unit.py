@@ -21,6 +21,8 @@ VALUES = {
     "ScalarCast<float, int32_t, RoundMode::CAST_ROUND>(-2.5f)": -3,
     "Cast<float, half, RoundMode::CAST_ODD>(2048.5f)": 2050,
     "ToFloat(ToBfloat16(257.0f))": 256,
+    "[] { constexpr half tenth = 0.1; half sum = 1; sum += tenth; return -sum * 1024; }()": -1126,
+    "__DAV_VEC__ + __DAV_C310__": 2,
     "NumericLimits<half>::Max()": 65504,
     "NumericLimits<int8_t>::Lowest() + NumericLimits<uint16_t>::Max()": 65535 - 128,
     "NumericLimits<float>::Min() * 0x1p126f + NumericLimits<half>::DeNormMin() * 0x1p24f": 2,

@@ -88,6 +88,10 @@ def _words(cell):
     return (text or "no") + (" (late)" if "late" in cell else "")
 
 
+def _label(name):
+    return f"`{name}`".replace("OfAxis`", "` with a `Pattern`")
+
+
 def _table(heading, lines):
     """Takes pairs of a label and cells. Labels with the same cells share a line."""
     labels = {}
@@ -106,7 +110,7 @@ def page():
     rows, lacks = read_table()
     lines = [_INTRODUCTION]
     for section, group in groupby((r for r in rows if not r.pair), lambda row: row.section):
-        lines += ["", f"## {section}", *_table("Call", ((f"`{r.name}`", r.cells) for r in group))]
+        lines += ["", f"## {section}", *_table("Call", ((_label(r.name), r.cells) for r in group))]
     for call in ("Cast", "ScalarCast"):
         casts = [(" to ".join(row.pair), row.cells) for row in rows if row.name == call]
         lines += ["", f"## Rounding modes of `{call}`", *_table("Types", casts)]

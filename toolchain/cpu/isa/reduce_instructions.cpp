@@ -150,6 +150,31 @@ void ReduceAll(const Call& call, Operation operation, bool withIndex, Local targ
   if (sumsInRegister) core.Await(Pipe::kScalar, core.Finish(Pipe::kVector));
 }
 
+void ReduceAxis(const Call& call, Operation operation, bool reducesRows, Local target,
+                const Operand& source, uint32_t rows, uint32_t columns, uint32_t pitch) {
+  Core& core = BeginVector(call);
+  if (rows == 0 || columns == 0) return;
+  const uint64_t size = SizeOf(source.type);
+  Operands operands(core);
+  const Collected matrix =
+      operands.Collect(source, {(rows - 1ul) * pitch + columns, uint32_t(size)});
+  const auto [lines, length] = reducesRows ? std::pair(rows, columns) : std::pair(columns, rows);
+  Staged results;
+  for (uint64_t i = 0; i < lines; ++i) {
+    Collected line;
+    for (uint64_t j = 0; j < length; ++j) {
+      const uint64_t at = reducesRows ? i * pitch + j : j * pitch + i;
+      line.bytes.insert(line.bytes.end(), &matrix.bytes[at * size],
+                        &matrix.bytes[at * size] + size);
+      line.states.push_back(matrix.states[at]);
+    }
+    const Reduced reduced = ReduceRange(core, operation, source.type, line, 0, length);
+    results.Append(&reduced.value, size, reduced.state == Collected::kLacksValue);
+  }
+  operands.Write(target, results, Overlap::kNone);
+  FinishRoutine(call, {}, 0);
+}
+
 void ReadReduced(bool isSum, void* results, uint32_t bytes) {
   const VectorRegisters& registers = Core::Running()->vector;
   std::memcpy(results, (isSum ? registers.sum : registers.extreme).data(), bytes);

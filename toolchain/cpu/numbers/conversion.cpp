@@ -81,7 +81,7 @@ To RoundDirected(Wide value, Rounding rounding) {
   const To nearest = Nearest<To>(value);
   if (nearest == value || std::isnan(value)) return nearest;
 
-  const auto sizeOf = [](Bits bits) { return std::fabs(Wide{BitCast<To>(bits)}); };
+  const auto sizeOf = [](Bits bits) { return std::fabs(Wide(BitCast<To>(bits))); };
   const Bits near = BitCast<Bits>(nearest);
   const Bits inner = sizeOf(near) > std::fabs(value) ? near - 1 : near;
   const Bits outer = inner + 1;

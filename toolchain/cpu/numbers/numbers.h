@@ -7,6 +7,7 @@
 #include <stdexcept>
 #include <vector>
 
+#include "cpu_model/short_float.h"
 #include "cpu_model/vector_instructions.h"
 
 namespace cpu_model {
@@ -18,52 +19,6 @@ To BitCast(From from) {
   std::memcpy(&to, &from, sizeof(To));
   return to;
 }
-
-// Both short floats round to nearest, ties to even, and overflow to infinity. They pick among
-// values already worked out, so that loops over them have no branches.
-struct Half {
-  static uint16_t Narrow(float value) {
-    const float magnitude = std::fabs(value);
-    const uint32_t wide = BitCast<uint32_t>(magnitude);
-    const uint32_t normal = (wide - kBiasGap + 0xfff + (wide >> 13 & 1)) >> 13;
-    // Next to 0.5, a float's last bit is worth as much as a subnormal half's.
-    const uint32_t subnormal = BitCast<uint32_t>(magnitude + 0.5f) - BitCast<uint32_t>(0.5f);
-    const uint32_t beyond = std::isnan(value) ? 0x7e00 : 0x7c00;
-    const uint32_t field = magnitude < 0x1p-14f ? subnormal : magnitude < 0x1p16f ? normal : beyond;
-    return field | (BitCast<uint32_t>(value) >> 16 & 0x8000);
-  }
-
-  static float Widen(uint16_t bits) {
-    const int32_t field = bits & 0x7fff;
-    const uint32_t normal = (field << 13) + kBiasGap;
-    const uint32_t subnormal = BitCast<uint32_t>(field * 0x1p-24f);
-    const uint32_t beyond = field << 13 | 0x7f800000;
-    const uint32_t wide = field < 0x0400 ? subnormal : field < 0x7c00 ? normal : beyond;
-    return BitCast<float>(wide | (bits & 0x8000u) << 16);
-  }
-
-  Half() = default;
-  explicit Half(float value) : bits(Narrow(value)) {}
-  operator float() const { return Widen(bits); }
-
-  static constexpr uint32_t kBiasGap = (127 - 15) << 23;
-  uint16_t bits;
-};
-
-struct Bfloat16 {
-  static uint16_t Narrow(float value) {
-    const uint32_t wide = BitCast<uint32_t>(value);
-    return std::isnan(value) ? wide >> 16 | 0x40 : (wide + 0x7fff + (wide >> 16 & 1)) >> 16;
-  }
-
-  static float Widen(uint16_t bits) { return BitCast<float>(uint32_t{bits} << 16); }
-
-  Bfloat16() = default;
-  explicit Bfloat16(float value) : bits(Narrow(value)) {}
-  operator float() const { return Widen(bits); }
-
-  uint16_t bits;
-};
 
 // Calls `visit` with a value of the type.
 template <typename Visitor>

@@ -66,12 +66,4 @@ void NarrowToShortFloats(Type type, uint8_t* shorts, const uint8_t* floats, uint
   NarrowAs<Half>(shorts + done * sizeof(Half), floats + done * sizeof(float), count - done);
 }
 
-uint16_t NarrowFloat(Type type, float value) {
-  return type == Type::kHalf ? Half::Narrow(value) : Bfloat16::Narrow(value);
-}
-
-float WidenToFloat(Type type, uint16_t bits) {
-  return type == Type::kHalf ? Half::Widen(bits) : Bfloat16::Widen(bits);
-}
-
 }  // namespace cpu_model

@@ -120,6 +120,7 @@ CPU_MODEL_LIKE(ProposalExtract,         RpSort16)
 CPU_MODEL_CALL(Sigmoid,                 ,                        +reals,           ,                     )
 CPU_MODEL_LIKE(Silu,                    Sigmoid)
 CPU_MODEL_LIKE(Swish,                   Sigmoid)
+CPU_MODEL_LIKE(SwiGLU,                  Sigmoid)
 CPU_MODEL_LIKE(Gelu,                    Sigmoid)
 CPU_MODEL_LIKE(Erf,                     Sigmoid)
 CPU_MODEL_LIKE(Tanh,                    Sigmoid)
@@ -139,6 +140,9 @@ CPU_MODEL_CALL(Arange,                  ,                        +reals +i16 +i3
 CPU_MODEL_LIKE(ArithProgression,        Arange)
 CPU_MODEL_CALL(Broadcast,               ,                        +b8 +reals,       ,                     +i16 +u16 +i32 +u32 +b64 +bf16)
 CPU_MODEL_LIKE(BroadCast,               Broadcast)
+CPU_MODEL_CALL(ReduceSumOfAxis,         ,                        ,                 +f32,                 +i32 +u32 +b64)
+CPU_MODEL_CALL(ReduceMaxOfAxis,         ,                        ,                 +reals,               +integers +bf16)
+CPU_MODEL_LIKE(ReduceMinOfAxis,         ReduceMaxOfAxis)
 
 // The scalar unit
 CPU_MODEL_CALL(DataCacheCleanAndInvalid, ,                       +any,             ,                     )

@@ -1,5 +1,5 @@
-// The element-wise calls of the high-level API. The vendor builds each from many instructions; the
-// model gives the nearest value instead.
+// Element-wise calls and reductions of the high-level API. The vendor builds each from many
+// instructions; the model gives the nearest value instead.
 #pragma once
 
 #include "ascendc/repeats.h"
@@ -108,5 +108,53 @@ void Silu(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint32_t count,
   CPU_MODEL_BEGIN(Silu, T);
   Routine(call, cpu_model::Function::kSwish, dst, src, cpu_model::Scalar(T(1)), {}, count);
 }
+
+// The first source, times the Swish of the second.
+template <typename T, bool kReusesSource = false>
+void SwiGLU(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,
+            float beta, uint32_t count = cpu_model::kWholeTensor, Site site = Site::Here()) {
+  CPU_MODEL_BEGIN(SwiGLU, T);
+  Routine(call, cpu_model::Function::kSwish, dst, src1, cpu_model::Scalar(T(beta)), {}, count);
+  Routine(call, cpu_model::Function::kMul, dst, src0, cpu_model::Of(dst), {}, count);
+}
+
+template <typename T, bool kReusesSource = false>
+void SwiGLU(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,
+            float beta, const LocalTensor<uint8_t>& /*work*/,
+            uint32_t count = cpu_model::kWholeTensor, Site site = Site::Here()) {
+  SwiGLU(dst, src0, src1, beta, count, site);
+}
+
+// Which axis of a matrix is reduced (R), and which is kept (A).
+namespace Pattern::Reduce {
+struct AR;
+struct RA;
+}  // namespace Pattern::Reduce
+
+// Each row fills whole 32-byte blocks. Only the 950 also takes rows that do not.
+#define CPU_MODEL_REDUCE_AXIS(Name, operation)                                                    \
+  template <typename T, typename Axes, bool kReusesSource = false>                                \
+  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const uint32_t* shape,          \
+            bool isPadded, Site site = Site::Here()) {                                            \
+    CPU_MODEL_BEGIN(Name##OfAxis, T);                                                             \
+    if (!isPadded && !cpu_model::kSinceC310) {                                                    \
+      cpu_model::Refuse("unsupported", "this architecture needs srcInnerPad = true", site);       \
+    }                                                                                             \
+    const uint32_t pitch =                                                                        \
+        isPadded ? (shape[1] * sizeof(T) + 31) / 32 * 32 / sizeof(T) : shape[1];                  \
+    ReduceAxis({#Name, site, call.architecture}, cpu_model::Operation::operation,                 \
+               __is_same(Axes, Pattern::Reduce::AR), dst.Operand(), cpu_model::Of(src), shape[0], \
+               shape[1], pitch);                                                                  \
+  }                                                                                               \
+  template <typename T, typename Axes, bool kReusesSource = false>                                \
+  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src,                                 \
+            const LocalTensor<uint8_t>& /*work*/, const uint32_t* shape, bool isPadded,           \
+            Site site = Site::Here()) {                                                           \
+    Name<T, Axes>(dst, src, shape, isPadded, site);                                               \
+  }
+
+CPU_MODEL_REDUCE_AXIS(ReduceSum, kAdd)
+CPU_MODEL_REDUCE_AXIS(ReduceMax, kMax)
+CPU_MODEL_REDUCE_AXIS(ReduceMin, kMin)
 
 }  // namespace AscendC

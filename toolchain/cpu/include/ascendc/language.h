@@ -4,6 +4,21 @@
 #include <stddef.h>
 
 #include "cpu_model/instructions.h"
+#include "cpu_model/short_float.h"
+
+// Kernels often leave out all of their code unless these are defined.
+#if __CCE_AICORE__ == 100
+#define __DAV_C100__ 1
+#elif __CCE_AICORE__ == 200
+#define __DAV_M200__ 1
+#elif __CCE_AICORE__ == 220
+#define __DAV_C220_VEC__ 1
+#define __DAV_VEC__ 1
+#else
+#define __DAV_C310__ 1
+#define __DAV_C310_VEC__ 1
+#define __DAV_VEC__ 1
+#endif
 
 #define __aicore__
 #define __global__
@@ -40,15 +55,6 @@
 
 namespace cpu_model {
 
-template <Type kType>
-struct ShortFloat {
-  ShortFloat() = default;
-  ShortFloat(float value) : bits(NarrowFloat(kType, value)) {}
-  operator float() const { return WidenToFloat(kType, bits); }
-
-  uint16_t bits;
-};
-
 template <int64_t (*kRead)()>
 struct Register {
   operator int64_t() const { return kRead(); }
@@ -56,8 +62,9 @@ struct Register {
 
 }  // namespace cpu_model
 
-using half = cpu_model::ShortFloat<cpu_model::Type::kHalf>;
-using bfloat16_t = cpu_model::ShortFloat<cpu_model::Type::kBfloat16>;
+using half = cpu_model::Half;
+using bfloat16_t = cpu_model::Bfloat16;
+using float32_t = float;
 
 #if __CCE_AICORE__ == 310
 // These can only be copied.

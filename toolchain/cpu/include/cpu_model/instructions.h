@@ -184,8 +184,5 @@ void UpdateGlobal(const Call& call, Update update, Type type, uint64_t address, 
                   const void* expected);
 void CleanCache(uint64_t address, bool isEntire, Site site);
 
-uint16_t NarrowFloat(Type type, float value);
-float WidenToFloat(Type type, uint16_t bits);
-
 }  // namespace cpu_model
 #pragma GCC visibility pop

@@ -127,7 +127,10 @@ void ReduceGroups(const Call& call, Operation operation, Group group, Results re
                   const Operand& target, const Operand& source, const Extent& extent);
 void ReduceAll(const Call& call, Operation operation, bool withIndex, Local target,
                const Operand& source, Local work, const Extent& extent);
-// What the latest such reduction found in all of its elements: a value, then its index.
+// Reduces each row of a matrix, or each column. Rows start `pitch` elements apart.
+void ReduceAxis(const Call& call, Operation operation, bool reducesRows, Local target,
+                const Operand& source, uint32_t rows, uint32_t columns, uint32_t pitch);
+// What the latest reduction found in all of its elements: a value, then its index.
 void ReadReduced(bool isSum, void* results, uint32_t bytes);
 
 // Three nested loops over a tensor, in elements, the outermost first.

@@ -20,7 +20,8 @@ REGISTER_TILING_DATA_CLASS(PartOp, Part)
 
 BEGIN_TILING_DATA_DEF(Whole)
   TILING_DATA_FIELD_DEF_ARR(uint8_t, LENGTHS, lengths);
-  TILING_DATA_FIELD_DEF_STRUCT(Part, part);
+  TILING_DATA_FIELD_DEF_STRUCT(Part,
+                               part);
   TILING_DATA_FIELD_DEF(uint32_t, last);
 END_TILING_DATA_DEF;
 REGISTER_TILING_DATA_CLASS(MyOperator, Whole)
@@ -82,6 +83,13 @@ def test_a_kernel_can_register_its_struct_itself(tmp_path):
     assert run(tmp_path, 30, WHOLE, register="REGISTER_TILING_DEFAULT(Other);")[0] == 0x030201
 
 
-def test_a_header_without_tiling_data_is_named(tmp_path):
-    with pytest.raises(UserError, match="defines no tiling data"):
-        run(tmp_path, 10, WHOLE, header="struct Whole {};")
+@pytest.mark.parametrize(
+    ("header", "message"),
+    [
+        ("struct Whole {};", "defines no tiling data"),
+        (HOST_HEADER.replace("(Other)", "(Other)\n#if WIDE\n#endif"), 'Other depends on "#if"'),
+    ],
+)
+def test_a_header_that_cannot_be_read_is_refused(tmp_path, header, message):
+    with pytest.raises(UserError, match=message):
+        run(tmp_path, 10, WHOLE, header)

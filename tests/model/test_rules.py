@@ -72,7 +72,7 @@ RULES = {
         "uint64_t bits[2] = {@0|1@, 1}; Abs(out, a, bits, 1, {})",
     ],
     ("c220", "mask-left-on"): [
-        "SetMaskCount(); @|SetMaskNorm()@",
+        "SetMaskCount(); SetVectorMask<T>(0, 100); @|SetMaskNorm()@",
         "SetVectorMask<T>(3); @|ResetMask()@",
         "@SetVectorMask<T>(3)|Abs(out, a, 3, 1, {})@",
     ],

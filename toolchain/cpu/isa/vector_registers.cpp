@@ -65,7 +65,7 @@ Lanes Lanes::Of(const Call& call, const Extent& extent, uint32_t size, bool allo
 
 void VectorRegisters::CheckNoMaskIsLeft() const {
   if (mask.isCounter) {
-    ReportAt("mask-left-on", "the kernel ends in counter mode; call SetMaskNorm and ResetMask",
+    ReportAt("mask-left-on", "the kernel ends in counter mode; call SetMaskNorm",
              *mask.counterSetting);
   } else if (mask.bitsSetting && !mask.IsFull()) {
     ReportAt("mask-left-on", "the kernel ends with this mask set; call ResetMask",
@@ -83,6 +83,8 @@ void SetMask(const Call& call, const Extent& mask, uint32_t elementBytes) {
 
 void SetCounterMode(const Call& call, bool isCounter) {
   Core& core = Core::Begin(Pipe::kScalar, call.name, call.site);
+  // The vendor's own kernels end counter mode and leave the count in the register.
+  if (core.vector.mask.isCounter) core.vector.mask.bitsSetting.reset();
   core.vector.mask.isCounter = isCounter;
   core.vector.mask.counterSetting = core.current;
 }

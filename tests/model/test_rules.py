@@ -95,6 +95,7 @@ RULES = {
     ("c220", "local-out-of-bounds"): [
         "out.SetValue(@8192|8191@, 0)",
         "Gather(out, a, Buffer<uint32_t>(1), 4 * @8192|8191@, 8)",
+        "Duplicate(out, T(), @INT32_MAX|8192@)",
         "Abs(out, a, 64, @129|128@, {})",
         "auto part = out; part.SetSize(8); @|part.SetSize(16)@; Abs(part, a, 16)",
     ],

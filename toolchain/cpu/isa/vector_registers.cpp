@@ -47,8 +47,14 @@ Lanes Lanes::Of(const Call& call, const Extent& extent, uint32_t size, bool allo
   if (extent.form == Extent::kCount) {
     // Before the 950, a call by count works through the mask register and then resets it.
     if (call.architecture != Architecture::kC310) mask = {};
-    return {CheckCount(call, extent.count), size};
+    const uint64_t count = CheckCount(call, extent.count);
+    if (count * size > Core::Running()->buffer.Whole().Bytes()) {
+      Fail("local-out-of-bounds",
+           "the count is " + std::to_string(count) + ", more than the local buffer holds");
+    }
+    return {count, size};
   }
+  if (size == 1) Fail("unsupported", "a call on 8-bit elements takes only a count");
   if (extent.form != Extent::kMaskRegister) Apply(extent, size, mask);
   const uint32_t perRepeat = kRepeatBytes / size;
   if (mask.isCounter) return {CheckCount(call, mask.bits[0]), size, perRepeat, true};

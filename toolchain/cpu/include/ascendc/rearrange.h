@@ -95,7 +95,7 @@ void Transpose(const LocalTensor<T>& dst, const LocalTensor<T>& src,
   Rearrange(call, {dst.Operand(), {rows * columns, columns, 1}},
             {src.Operand(), {rows * columns, 1, rows}},
             {{isSquare ? 1u : shape.nSize, rows, columns}, sizeof(T)});
-  if (!isSquare) FinishRoutine(call, work.Operand(), work.GetSize());
+  if (!isSquare && cpu_model::kSinceC220) FinishRoutine(call, work.Operand(), (channels + 2) * 512);
 }
 
 // A list holds tensors, or their addresses.

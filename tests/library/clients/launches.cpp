@@ -64,6 +64,14 @@ SCENARIO(each_way_to_pass_arguments) {
   CHECK(Read(x) == 4005 && x[15] == 321);
 }
 
+SCENARIO(more_blocks_than_cores) {
+  if (rank->id != 0) return;
+  const Ints x(8 * 100);
+  Launch("add", AddArguments{x, x, 1}, rank->stream, 100);
+  MUST(aclrtSynchronizeStream(rank->stream));
+  for (uint32_t i = 0; i < 8 * 100; ++i) CHECK(x[i] == 1);
+}
+
 SCENARIO(bad_binaries_and_launches) {
   constexpr aclError kInvalid = ACL_ERROR_RT_PARAM_INVALID;
   static thread_local char bytes[1 << 20];

@@ -77,6 +77,7 @@ void Run(const UserFunction& function, uint32_t blocks, Range arguments, Stream&
   cpu_model::Launch launch;
   launch.body = [entry = function.entry, arguments] { cpu_model::CallEntry(*entry, arguments); };
   launch.blocks = blocks;
+  launch.runsInWaves = true;
   launch.grants = {
       {arguments, Access::kRead, "arguments", uint32_t(stream.device), /*isConstant=*/true}};
   RunUserKernel(std::move(launch), function.name, function.site, stream);

@@ -4,7 +4,11 @@ import re
 
 import pytest
 
-from support import program
+from hccl_build.catalog.load import load_catalog
+from hccl_build.catalog.select import find_soc
+from hccl_build.compile.standalone import build_source
+from hccl_build.project import Project
+from support import CHECKOUT, program
 from support.library import CLIENTS, MPIRUN, scenario_names
 
 SOURCE = CLIENTS / "own_kernels.cpp"
@@ -16,14 +20,12 @@ def place_of(words):
     return f"{SOURCE}:{line}"
 
 
-LOAD, STORE = place_of("// The load."), place_of("// The store.")
+LOAD, STORE, RAW = map(place_of, ["// The load.", "// The store.", "// The raw pointer."])
 
 
 @pytest.fixture(scope="module")
-def kernels(hcomm_cpu, tmp_path_factory):
-    output = tmp_path_factory.mktemp("kernels") / "own_kernels.o"
-    flags = ("-std=c++17", "-shared", "-fPIC", "-D__CCE_AICORE__=220", "-D__NPU_ARCH__=2201")
-    return hcomm_cpu.compile("g++", output, *flags, SOURCE, libraries=())
+def kernels():
+    return build_source(SOURCE, find_soc(load_catalog(Project(CHECKOUT)), "910B1")).object
 
 
 @pytest.fixture
@@ -51,6 +53,7 @@ def test_a_right_program_passes(play, scenario, checks):
         ("faulty_host_pointer", "out-of-bounds", [LOAD, "entry: add"]),
         ("faulty_order_of_kernels", "core-race", [LOAD, STORE]),
         ("faulty_order_of_a_copy", "stream-race", ["host: aclrtMemcpy", f"{STORE}, in add"]),
+        ("faulty_order_of_a_raw_pointer", "stream-race", [f"{RAW}, in increment"]),
         ("faulty_wait", "deadlock", ["polls offset 0 of rank 0's allocation 1", LOAD]),
     ],
 )

@@ -209,6 +209,13 @@ SCENARIO(faulty_order_of_a_copy) {
   Read(y);
 }
 
+SCENARIO(faulty_order_of_a_raw_pointer) {
+  if (rank->id != 0) return;
+  const Ints x(8);
+  Launch("increment", x + 0, rank->stream);
+  Read(x);
+}
+
 SCENARIO(faulty_wait) {
   if (rank->id == 0) Launch("await", Ints(8) + 0, rank->stream);
 }

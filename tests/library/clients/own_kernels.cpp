@@ -46,6 +46,10 @@ extern "C" __global__ __aicore__ void add(GM_ADDR x, GM_ADDR y, int32_t addend) 
 
 extern "C" __global__ __aicore__ void await(GM_ADDR flag) { Mover().Await(flag, 1); }
 
+extern "C" __global__ __aicore__ void increment(__gm__ int32_t* x) {
+  *x += 1;  // The raw pointer.
+}
+
 // Each rank puts a unit into its window, and sets its own flag, which the others poll.
 extern "C" __global__ __aicore__ void all_gather(Gather call) {
   Mover mover;
@@ -60,8 +64,3 @@ extern "C" __global__ __aicore__ void all_gather(Gather call) {
     mover.Store(at(call.output) + 32 * peer);
   }
 }
-
-CPU_MODEL_OBJECT();
-CPU_MODEL_ENTRY(add);
-CPU_MODEL_ENTRY(await);
-CPU_MODEL_ENTRY(all_gather);

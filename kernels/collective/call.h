@@ -3,27 +3,9 @@
 
 #include "collective/comm.h"
 #include "collective/shares.h"
+#include "host/operators.h"
 
 namespace hccl {
-
-enum class Operator {
-  kAllGather,
-  kAllGatherV,
-  kAllReduce,
-  kAllReduceOneShot,
-  kAllReduceTwoShot,
-  kAllToAll,
-  kAllToAllV,
-  kAllToAllVc,
-  kBatchSendRecv,
-  kBroadcast,
-  kRecv,
-  kReduce,
-  kReduceScatter,
-  kReduceScatterV,
-  kScatter,
-  kSend,
-};
 
 // What an entry point knows when it is compiled.
 struct Entry {

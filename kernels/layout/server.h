@@ -65,9 +65,8 @@ AICORE_INLINE Call ReadCall(const Entry& entry, const ServerArgs& args, bool has
 }
 
 AICORE_INLINE Call ReadCall(const Entry& entry, const ServerArgs& args) {
-  constexpr uint32_t kA3 = 4;
   const bool hasPeerTable =
-      entry.op == Operator::kAllToAll && args.deviceType == kA3 && args.servers > 1;
+      entry.op == Operator::kAllToAll && args.deviceType == kDeviceType910_93 && args.servers > 1;
   const bool isStage = args.rdmaStep >= 0 && args.rmaInfo == 0;
   const bool windowIsInput =
       !args.isOpMode && !isStage && args.windows[hasPeerTable ? 0 : args.rank] == args.input;

@@ -23,7 +23,7 @@ def instrumented(hcomm_cpu, main_job, tmp_path_factory):
     hcomm_cpu.must(
         *(program("g++"), "-std=c++17", "-shared", "-fPIC", "-pthread", "-fsanitize=address"),
         "--param=asan-stack=0",  # It cannot follow a switch between the blocks' stacks.
-        *(f"-I{path}" for path in includes),
+        *(f"-I{path}" for path in (*includes, "../include")),
         *("runtime/hccl.cpp", "runtime/fast.cpp", "runtime/isa.o"),
         *("runtime/checked.o", "runtime/launch.o", "runtime/numbers.o"),
         *("library/tables.o", "-Wl,-soname,libhccl.so", "-o", folder / "libhccl.so"),

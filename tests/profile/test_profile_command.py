@@ -19,7 +19,7 @@ def test_a_sweep_counts_what_an_all_gather_must_move_and_draws_it(lab):
 
     result = lab.run("profile", *SWEEP, "--trace=t.json", "--html=p.html", "--against=<old>.json")
 
-    small, large = (row for row in rows if "910B1" in row["case"])
+    small, large = rows
     assert (small["bytes"], large["bytes"]) == (4 << 10, 1 << 20)
     assert large["busiest_link_bytes"] == pytest.approx(256 << 10, rel=0.01)
     assert large["bus_gbps"] == pytest.approx((768 << 10) / large["estimate_us"] / 1000)

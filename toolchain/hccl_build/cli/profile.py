@@ -64,7 +64,8 @@ def profile_command(
         raise click.UsageError("--cases replaces --sizes, --ranks and --servers")
     if "against" in given and "html" not in given:
         raise click.UsageError("--against adds to the charts, so it needs --html")
-    results, verification = profile(workspace, kernels, ProfileRequest(**given))
+    request = ProfileRequest(soc=click.get_current_context().params["soc"], **given)
+    results, verification = profile(workspace, kernels, request)
     if as_json:
         click.echo(json.dumps([result.to_json() for result in results], indent=2))
     else:

@@ -38,6 +38,7 @@ RUNTIME_FLAGS = (
     "-fvisibility=hidden",
 )
 _RUNTIME_PARTS = ("isa", "checked", "fast", "cost", "numbers", "launch", "verifier")
+_GENERATED = "-I../include"  # For launch/vocabulary.h.
 _WARNINGS = ("-Wall", "-Wextra")
 
 _TEMPLATE_FLAGS = (*_WARNINGS, "-fno-exceptions", "-fno-rtti", "-fvisibility-inlines-hidden")
@@ -157,7 +158,7 @@ class CpuBackend:
         root = self.links[TOOLCHAIN]
         sources = sorted((root / folder).glob(pattern))
         unit = _lines(*(f'#include "{source.relative_to(root)}"' for source in sources))
-        return self.unit_job(f"runtime/{folder}", unit, (*flags, f"-I{TOOLCHAIN}"))
+        return self.unit_job(f"runtime/{folder}", unit, (*flags, f"-I{TOOLCHAIN}", _GENERATED))
 
     def unit_job(self, stem: str, unit: str, flags: Command) -> Job:
         source, depfile, output = f"{stem}.cpp", f"{stem}.d", f"{stem}.o"

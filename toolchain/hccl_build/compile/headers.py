@@ -5,6 +5,7 @@ from pathlib import Path
 
 from hccl_build.catalog.model import Kernel
 from hccl_build.generate.headers import header_paths
+from hccl_build.generate.vocabulary import DEVICE_HEADER
 from hccl_build.project import Project, builtin_root
 from hccl_build.workspace import Workspace
 
@@ -18,6 +19,7 @@ def header_links(workspace: Workspace) -> dict[str, Path]:
     """By the link's path in the backend's folder."""
     generated = (path for path in header_paths(workspace) if path.parent.name == "kernel_tiling")
     files = {f"kernel_tiling/{path.name}": path.resolve() for path in generated}
+    files[DEVICE_HEADER] = (workspace.include_dir / DEVICE_HEADER).resolve()
     files |= workspace.project.files("kernels", "**/*")
     return {
         f"{INCLUDE}/{name}": file for name, file in files.items() if file.suffix.lower() != ".toml"

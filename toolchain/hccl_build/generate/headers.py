@@ -4,13 +4,14 @@ from pathlib import Path
 
 from hccl_build.build_folder import BuildFolder
 from hccl_build.generate.texts import write_group
+from hccl_build.generate.vocabulary import render_vocabulary
 from hccl_build.workspace import Workspace
 
 GROUP = "headers"
 
 
 def header_paths(workspace: Workspace) -> list[Path]:
-    """Found without parsing. A manifest asks for a file by its name, so no two share one."""
+    """Those that can ship. A manifest asks for a file by its name, so no two share one."""
     names = ["checker/checker_def.h", "checker/transformer.h", "hccl/dtype_common.h"]
     names.append("tiling/hccl/hccl_tiling.h")
     for file in workspace.project.files("kernels", "tiling/*.toml").values():
@@ -24,6 +25,7 @@ def generate_headers(workspace: Workspace, folder: BuildFolder, inputs: bytes) -
         from hccl_build.tiling.headers import render_headers
 
         include = workspace.include_dir.name
-        return {f"{include}/{name}": text for name, text in render_headers(workspace.project)}
+        headers = (*render_headers(workspace.project), *render_vocabulary())
+        return {f"{include}/{name}": text for name, text in headers}
 
     return write_group(folder, GROUP, inputs, render)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from hccl_build.capacity import usable_memory
 from hccl_build.catalog.model import Kernel
+from hccl_build.catalog.select import find_soc
 from hccl_build.diagnostics import Diagnostic, UserError
 from hccl_build.files import write_if_changed
 from hccl_build.outputs import OutputFile, check_outputs
@@ -32,6 +33,7 @@ class ProfileRequest:
     sizes: Sequence[int] = DEFAULT_SIZES
     ranks: int = DEFAULT_RANKS
     servers: int | None = None
+    soc: str | None = None
     trace: Path | None = None
     html: Path | None = None
     against: Path | None = None
@@ -97,7 +99,8 @@ def _tasks(
         scenarios = [each for plan in planned for each in plan]
     else:
         tasks += project_tasks(workspace.project, workspace.catalog, kernels, 0)
-        scenarios = list(sweep(rules, kernels, request.sizes, request.ranks, request.servers))
+        soc = find_soc(workspace.catalog, request.soc) if request.soc else None
+        scenarios = list(sweep(rules, kernels, request.sizes, request.ranks, request.servers, soc))
     for scenario in scenarios:
         if scenario.cases[0].values is Values.EXACT:
             alone = tuple(replace(case, is_alone=True) for case in scenario.cases)

@@ -22,15 +22,16 @@ def sweep(
     sizes: Sequence[int],
     ranks: int,
     servers: int | None,
+    only: Soc | None,
 ) -> Iterator[Scenario]:
-    """Each size, for one dtype of each algorithm in an object, on each generation of chips."""
+    """Each size, for one dtype of each algorithm in an object, on one chip of each generation."""
     chosen: dict[tuple[str, str, str], Case] = {}
     for subject in sorted(subjects(kernels), key=_lacks_usual_dtype):
         entry = subject.entry
         if entry.operator.has_dtype or not entry.layout.is_collective:
             chosen.setdefault((subject.kernel.name, entry.layout, entry.operator), subject)
     for _, subject in sorted(chosen.items()):
-        for soc in {soc.device_type: soc for soc in reversed(subject.entry.socs)}.values():
+        for soc in _socs(subject, only):
             if subject.entry.layout.is_collective:
                 hosts = (
                     Host(rules, soc, ranks, each) for each in ([servers] if servers else (1, 2))
@@ -64,6 +65,13 @@ def point_of(trial: Trial, run: str, estimate_us: float) -> Point:
         estimate_us=estimate_us,
         bus_gbps=bus_bytes / estimate_us / 1000 if bus_bytes else None,
     )
+
+
+def _socs(subject: Case, only: Soc | None) -> list[Soc]:
+    if only:
+        return [only] * any(map(only.overlaps, subject.entry.socs))
+    firsts = {soc.device_type: soc for soc in reversed(subject.entry.socs)}
+    return [soc for _, soc in sorted(firsts.items())]
 
 
 def _lacks_usual_dtype(subject: Case) -> bool:

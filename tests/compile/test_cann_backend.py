@@ -113,7 +113,8 @@ def test_an_object_that_lacks_an_entry_is_refused(workshop, device, backend):
 
 
 def test_an_object_for_the_loader_that_is_not_linked_is_refused(workshop, device):
-    workshop.edit("kernels/cann.toml", 'link = ["link_vector"]', "")
+    recipe = 'recipe.vector_linked = { layouts = ["elementwise_3word"], compile = ["base"] }'
+    workshop.write("kernels/mine.toml", recipe)
 
     result = workshop.run("build", ADD_INT8, *device)
 

@@ -67,6 +67,28 @@ def test_a_kernel_that_dies_or_never_ends_is_a_finding(kernels, source, how, kin
             cluster.run()
 
 
+def test_memory_that_holds_no_values_cannot_be_used(kernels, cluster, device):
+    device.launch(kernels["copy"], device.empty(64, np.int32), device.empty(64, np.int32), blocks=1)
+
+    with pytest.raises(KernelFault, match="unwritten-data"):
+        cluster.run()
+
+
+def test_a_run_that_waits_for_a_refused_store_has_stopped(kernels, cluster):
+    own, window, flag = (cluster[0].tensor(values) for values in (VALUES + 1, VALUES, 0 * VALUES))
+    cluster[0].launch(kernels["hand_over"], own, window, flag[:1], 0, True, blocks=1)
+    cluster[1].launch(
+        kernels["hand_over"], cluster[1].tensor(VALUES), window, flag, 1, True, blocks=1
+    )
+
+    with pytest.raises(KernelFault) as raised:
+        cluster.run()
+
+    assert [(each.kind, each.is_fatal) for each in raised.value.findings] == [
+        ("out-of-bounds", True)
+    ]
+
+
 def test_a_crash_does_not_hide_earlier_findings(kernels, cluster, device):
     x, y = device.tensor(VALUES), device.empty(64, np.int32)
     device.launch(kernels["two_faults"], y, x, blocks=1)

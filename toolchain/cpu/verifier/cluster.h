@@ -1,6 +1,7 @@
 // A simulated machine together with the host that drives its ranks.
 #pragma once
 
+#include <algorithm>
 #include <set>
 #include <string>
 #include <vector>
@@ -50,7 +51,12 @@ class Cluster {
     const std::optional<cpu_model::Finding> ending = RunWatched(run, machine, timeout);
     found.insert(found.end(), machine.Findings().begin() + earlier, machine.Findings().end());
     if (ending) found.push_back(*ending);
-    hasStopped = ending || machine.HasStopped() || (fast_ && !found.empty());
+    // The machine names no deadlock if blocks may be waiting for an access that it has skipped.
+    const auto isFatal = [](const cpu_model::Finding& finding) { return finding.isFatal; };
+    if (machine.HasStopped() && !found.empty() &&
+        std::none_of(found.begin(), found.end(), isFatal)) {
+      found.back().isFatal = true;
+    }
     return found;
   }
 
@@ -70,7 +76,6 @@ class Cluster {
 
   const launch::Config config;
   uint32_t step = 0;
-  bool hasStopped = false;
   CallStacks stacks;
   std::optional<cost::Recorder> recorder;
   cpu_model::Machine machine;

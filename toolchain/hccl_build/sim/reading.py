@@ -25,12 +25,12 @@ class FindingReader:
         self._lines: dict[tuple[Path, int], list[Location]] = {}
 
     def read(self, items: Sequence[Any]) -> list[Finding]:
-        instructions = (
-            each for item in items for each in (*items_of(item.parties), *items_of(item.timeline))
-        )
-        self._look_up(
-            frame for each in instructions for frame in (each.code, *items_of(each.stack))
-        )
+        parties = (each for item in items for each in items_of(item.parties))
+        frames = [frame for each in parties for frame in (each.code, *items_of(each.stack))]
+        # Line tables may take a compile, which a timeline alone is not worth.
+        if any(frame.library for frame in frames) or not self._line_tables:
+            frames += (each.code for item in items for each in items_of(item.timeline))
+        self._look_up(frames)
         return list(map(self._finding, items))
 
     def location(self, item: Any) -> Location | None:

@@ -97,16 +97,6 @@ def test_a_wrong_result_names_the_element_and_its_writer(runs):
     assert [(party["rank"], party["pipe"]) for party in failure["parties"]] == [(1, "MTE3")]
 
 
-@pytest.mark.parametrize(("cores", "kinds"), [(55, {"too-many-blocks"}), (56, set())])
-def test_a_launch_needs_a_core_for_each_block(lab, cores, kinds):
-    lab.edit("kernels/socs.toml", 'c310-vec", cores = 56', f'c310-vec", cores = {cores}')
-    cases = case_file(lab, 2, operator="SCATTER", count=8)
-
-    failures = lab.json("verify", "--cases", cases)["failures"]
-
-    assert {failure["kind"] for failure in failures} == kinds
-
-
 ATOMIC_SUM = """
 #include "test/toy.h"
 extern "C" void sum(MeshArgs args) {

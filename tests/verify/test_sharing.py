@@ -34,6 +34,7 @@ FAULTS = {
     "copies_unwritten_memory": "unwritten-data",
     "loads_nothing_of_use": "unwritten-data",
 }
+RIGHT = ("rising_counter", "flushes_two_flags_in_turn", "takes_turns_with_wide_flags")
 
 
 @pytest.fixture(scope="module")
@@ -70,7 +71,7 @@ def test_the_fault_is_found_at_its_line_on_every_schedule(kernels, name, kind):
         assert marked <= named, seed
 
 
-@pytest.mark.parametrize("name", [*FAULTS, "rising_counter", "flushes_two_flags_in_turn"])
+@pytest.mark.parametrize("name", [*FAULTS, *RIGHT])
 def test_the_twin_passes_on_every_schedule(kernels, name):
     for seed in SEEDS:
         assert run(kernels[name], seed=seed)[0] == [], seed

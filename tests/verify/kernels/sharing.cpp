@@ -267,6 +267,25 @@ KERNEL(flushes_two_flags_in_turn) {
   }
 }
 
+// One tensor serves to send and to poll flags of 128 bytes, of which only a word is set.
+KERNEL(takes_turns_with_wide_flags) {
+  for (int32_t turn = 1; turn <= 4; ++turn) {
+    const auto word = flag[turn % 2 * 32];
+    if (turn % 2 == GetBlockIdx()) {
+      DataCopy(data, ones, kTile);
+      inbox.SetValue(0, turn);
+      PipeBarrier<PIPE_ALL>();
+      DataCopy(word, inbox, 32);
+      PipeBarrier<PIPE_ALL>();
+    } else {
+      do {
+        DataCopy(inbox, word, 32);
+        PipeBarrier<PIPE_ALL>();
+      } while (inbox.GetValue(0) != turn);
+    }
+  }
+}
+
 KERNEL(marks_its_line) {
   raw[GetBlockIdx() * 16] = GetBlockIdx();
   if (faulty) SyncAll();

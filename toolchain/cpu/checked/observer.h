@@ -9,6 +9,9 @@ namespace cpu_model {
 
 class CheckedCore;
 
+// The longest write that can be a flag. Most are one unit long, but some kernels pad them to this.
+constexpr uint64_t kFlagBytes = 128;
+
 // When a line came into a core's scalar cache.
 struct LineFill {
   Instruction by;

@@ -31,9 +31,15 @@ void RaceChecker::OnGlobalAccess(const CheckedCore&, const GlobalAccess& access)
 void RaceChecker::OnLocalAccess(const CheckedCore& core, Range range, Access access) {
   const bool isScalar = core.current.pipe == Pipe::kScalar;
   if (access == Access::kWrite) {
-    // A flag is made by setting the start of a unit. What a load left in the rest is no data.
-    const Range units{range.begin / kUnitBytes * kUnitBytes, RoundUp(range.end, kUnitBytes)};
-    return loads_.Erase(isScalar ? units : range);
+    // A flag is made by setting its first word. What a load left in the rest of it is no data.
+    Range gone = range;
+    if (isScalar) {
+      gone = {range.begin / kUnitBytes * kUnitBytes, RoundUp(range.end, kUnitBytes)};
+      loads_.ForEach(range, [&](Range whole, const std::shared_ptr<Load>& load) {
+        if (load->local.Bytes() <= kFlagBytes) gone = Hull(gone, whole);
+      });
+    }
+    return loads_.Erase(gone);
   }
   if (isScalar) waits_->NoteLocalRead();
   loads_.ForEach(range, [&](Range whole, const std::shared_ptr<Load>& load) {

@@ -35,7 +35,7 @@ class RaceChecker final : public Observer {
   // A small write that a read met, and that nothing orders before it.
   struct Signal {
     uint64_t at;
-    Range range;  // The bytes that matter, within 32 from there.
+    Range range;  // The bytes that matter, within `kFlagBytes` from there.
     WritePointer write;
     bool isShown;  // Otherwise the read was given the old value.
   };

@@ -120,7 +120,7 @@ void RaceChecker::Use(const Load& load, Range global, Pipe pipe) {
     read.stored = Hull(read.stored, global);
   }
   const auto isBefore = [&](const Signal& signal) {
-    return signal.at + kUnitBytes <= global.begin;
+    return signal.at + kFlagBytes <= global.begin;
   };
   auto signal = std::partition_point(load.signals.begin(), load.signals.end(), isBefore);
   for (; signal != load.signals.end() && signal->at < global.end; ++signal) {

@@ -43,9 +43,9 @@ void RaceChecker::OnWrite(const GlobalAccess& access) {
   const auto write =
       std::make_shared<WriteRecord>(WriteRecord{access.by, Now(access.by.pipe), access.isAtomic});
   const Clock finished = pipes_.BeforeLatest(access.by.pipe);
-  if (range.Bytes() <= kUnitBytes) {
+  if (range.Bytes() <= kFlagBytes) {
     write->small.reset(new WriteRecord::Small{range, Publish(finished), {}, false, {}});
-    std::memcpy(write->small->old.bytes.data(), range.Data(), range.Bytes());
+    write->small->old.bytes.assign(range.Data(), range.Data() + range.Bytes());
   }
   history_.shadow.ForEach(range, [&](Range part, ShadowMemory::Cell& cell) {
     for (const auto& read : cell.reads) CheckAgainstRead(access, write, part, *read);

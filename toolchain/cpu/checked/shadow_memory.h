@@ -2,13 +2,12 @@
 // space only for what has been touched.
 #pragma once
 
-#include <array>
 #include <map>
 #include <memory>
 #include <optional>
 #include <vector>
 
-#include "checked/order.h"
+#include "checked/observer.h"
 #include "isa/finding.h"
 #include "isa/range_set.h"
 
@@ -16,14 +15,14 @@ namespace cpu_model {
 
 // What some bytes held before a write.
 struct OldValue {
-  std::array<uint8_t, kUnitBytes> bytes;
+  std::vector<uint8_t> bytes;
   std::optional<Moment> written;          // None if that was before any launch.
   std::shared_ptr<const OldValue> older;  // Null once it has been dropped.
   uint32_t age;                           // How many `older` ones there are.
 };
 
 struct WriteRecord {
-  // A write of at most 32 bytes, which may be a flag.
+  // A write short enough to be a flag.
   struct Small {
     Range range;
     Release release;

@@ -60,8 +60,7 @@ void ValueChecker::OnLoad(const CheckedCore& core, const GlobalAccess& load) {
 void ValueChecker::OnStore(const GlobalAccess& store) {
   const Range local = store.Local();
   unwritten_.Remove(store.range);
-  // A flag travels as a whole unit, of which only the start is set.
-  if (local.Bytes() == kUnitBytes && held_.Overlaps(local)) return;
+  if (IsPaddedFlag(local)) return;
   for (const Gap& gap : GapsIn(local)) {
     // To change a part of a tile, a kernel may load all of it and put the rest back as it was.
     const Range target = Shift(gap.range, local, store.range);
@@ -72,6 +71,14 @@ void ValueChecker::OnStore(const GlobalAccess& store) {
     }
     unwritten_.Add(target);
   }
+}
+
+// A flag travels as whole units, of which only the start is set.
+bool ValueChecker::IsPaddedFlag(Range local) const {
+  if (local.Bytes() > kFlagBytes || local.Bytes() % kUnitBytes != 0) return false;
+  if (local.Bytes() == kUnitBytes) return held_.Overlaps(local);
+  return held_.Overlaps(local) && !held_.Overlaps({local.begin + sizeof(uint64_t), local.end}) &&
+         !LossOf(local);
 }
 
 std::vector<Gap> ValueChecker::GapsIn(Range local) const {

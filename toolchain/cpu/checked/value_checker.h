@@ -33,6 +33,7 @@ class ValueChecker final : public Observer {
 
   void OnLoad(const CheckedCore& core, const GlobalAccess& load);
   void OnStore(const GlobalAccess& store);
+  bool IsPaddedFlag(Range local) const;
   void Remove(const Loss& loss);
   // Null for bytes that nothing has touched, or whose loss is long past.
   const Loss* LossOf(Range gap) const;

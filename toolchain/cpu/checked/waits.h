@@ -27,7 +27,9 @@ class Waits {
  public:
   // Call this as the block fetches a range from memory.
   void NoteFetch(Range range) {
-    for (const Range part : looked_.Within(range)) polled_.Add(part);
+    if (!polled_.Contains(range)) {
+      for (const Range part : looked_.Within(range)) polled_.Add(part);
+    }
     for (const Range part : tested_.Within(range)) polledByVector_.Add(part);
   }
 

@@ -158,6 +158,7 @@ report() {
     if [ "$(setting cpu_objects "$info")" = yes ]; then
         say "Its kernels are CPU objects: they do not run on an NPU."
     fi
+    [ "$(setting verified "$info")" != no ] || say "Its kernels were NOT verified."
     if [ -n "$(setting omitted "$info")" ]; then
         say "The files left out of this package are named in $records/package.info."
     fi

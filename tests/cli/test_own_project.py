@@ -29,6 +29,7 @@ def test_the_new_project_is_built_verified_and_packaged(starter):
     subprocess.run([package, "--run", f"--install-path={starter.folder}/to"], check=True)
     assert len(list(starter.folder.glob("to/cann/example/*.o"))) == 6
     assert starter.run("validate", "--strict").returncode == 0
+    assert "6 of 6 objects had passed before" in starter.run("all").stdout
 
 
 def test_it_builds_for_the_device_too(starter):

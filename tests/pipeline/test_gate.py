@@ -10,9 +10,18 @@ from pathlib import Path
 
 import pytest
 
+from support.manifests import block, files
 from support.toolkits import make_toolkit
 
 HEADER = "kernels/example/add.h"
+CHECK = """
+import os
+from hccl_build.sim import check
+
+@check("example_add_*")
+def holds(entry):
+    {}
+"""
 
 
 @pytest.fixture(autouse=True)
@@ -84,6 +93,8 @@ def test_a_package_made_without_verifying_says_so_and_is_not_installed_as_verifi
     assert provenance(starter)["verification"] == {"status": "skipped"}
     assert "verified=no\n" in (starter.build_dir / "cpu/delivery/package.info").read_text()
     assert starter.run("install", "--run", "--install-path=prefix").returncode == 1
+    as_it_is = starter.run("install", "--output=build/cpu", "--run", "--install-path=prefix")
+    assert "NOT verified" in as_it_is.stdout
 
 
 @pytest.mark.parametrize(("backend", "ran"), [("cpu", "objects"), ("cann", "sources")])
@@ -112,6 +123,57 @@ def test_only_what_changed_is_run_again_except_by_verify(starter):
 
     make_wrong(starter)
     assert [starter.run("all").returncode for _ in range(2)] == [1, 1]
+
+
+def test_a_failure_under_verify_revokes_the_pass(starter):
+    starter.write("checks/a.py", CHECK.format('assert "STRICT" not in os.environ'))
+    assert starter.run("package").returncode == 0
+    assert starter.run("package", env={"STRICT": ""}).returncode == 0
+
+    assert starter.run("verify", "*16*", "--seed=1", env={"STRICT": ""}).returncode == 1
+
+    assert starter.run("package", env={"STRICT": ""}).returncode == 1
+
+
+def test_a_file_that_a_check_reads_elsewhere_cannot_outlive_a_pass(starter):
+    starter.write("checks/a.py", CHECK.format('assert open("project/golden").read() == "right"'))
+    starter.write("golden", "right")
+    assert starter.run("package").returncode == 0
+
+    starter.write("golden", "wrong")
+
+    assert starter.run("package").returncode == 1
+
+
+def test_all_that_a_check_uses_is_digested_or_noticed(lab):
+    statements = {
+        "import helper, numpy.testing, zoneinfo": True,
+        "open('project/checks/data/x').read(); os.listdir('project/checks/data')": True,
+        "open('project/checks/.hidden').read()": False,
+        "sys.path.append('project'); import outside": False,
+        "os.listdir('project')": False,
+        "import numpy; numpy.fromfile('project/outside.py')": False,
+        "os.system(':')": False,
+        "open('project/checks/data/x', 'w').write('edited')": False,
+    }
+    for name in ("checks/helper.py", "checks/data/x", "checks/.hidden", "outside.py"):
+        lab.write(name, "")
+    script = """if True:
+        import os, sys
+        from hccl_build.pipeline.check_inputs import CheckInputs
+        from hccl_build.workspace import Path, Project, Workspace
+        workspace = Workspace(project=Project(Path("project")), build_dir=Path("build"))
+        sys.path.append(checks := os.path.abspath("project/checks"))
+        for statement in sys.argv[1:]:
+            inputs = CheckInputs(workspace)
+            exec(compile(statement, f"{checks}/a.py", "exec"))
+            print(inputs.are_known())
+    """
+
+    command = [sys.executable, "-B", "-c", script, *statements]
+    known = subprocess.check_output(command, cwd=lab.folder, text=True).split()
+
+    assert dict(zip(statements, map("True".__eq__, known), strict=True)) == statements
 
 
 @pytest.mark.parametrize("stage", ["verify", "package"])
@@ -147,3 +209,14 @@ def test_a_fix_between_the_two_builds_does_not_vouch_for_the_wrong_device_object
 
     assert result.returncode == 1
     assert "error[source-changed]" in result.stderr
+
+
+def test_an_object_that_is_compiled_every_time_is_not_taken_for_edited(starter):
+    probe = '#define LOCAL "local.h"\n#if __has_include(LOCAL)\n#endif\n'
+    starter.edit(HEADER, "namespace example {", probe + "namespace example {")
+    manifest = starter.write("One.xml", block(files('value="example_add_float32_910B1.o"')))
+
+    device = "--backend=cann", "--cann-root", make_toolkit(starter.folder / "cann")
+    result = starter.run("package", manifest, *device)
+
+    assert result.returncode == 0, result.stderr

@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 SUMMARY_WIDTH = 100
 NAMES_SHOWN = 3
 VERIFICATION_NOTES = {
-    "objects": "Verified: its objects passed on the CPU model.",
+    "objects": "Verified: the objects that were built passed on the CPU model.",
     "sources": "Verified: the sources of its objects passed on the CPU model.",
     "no": "NOT verified, because --no-verify was given.",
 }

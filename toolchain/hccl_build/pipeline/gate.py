@@ -7,8 +7,6 @@ build stops the command, and a later one has no effect on it.
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from hashlib import sha256
-from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
 from hccl_build.catalog.model import Catalog, Kernel
@@ -16,6 +14,7 @@ from hccl_build.compile.build import BuildResult, model_workspace
 from hccl_build.delivery.package import BuildRecord, Verified
 from hccl_build.delivery.publish import Published
 from hccl_build.delivery.supplies import Supplies
+from hccl_build.delivery.writers.members import sha256_of
 from hccl_build.diagnostics import Diagnostic, UserError
 from hccl_build.manifest.plan import TargetRequest
 from hccl_build.pipeline.build import build
@@ -84,7 +83,7 @@ def ship(
             record = BuildRecord(
                 compiler=built.compiler,
                 sources=sources,
-                objects={k.object_name: _sha256(order.files[k.object_name]) for k in order.kernels},
+                objects=_object_digests(workspace, order.kernels),
                 verified=_what_runs(workspace, model),
                 hosts=served_hosts(workspace, order.kernels),
             )
@@ -110,10 +109,12 @@ def _build(
     built = build(workspace, kernels, with_runtime=model is workspace, with_library=with_library)
     if model and model is not workspace:
         build(model, kernels, with_runtime=True)
-        # Both saw the same headers, wherever those lie, if both are still up to date.
-        for again in (build(each, kernels) for each in (workspace, model)):
-            if stale := [*again.compiled, *again.cached]:
-                raise _edited(f"a source of {stale[0]} changed")
+        # Both saw the same headers, wherever those lie, if building again changes neither.
+        for each in (workspace, model):
+            before = _object_digests(each, kernels)
+            build(each, kernels)
+            if changed := before.items() ^ _object_digests(each, kernels).items():
+                raise _edited(f"a source of {min(changed)[0]} changed")
     return built
 
 
@@ -124,19 +125,19 @@ def _what_runs(workspace: Workspace, model: Workspace | None) -> Verified:
 
 
 def _judge(model: Workspace, kernels: Sequence[Kernel]) -> Verdict:
-    passes = Passes(model, kernels)
-    if passes.passed_together():
+    passes = Passes(model)
+    passed, have_passed_together = passes.find(kernels)
+    if have_passed_together:
         return Verdict(kernels, len(kernels), None)
-    passed = passes.passed_alone()
     verdict = Verdict(kernels, len(passed), verify_built(model, kernels, passed))
     if verdict.passed:
-        passes.record()
+        passes.record(kernels)
     return verdict
 
 
 def _folder_digests(project: Project) -> dict[str, str]:
     return {
-        f"{folder}/{name}": _sha256(path)
+        f"{folder}/{name}": sha256_of(path)
         for folder in SOURCE_FOLDERS
         for name, path in project.files(folder, "**/*").items()
     }
@@ -146,12 +147,12 @@ def _source_file_digests(project: Project, kernels: Sequence[Kernel]) -> dict[st
     """A family's `source` may lie outside the project's usual folders."""
     root = project.overlay or builtin_root()
     return {
-        os.path.relpath(k.source, root.resolve()): _sha256(k.source) for k in kernels if k.source
+        os.path.relpath(k.source, root.resolve()): sha256_of(k.source) for k in kernels if k.source
     }
 
 
-def _sha256(file: Path) -> str:
-    return sha256(file.read_bytes()).hexdigest()
+def _object_digests(workspace: Workspace, kernels: Sequence[Kernel]) -> dict[str, str]:
+    return {k.object_name: sha256_of(workspace.objects_dir / k.object_name) for k in kernels}
 
 
 def _check_unchanged(

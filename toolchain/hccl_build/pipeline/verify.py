@@ -60,19 +60,22 @@ def verify(
     for report in filter(None, (request.junit, request.html)):
         if report.is_file() and not report.is_symlink():
             report.unlink()
+    passes = Passes(workspace)
     waivers = load_waivers(workspace.project)
     kernels = with_partners(kernels, workspace.catalog)
     is_partial = request.cases or request.replay is not None
-    build(workspace, [] if is_partial else kernels, with_runtime=True)
+    built = [] if is_partial else kernels
+    build(workspace, built, with_runtime=True)
     tasks = _tasks(workspace, kernels, request)
     if is_partial:
         used = {name for task in tasks for each in task for name in each.kernel_names(each.steps)}
-        build(workspace, [kernel for kernel in kernels if kernel.name in used], with_runtime=True)
-    is_default = replace(request, junit=None, html=None) == VerifyRequest()
-    passes = Passes(workspace, kernels) if is_default else None
+        built = [kernel for kernel in kernels if kernel.name in used]
+        build(workspace, built, with_runtime=True)
     result = _run(workspace, tasks, request, waivers, () if is_partial else kernels)
-    if passes and not result.failures:
-        passes.record()
+    if result.failures:
+        passes.revoke(built)
+    elif replace(request, junit=None, html=None) == VerifyRequest():
+        passes.record(built)
     if not request.replay:
         _warn_of_idle_waivers(workspace, result, kernels)
     replay = partial(replay_command, workspace, request)

@@ -38,7 +38,13 @@ class Sandbox(ImmutableSandboxedEnvironment):
     intercepted_binops = frozenset({"+", "*", "**"})
     steps = 0
 
-    def counted(self, items: Iterable[T]) -> Iterator[T]:
+    def counted(self, items: Iterable[T]) -> Iterable[T]:
+        if isinstance(items, Sized):  # Counting all turns at once is far quicker.
+            self._spend(len(items))
+            return items
+        return self._counted_singly(items)
+
+    def _counted_singly(self, items: Iterable[T]) -> Iterator[T]:
         for item in items:
             self._spend(1)
             yield item
@@ -60,9 +66,10 @@ class Sandbox(ImmutableSandboxedEnvironment):
     def concat(parts: Iterable[str]) -> str:
         kept, length = [], 0
         for part in parts:
-            length += len(part)
-            _check_length(length)
+            if (length := length + len(part)) > MAX_CHARACTERS:
+                break
             kept.append(part)
+        _check_length(length)
         return "".join(kept)
 
     def _spend(self, steps: int) -> None:

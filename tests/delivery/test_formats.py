@@ -269,3 +269,12 @@ def test_any_stream_unzips_to_itself_whatever_the_threads(sizes, threads):
 
     assert gzip.decompress(compressed) == b"".join(pieces)
     assert compressed == b"".join(gzipped([b"".join(pieces)], 1))
+
+
+def test_the_name_of_a_projects_installer_part_stays_text(tmp_path):
+    write(tmp_path / "packaging/installer/it's (mine).sh", "echo mine\n")
+    manifest = write(tmp_path / "b.xml", block(""))
+
+    dist = packaged(manifest, stage(tmp_path / "in", []), tmp_path / "out", "--project", tmp_path)
+
+    assert tool("sh", one(dist, "*.run"), "--version").split() == ["mine", __version__]

@@ -1,5 +1,6 @@
 import hashlib
 import json
+import os
 import shutil
 import subprocess
 
@@ -124,6 +125,7 @@ def test_a_file_left_out_is_named_and_takes_its_link_along(run, tmp_path, attrib
     ("leaf", "options", "code"),
     [
         ('value="a" install_mod="999"', ["--staged=in"], "bad-mode"),
+        ('value="pipe.o"', ["--staged=in"], "unsupported"),
         ('value="folder" configurable="true"', ["--staged=in"], "unsupported"),
         (
             'value="a" optional="true"',
@@ -135,6 +137,7 @@ def test_a_file_left_out_is_named_and_takes_its_link_along(run, tmp_path, attrib
 )
 def test_a_fault_stops_packaging_before_anything_is_built(run, tmp_path, leaf, options, code):
     stage(tmp_path / "in", ["a", "folder/b"])
+    os.mkfifo(tmp_path / "in/pipe.o")
 
     result = run([leaf], *options)
 

@@ -7,7 +7,8 @@ from pathlib import Path
 import pytest
 
 from support import program
-from support.manifests import block, directories, files, write
+from support.installing import package
+from support.manifests import block, directories, files, invoke, stage, write
 from support.releases import one, released, tool, wheel
 
 PUBLISHER = ("--maintainer=A Team <a@example.org>", "--license=MIT", "--url=https://example.org")
@@ -50,6 +51,27 @@ def test_any_two_products_install_together_and_each_can_go(products, manager, or
     rest = [p for n, p in everything.items() if n.endswith(manager.suffix) and first not in n]
     manager.remove(*rest)
     assert not root.exists()
+
+
+def test_a_shared_block_that_is_packaged_by_itself_keeps_its_files(tmp_path):
+    manifest = write(tmp_path / "b.xml", block(files('value="a.cfg"'), "EngineeringFiles"))
+
+    package(manifest, stage(tmp_path / "in", ["a.cfg"]), tmp_path / "out", "--format=deb")
+
+    deb = one(tmp_path, "out/dist/cann-engineeringfiles*.deb")
+    assert "/cann/a.cfg" in tool("dpkg-deb", "--contents", deb)
+    assert tool("dpkg-deb", "--field", deb, "Depends").strip() == ""
+
+
+def test_rpm_refuses_a_shared_name_that_its_script_would_misread(tmp_path):
+    program("rpmbuild")
+    tree = files('value="tree" entity="true"')
+    manifest = write(tmp_path / "b.xml", block(tree, "EngineeringFiles"))
+    staged = stage(tmp_path / "in", ["tree/a\\n"])
+
+    result = invoke("package", manifest, "--staged", staged, "--format=rpm", cwd=tmp_path)
+
+    assert "error[unsupported]" in result.stderr
 
 
 def test_they_provide_canns_name_and_declare_what_they_need(tmp_path):

@@ -61,7 +61,10 @@ def test_an_option_wins_over_the_projects_setting(tmp_path):
 
 @pytest.mark.parametrize(
     "option",
-    ["--prefix=opt", "--prefix=/a/../b", "--maintainer=me", "--url=x", "--license=a\nB: c"],
+    [
+        *("--prefix=opt", "--prefix=/a/../b", "--license=a\nB: c", "--url=x", "--url=http://a/\\"),
+        *("--maintainer=me", "--maintainer=\udcb0 <a@b>", "--maintainer=a <a@b\x01>"),
+    ],
 )
 def test_a_setting_that_a_package_could_not_carry_is_refused(tmp_path, option):
     assert "error[bad-value]" in release(tmp_path, "demo", option).stderr
@@ -165,6 +168,26 @@ def test_the_summary_counts_what_is_dropped_or_not_run_and_stays_short(tmp_path)
     assert "will not run 1 script of the product's own: demo_custom_install.sh\n" in result.stdout
     assert len((result.stdout + result.stderr).splitlines()) < 12
     assert len(described(tmp_path, body=body)["dropped"]) == 50
+
+
+@pytest.mark.parametrize("entity", ["true", "false"])
+def test_a_script_that_the_records_cannot_name_is_refused(tmp_path, entity):
+    home = "share/info/demo"
+    body = files(f'value="script" entity="{entity}" dst_path="{home}" install_path="{home}"')
+
+    result = release(tmp_path, "demo", body=body, contents={f"{home}/script/\udcb0_install.sh": ""})
+
+    assert "error[bad-name]" in result.stderr
+
+
+def test_with_kernels_never_quietly_ships_only_staged_ones(tmp_path):
+    body = files('value="kernels" entity="true"')
+
+    result = release(
+        tmp_path, "demo", "--with-kernels", body=body, contents={f"kernels/{KERNEL}": ""}
+    )
+
+    assert (result.exit_code, "error[no-kernels]" in result.stderr) == (1, True)
 
 
 def test_an_installed_cann_gets_our_kernels_and_can_have_its_own_back(user, folder):

@@ -37,7 +37,7 @@ def read_binary(path: Path) -> Binary | None:
 
 def cpu_object_arch(path: Path) -> Arch | None:
     """Recognises objects for the CPU model, so that a supplied one cannot pass as device code."""
-    kind, machine = _identify(path) if path.suffix == ".o" else (None, 0)
+    kind, machine = _identify(path) if path.suffix == ".o" and path.is_file() else (None, 0)
     return HOST_MACHINES.get(machine) if kind == SHARED else None
 
 

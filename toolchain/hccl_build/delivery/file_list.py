@@ -1,11 +1,12 @@
 """CANN's `filelist.csv` and `RECORD`, byte for byte as its packager writes them."""
 
-import hashlib
 import posixpath
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from dataclasses import dataclass, fields, replace
+from operator import attrgetter
 
 from hccl_build.delivery.payload import Node, Payload, Provision
+from hccl_build.delivery.writers.members import sha256_of
 from hccl_build.diagnostics import Diagnostic
 from hccl_build.manifest.plan import Kind, Plan, PlannedEntry, PlannedFile, parents
 from hccl_build.manifest.rules import finding
@@ -22,7 +23,8 @@ DOCKER_TYPES = {
 }
 
 
-class FileListRow(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class FileListRow:
     """The columns, in order."""
 
     module: str = NONE
@@ -45,6 +47,9 @@ class FileListRow(NamedTuple):
     @property
     def links(self) -> list[str]:
         return [] if self.softlink == NONE else split_list(self.softlink)
+
+
+COLUMNS = tuple(column.name for column in fields(FileListRow))
 
 
 def listed_provisions(payload: Payload) -> list[Provision]:
@@ -106,8 +111,8 @@ def list_for_cann(plan: Plan, provisions: Sequence[Provision]) -> list[FileListR
 
 
 def format_file_list(rows: Sequence[FileListRow]) -> bytes:
-    header = ",".join(FileListRow._fields).replace("owner_group", "owner:group")
-    return _lines([header, *map(",".join, rows)])
+    header = ",".join(COLUMNS).replace("owner_group", "owner:group")
+    return _lines([header, *map(",".join, map(attrgetter(*COLUMNS), rows))])
 
 
 def format_record(rows: Sequence[FileListRow]) -> bytes:
@@ -145,15 +150,14 @@ def _placed_row(
     if entry.written.get("entity") == "true":
         operation = "copy_entity"
     row = _row(plan, entry, operation, _as_written(entry, entry.path))
-    return row._replace(relative_path_in_pkg=posixpath.join(staged_folder, entry.name))
+    return replace(row, relative_path_in_pkg=posixpath.join(staged_folder, entry.name))
 
 
 def _file_row(plan: Plan, provision: Provision, operation: str) -> FileListRow:
     file, nodes = provision.file, provision.nodes
     row = _placed_row(plan, file, file.staged_folder, operation)
     if file.configurable and nodes and nodes[0].source.is_file():
-        with nodes[0].source.open("rb") as source:
-            return row._replace(hash=hashlib.file_digest(source, "sha256").hexdigest())
+        return replace(row, hash=sha256_of(nodes[0].source))
     return row
 
 
@@ -167,7 +171,7 @@ def _directory_rows(plan: Plan, provisions: Sequence[Provision]) -> Iterable[Fil
         for node in (node for node in nodes if node.kind is Kind.DIRECTORY):
             row = _row(plan, file, "mkdir", _as_written(file, node.path))
             mode = file.written.get("subdir_mod", row.permission)
-            row = row._replace(module=file.written["value"], permission=mode, softlink=NONE)
+            row = replace(row, module=file.written["value"], permission=mode, softlink=NONE)
             rows.append((file.document, row))
     first: dict[tuple[int, str], FileListRow] = {}
     for document, row in sorted(rows, key=lambda pair: pair[0]):
@@ -180,7 +184,7 @@ def _content_rows(plan: Plan, provisions: Sequence[Provision]) -> Iterator[FileL
         for node in (node for node in nodes if node.kind is not Kind.DIRECTORY):
             row = _row(plan, file, "del", _as_written(file, node.path))
             # CANN repeats a tree's links for each file in it.
-            yield row._replace(softlink=NONE) if node.source.is_dir() else row
+            yield replace(row, softlink=NONE) if node.source.is_dir() else row
 
 
 def _with_common_paths(rows: Sequence[FileListRow], common: str) -> Iterator[FileListRow]:
@@ -193,9 +197,9 @@ def _with_common_paths(rows: Sequence[FileListRow], common: str) -> Iterator[Fil
     }
     for row in rows:
         if row.relative_install_path.startswith(common):
-            yield row._replace(is_common_path="Y")
+            yield replace(row, is_common_path="Y")
         elif row.relative_install_path in outside_folders:
-            yield row._replace(is_common_path="YY")
+            yield replace(row, is_common_path="YY")
         else:
             yield row
 
@@ -209,7 +213,7 @@ def _folded(copies: Iterable[FileListRow], trees: set[str]) -> Iterator[FileList
             if row.relative_install_path not in trees:
                 yield row
         elif kept_path in (path, *parents(path)):
-            yield row._replace(operation="del")
+            yield replace(row, operation="del")
         else:
             kept, kept_path = row, path
             yield row

@@ -29,6 +29,8 @@ def check_inputs(payload: Payload, supplies: Supplies) -> Iterator[Diagnostic]:
     for node in payload.nodes:
         yield from _unfit(node)
         yield from _leaks(node, supplies)
+    for node in [*payload.nodes, *payload.scripts]:
+        yield from _unlistable(node)
     for name in payload.dropped:
         message = f'"{name}" is staged, but no entry lists it'
         yield finding("unlisted-file", payload.plan.origin, message, "list it, or stop staging it")
@@ -108,7 +110,7 @@ def _stale(file: PlannedFile, place: Path, folders: Sequence[str], *, mapped: bo
     )
 
 
-def _unfit(node: Node) -> Iterator[Diagnostic]:
+def _unlistable(node: Node) -> Iterator[Diagnostic]:
     file = node.file
     try:
         if file.entity and node.path != file.path:  # Only our own list names what is in an entity.
@@ -121,6 +123,9 @@ def _unfit(node: Node) -> Iterator[Diagnostic]:
     except values.BadValueError as error:
         yield error.at(file.origin)
 
+
+def _unfit(node: Node) -> Iterator[Diagnostic]:
+    file = node.file
     if node.kind is Kind.LINK:
         reached = posixpath.normpath(posixpath.join(posixpath.dirname(node.path), node.target))
         if reached.partition("/")[0] in ("", ".."):

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from hccl_build.delivery.file_list import NONE, FileListRow
+from hccl_build.delivery.file_list import COLUMNS, NONE, FileListRow
 from hccl_build.diagnostics import Location, UserError
 from hccl_build.manifest import values
 from hccl_build.manifest.plan import CopyType, Plan, PlannedEntry, PlannedFile, parents
@@ -44,8 +44,7 @@ def _read_rows(file_list: Path) -> Iterator[tuple[FileListRow, Location]]:
     lines = file_list.read_text(encoding="utf-8-sig", errors="replace").splitlines()
     for number, line in enumerate(lines[1:], 2):
         if line.strip():
-            columns = line.split(",")[: len(FileListRow._fields)]
-            yield FileListRow(*columns), Location(file_list, number)
+            yield FileListRow(*line.split(",")[: len(COLUMNS)]), Location(file_list, number)
 
 
 def _fields(row: FileListRow, origin: Location, path: str, links: list[str]) -> dict[str, Any]:

@@ -74,10 +74,15 @@ class Payload:
         return [node for node in files if node.path.endswith(WHEEL_SUFFIX)]
 
     @property
+    def scripts(self) -> list[Node]:
+        """The product's own installer. It does not ship, but the package's records name it."""
+        found = (node for provision in self.provisions for node in provision.nodes)
+        return [node for node in found if self.plan.settings.is_script(node.path)]
+
+    @property
     def hooks(self) -> list[str]:
         """The scripts that CANN's installer would run for this product, and ours does not."""
-        paths = (node.path for provision in self.provisions for node in provision.nodes)
-        names = {posixpath.basename(path) for path in paths if self.plan.settings.is_script(path)}
+        names = {posixpath.basename(node.path) for node in self.scripts}
         return sorted(filter(HOOK.fullmatch, names), key=lambda name: ("custom" not in name, name))
 
     @property

@@ -39,9 +39,9 @@ SHARED_BLOCKS = ("DevlibCommon", "EngineeringCommon", "EngineeringFiles")
 # What each field of a `Publisher` must look like, and an example.
 PUBLISHER_FORMS = {
     "prefix": (r"(/(?!\.\.?(/|$))[A-Za-z0-9._+-]+)+/?", "/opt/ascend"),
-    "maintainer": (r"[^<>,\x00-\x1f]+ <[^<>@\s]+@[^<>@\s]+>", "HCCL Team <hccl@example.com>"),
+    "maintainer": (r"[^<>,]+ <[^<>@\s]+@[^<>@\s]+>", "HCCL Team <hccl@example.com>"),
     "license": (r"[A-Za-z0-9(][A-Za-z0-9 ().:+-]*", "Apache-2.0 OR LicenseRef-CANN-2.0"),
-    "url": (r"https?://[!-~]+", "https://example.com/hcomm"),
+    "url": (r"https?://[A-Za-z0-9._~:/?#\[\]@!$&'()*+,;=%-]+", "https://example.com/hcomm"),
 }
 ABSENCES = ("missing-file", "missing-library")
 MAX_EPOCH = 2**32 - 1  # rpm keeps a date in 32 bits.
@@ -183,7 +183,7 @@ def _publisher(workspace: Workspace, request: PackageRequest) -> Publisher:
     for key, (form, example) in PUBLISHER_FORMS.items():
         value = getattr(request.publisher, key) or getattr(workspace.catalog.package, key)
         chosen[key] = value = value.strip()
-        if value and not re.fullmatch(form, value):
+        if value and not (value.isprintable() and re.fullmatch(form, value)):
             raise _bad_setting(key, value, example)
     return Publisher(**chosen)
 
@@ -236,6 +236,13 @@ def _check(
     for block in set(request.shared_blocks) - payload.plan.blocks.keys():
         remedy = did_you_mean(block, payload.plan.blocks, otherwise="remove that --shared-block")
         yield finding("missing-block", None, f'the manifest has no block "{block}"', remedy)
+    if request.supplies.with_kernels and not order.kernels:
+        yield Diagnostic(
+            code="no-kernels",
+            location=payload.plan.origin,
+            message="--with-kernels would build nothing: no entry names an object of the catalog",
+            help="check the manifest, --project and --soc, or leave out --with-kernels",
+        )
     wanted = payload.plan.target.arch
     supplied = package_kernels.find_cpu_objects(payload, skipping=order.files)
     yield from package_kernels.check_cpu_objects(supplied, workspace.backend, wanted)

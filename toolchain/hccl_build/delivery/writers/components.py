@@ -166,7 +166,7 @@ def system_libraries(component: Component, package: Package) -> Mapping[str, Col
 
 
 def native_name(name: str) -> str:
-    return name.lower().replace("_", "-")
+    return re.sub("[^a-z0-9.+]", "-", name.lower())
 
 
 def native_version(version: str) -> str:

@@ -45,6 +45,7 @@ def split(
     shared: dict[str, list[ListedPath]] = defaultdict(list)
     for each in shared_files(listing, package):
         shared[native_name(f"cann-{each.block}") if each.block else SET_ENV_PACKAGE].append(each)
+    shared.pop(native_name(package.full_name), None)  # A shared block that is packaged by itself.
     moved = {each.path for files in shared.values() for each in files}
     run, *others = components(
         package, [e for e in listing if e.path not in moved], DEVELOPMENT_SUFFIX

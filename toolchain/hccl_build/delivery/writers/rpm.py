@@ -40,7 +40,7 @@ RELEASE = 1
 FIRST_CHANGELOG_DATE = datetime(2000, 1, 1, tzinfo=UTC)  # rpm drops entries that are much older.
 PLAIN_PATH = re.compile(r"[\w./+-]+")
 # Versions of rpmbuild disagree on how these are escaped in a list of files.
-SPECIAL = re.compile(r'["%*?\[\]{}]')
+SPECIAL = re.compile(r'["%*?\[\]{}\\]')
 
 
 def rpm_name(component: Component, package: Package) -> str:

@@ -2,6 +2,7 @@
 
 import gzip
 import hashlib
+import shlex
 import tarfile
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
@@ -59,7 +60,7 @@ def _header(
         "run-header.sh",
         package=package,
         control_bytes=len(_archived(control, archiver)),
-        parts=[member.path for member in control if member.path.match("installer/*.sh")],
+        parts=[shlex.quote(str(m.path)) for m in control if m.path.match("installer/*.sh")],
     )
 
 

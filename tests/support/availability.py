@@ -89,6 +89,8 @@ def _words(cell):
 
 
 def _label(name):
+    if name == "SyncAll":
+        return "`SyncAll` without arguments"
     return f"`{name}`".replace("OfAxis`", "` with a `Pattern`")
 
 
@@ -139,6 +141,7 @@ calls against, `toolchain/cpu/include/ascendc/availability_table.h`.
 | same | As in the column before |
 | A type with `?` | The architecture has it, but it is not modelled |
 | (late) | Any type compiles, as with the vendor. One that is not listed is `unsupported` when the call runs |
+| none, rint, odd and so on | The rounding modes `CAST_NONE`, `CAST_RINT`, `CAST_ODD` and so on |
 | rounded | `CAST_RINT`, `CAST_FLOOR`, `CAST_CEIL`, `CAST_ROUND` and `CAST_TRUNC` |"""  # noqa: E501
 
 if __name__ == "__main__":

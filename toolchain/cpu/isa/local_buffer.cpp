@@ -89,10 +89,9 @@ void LocalBuffer::CheckNothingIsHeld() const {
 
 Range LocalBuffer::Resolve(Local operand, uint64_t bytes) const {
   if (bytes > 0 && operand.bytes == 0) {
-    Fail("local-out-of-bounds",
-         "the index is past the end of the local tensor, or it has no buffer");
-  }
-  if (bytes > operand.bytes) {
+    Report("local-out-of-bounds",
+           "the index is past the end of the local tensor, or it has no buffer");
+  } else if (bytes > operand.bytes) {
     Report("local-out-of-bounds", "uses " + std::to_string(bytes) +
                                       " bytes of a local tensor that has " +
                                       std::to_string(operand.bytes));

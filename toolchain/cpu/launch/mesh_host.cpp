@@ -32,11 +32,26 @@ void PackStrides(Packed& block, const Request& request) {
   block.U64s(104, noRepeat, std::size(noRepeat));
 }
 
-void PackMessages(Packed& block, const RankArguments& own) {
-  if (own.messageCount > kMessages) throw std::invalid_argument("a batch has at most 16 items");
-  block.U64(2216, own.messageCount);
-  for (size_t i = 0; i < own.messageCount; ++i) {
-    const Message& message = own.messages[i];
+// The sends from this rank downwards, then the receives from this rank upwards. A kernel that takes
+// them in turn thus always finds its peer at the matching item.
+std::vector<Message> InHostOrder(const Request& request) {
+  const uint32_t rank = request.rank, ranks = request.Ranks();
+  const auto turn = [&](const Message& message) {
+    return message.isReceive ? ranks + (message.peer + ranks - rank) % ranks
+                             : (rank + ranks - message.peer) % ranks;
+  };
+  const RankArguments& own = request.Own();
+  std::vector<Message> messages(own.messages, own.messages + own.messageCount);
+  std::stable_sort(messages.begin(), messages.end(),
+                   [&](const Message& a, const Message& b) { return turn(a) < turn(b); });
+  return messages;
+}
+
+void PackMessages(Packed& block, const std::vector<Message>& messages) {
+  if (messages.size() > kMessages) throw std::invalid_argument("a batch has at most 16 items");
+  block.U64(2216, messages.size());
+  for (size_t i = 0; i < messages.size(); ++i) {
+    const Message& message = messages[i];
     const size_t item = 2224 + 32 * i;
     block.U32(item, message.isReceive);
     block.U64(item + 8, message.buffer.begin);
@@ -52,7 +67,7 @@ Packed BlockOfLayout(const Request& request, uint32_t blocks) {
     Packed block(2736);
     block.U8(128, !request.call.isGraphMode);
     PackCountLists(block, kLists, 64, request);
-    PackMessages(block, request.Own());
+    PackMessages(block, InHostOrder(request));
     return block;
   }
   const bool hasLists = request.layout == Layout::kMeshV2V256;
@@ -61,6 +76,19 @@ Packed BlockOfLayout(const Request& request, uint32_t blocks) {
   block.U8(132, !request.call.isGraphMode);
   if (hasLists) PackCountLists(block, kLists, 256, request);
   return block;
+}
+
+// hcomm copies what follows the flags over them. Peers may be signalling there meanwhile, in the
+// vendor's kernels as in ours, so it is no race of the kernel's if the copy picks up a signal.
+Launch Wipe(uint32_t rank, Range control) {
+  const Range flags = Range::At(control.Data() + kFlags, kFlagBytes);
+  Launch wipe;
+  wipe.grants = {{flags, Access::kWrite, "flag area", rank}};
+  wipe.body = [flags] {
+    const std::vector<uint8_t> source(flags.Data() + kFlagBytes, flags.Data() + 2 * kFlagBytes);
+    cpu_model::TransferForHost("the host's wipe", flags, Range::At(source.data(), kFlagBytes));
+  };
+  return wipe;
 }
 
 }  // namespace
@@ -80,9 +108,7 @@ std::vector<Launch> MeshHost::Launches(const Request& request) {
     uint32_t& call = NextCall(request, isGraphMode);
     if (request.call.startsGraph) call = 1;
     if (call == 1 && isGraphMode) {
-      uint8_t* flags = ControlBuffer(request.rank, request).Data() + kFlags;
-      launches.push_back(
-          cpu_model::HostCopy(request.rank, flags, Range::At(flags + kFlagBytes, kFlagBytes)));
+      launches.push_back(Wipe(request.rank, ControlBuffer(request.rank, request)));
     }
     tag = call << 16;
     call = isGraphMode ? call + 1 : call % kLastTag + 1;
@@ -135,8 +161,9 @@ Launch MeshHost::Superkernel(const Request& request) {
   PackSuperkernelCall(block, 8, request, blocks);
   const uint64_t rest[] = {tag, clears, 0, 0, 1, 0, 0, input, output, windowBytes};
   block.U64s(64, rest, std::size(rest));
-  return Prepare(request, windowBytes)
-      .FinishFused(block, input, output, request.FusedCores(blocks));
+  // hccl's own superkernels work on every core that calls them, so no spare one may do that.
+  const uint32_t cores = request.IsHccl() ? blocks : request.FusedCores(blocks);
+  return Prepare(request, windowBytes).FinishFused(block, input, output, cores);
 }
 
 Launch MeshHost::Slice(const Request& request, const MeshSlice& slice, uint32_t tag) {

@@ -6,6 +6,7 @@ namespace launch {
 namespace {
 
 constexpr uint64_t kLargestSliceBytes = 256 * kMiB;
+constexpr uint64_t kLeastWindowBytes = 2 * kMiB;  // With the least HCCL_BUFFSIZE.
 
 // How many times a slice must fit into the window.
 uint64_t CopiesInWindow(const Request& request) {
@@ -91,7 +92,8 @@ MeshSlice SliceAt(const Request& request, uint64_t first) {
   const bool loops = isBatch || request.op == Operator::kAllToAllV;
   const uint64_t count = loops ? capacity : std::min(capacity, request.call.count - first);
   const uint64_t bytes = isBatch ? count : count * request.call.elementBytes;
-  return {first, count, CopiesInWindow(request) * bytes,
+  const uint64_t least = std::min(kLeastWindowBytes, MeshWindowBytes(request.config));
+  return {first, count, std::max(least, CopiesInWindow(request) * bytes),
           request.IsHccl() ? BlocksOfHccl(request, bytes) : BlocksOfHcomm(request)};
 }
 

@@ -113,9 +113,12 @@ class Host:
         """Adds what the host always has for this entry, and drops what it never passes on."""
         entry = case.entry
         is_fused = entry.layout.is_superkernel
-        is_apart = entry.operator != entry.operator.base or entry.operator.is_point_to_point
+        operator = entry.operator
+        is_apart = (
+            operator.is_point_to_point or operator != operator.base or operator == "all_to_all"
+        )
         # An all-reduce across 910B servers is two launches, which both count.
-        counts_once = self.servers == 1 or entry.operator != "all_reduce"
+        counts_once = self.servers == 1 or operator != "all_reduce"
         case = replace(
             case,
             servers=self.servers,

@@ -17,7 +17,7 @@ PLACEHOLDER = re.compile(r"\{\s*(\w*)\s*\}")
 
 
 @dataclass(frozen=True, slots=True)
-class Point:
+class AxisPoint:
     """The variables at one point. `dtype` brings `ctype` with it, and `socs` may be a list."""
 
     variables: Mapping[str, schema.Names]
@@ -43,8 +43,8 @@ class Point:
             for name, values in condition.items()
         )
 
-    def __or__(self, more: Mapping[str, schema.Names]) -> "Point":
-        return Point({**self.variables, **more})
+    def __or__(self, more: Mapping[str, schema.Names]) -> "AxisPoint":
+        return AxisPoint({**self.variables, **more})
 
 
 class Expander:
@@ -56,7 +56,7 @@ class Expander:
         self._dtypes = dtypes
         self._points = 0
 
-    def points(self, axes: schema.Axes, start: Point) -> Iterator[Point]:
+    def points(self, axes: schema.Axes, start: AxisPoint) -> Iterator[AxisPoint]:
         choices = [self._items(axis, items) for axis, items in axes.items()]
         total = self._points + prod(map(len, choices))
         if total > self.MAX_POINTS:
@@ -93,7 +93,7 @@ class Expander:
         ]
 
 
-def check_conditions(conditions: list[schema.Condition], points: list[Point], key: str) -> None:
+def check_conditions(conditions: list[schema.Condition], points: list[AxisPoint], key: str) -> None:
     """A value that no point has is a misspelling, which would quietly change the matrix."""
     for condition in conditions:
         for name, values in condition.items():

@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 
 from hccl_build.catalog import schema
-from hccl_build.catalog.axes import Expander, Point, check_conditions
+from hccl_build.catalog.axes import AxisPoint, Expander, check_conditions
 from hccl_build.catalog.hardware import Hardware
 from hccl_build.catalog.model import Dtype, Entry, Kernel, Soc
 from hccl_build.catalog.names import Names
@@ -37,7 +37,7 @@ class Families:
     def expand(self, family: Declared[schema.FamilyTable]) -> list[Kernel]:
         table = family.table
         _check_keys(table)
-        start = Point({"socs": table.socs} if table.socs else {})
+        start = AxisPoint({"socs": table.socs} if table.socs else {})
         points = list(self._expander.points(table.axes, start))
         holes = list(map(_hole, table.omit))
         check_conditions(holes, points, "omit")
@@ -45,7 +45,7 @@ class Families:
             check_conditions(_alternatives(entry), points, "when")
         return [self._kernel(family, point) for point in points if not any(map(point.meets, holes))]
 
-    def _kernel(self, family: Declared[schema.FamilyTable], point: Point) -> Kernel:
+    def _kernel(self, family: Declared[schema.FamilyTable], point: AxisPoint) -> Kernel:
         table = family.table
         name = _checked(point.fill(table.name).removesuffix(".o"), OBJECT_NAME, "an object name")
         socs = self._socs(point)
@@ -81,7 +81,7 @@ class Families:
             origin=family.location,
         )
 
-    def _entries(self, table: schema.EntryTable, start: Point) -> Iterator[Entry]:
+    def _entries(self, table: schema.EntryTable, start: AxisPoint) -> Iterator[Entry]:
         start |= {"socs": table.socs} if table.socs else {}
         for point in self._expander.points(table.axes, start):
             layout, operator = point.fill(table.layout), point.fill(table.operator)
@@ -103,10 +103,10 @@ class Families:
             raise TableError("missing-file", f'there is no {kind} "{name}"', remedy, value=name)
         return path.resolve()
 
-    def _socs(self, point: Point) -> tuple[Soc, ...]:
+    def _socs(self, point: AxisPoint) -> tuple[Soc, ...]:
         return self._socs_named(point.fill_each(point.variables.get("socs", [])))
 
-    def _dtypes(self, table: schema.EntryTable, point: Point) -> tuple[Dtype, ...]:
+    def _dtypes(self, table: schema.EntryTable, point: AxisPoint) -> tuple[Dtype, ...]:
         names = table.dtypes or point.variables.get("dtype", [])
         return self._dtypes_named(point.fill_each(names))
 

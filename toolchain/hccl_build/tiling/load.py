@@ -23,7 +23,7 @@ _NEEDED = {"Mc2InitTiling", "Mc2CcTiling"}  # By Mc2CcTilingConfig and the refer
 def load_tiling(project: Project, enums: Mapping[str, Enum]) -> list[Module]:
     """HCCL's file comes first and the others by name. A struct may nest those before it."""
     faults = Faults()
-    reader = _Reader(enums, faults)
+    reader = _StructReader(enums, faults)
     modules = []
     files = project.files("kernels", "tiling/*.toml").values()
     for file in sorted(files, key=lambda file: file.stem != BUILTIN_MODULE):
@@ -33,7 +33,7 @@ def load_tiling(project: Project, enums: Mapping[str, Enum]) -> list[Module]:
     return modules
 
 
-class _Reader:
+class _StructReader:
     def __init__(self, enums: Mapping[str, Enum], faults: Faults) -> None:
         self._faults = faults
         self._enums = Names("enum", enums.items())

@@ -16,6 +16,7 @@ EARLIER_STAGES = {
     "compile": {"catalog", "generate"},
     "sim": {"catalog", "compile"},
     "verify": {"catalog", "compile", "sim"},
+    "profile": {"catalog", "sim", "verify"},
     "manifest": set(),
     "delivery": {"manifest"},
 }

@@ -7,17 +7,24 @@ import pytest
 
 from hccl_build.cli import COMMANDS
 from support import hccl_build
+from support.manifests import invoke
 from support.workshop import ADD_INT8
 
 
-@pytest.mark.parametrize(
-    "arguments", [["--help"], ["list"], *([name, "--help"] for name in COMMANDS)]
-)
-def test_help_and_listing_load_no_heavy_library(arguments):
-    result = hccl_build(*arguments, env={"PYTHONPROFILEIMPORTTIME": "1"})
+def test_help_and_listing_load_no_heavy_library():
+    script = """if True:
+        import sys
+        from hccl_build.cli import main
+        for line in sys.argv[1:]:
+            assert not main(line.split(), standalone_mode=False)
+        print(*sys.modules, file=sys.stderr)
+    """
+    lines = ["--help", "list", *(f"{name} --help" for name in COMMANDS)]
 
-    imported = {line.rpartition("|")[2].strip() for line in result.stderr.splitlines()}
-    assert result.returncode == 0
+    result = subprocess.run([sys.executable, "-c", script, *lines], capture_output=True, text=True)
+
+    imported = set(result.stderr.split())
+    assert (result.returncode, result.stdout.count("Usage:")) == (0, len(COMMANDS) + 1)
     assert "click" in imported
     assert not imported & {"jinja2", "lxml", "numpy", "elftools"}
 
@@ -38,14 +45,14 @@ def test_help_and_listing_load_no_heavy_library(arguments):
 def test_wrong_usage_exits_2(arguments, tmp_path):
     (tmp_path / "kernels").mkdir()
 
-    assert hccl_build(*arguments, cwd=tmp_path).returncode == 2
+    assert invoke(*arguments, cwd=tmp_path).exit_code == 2
 
 
 def test_help_is_not_cut_short_and_shows_only_options_that_matter():
-    assert not any(line.endswith("...") for line in hccl_build("--help").stdout.splitlines()[1:])
-    assert "--launcher" in hccl_build("build", "--help").stdout
-    assert "--launcher" not in hccl_build("list", "--help").stdout
-    assert hccl_build("list", "--no-cache", "--build-dir=unused").returncode == 0
+    assert not any(line.endswith("...") for line in invoke("--help").stdout.splitlines()[1:])
+    assert "--launcher" in invoke("build", "--help").stdout
+    assert "--launcher" not in invoke("list", "--help").stdout
+    assert invoke("list", "--no-cache", "--build-dir=unused").exit_code == 0
 
 
 def test_a_folder_that_cannot_be_made_is_named(tmp_path):

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from support import hccl_build, program
+from support.manifests import invoke
 from support.toolkits import make_toolkit
 from support.workshop import line_of
 
@@ -16,7 +17,7 @@ FAMILY = "kernels/example.toml"
 
 @pytest.fixture
 def starter(lab):
-    assert hccl_build("init", lab.project).returncode == 0
+    assert invoke("init", lab.project).exit_code == 0
     return lab
 
 
@@ -40,15 +41,12 @@ def test_it_builds_for_the_device_too(starter):
     assert list(starter.build_dir.glob("cann/dist/*example*.run"))
 
 
-@pytest.mark.parametrize(
-    ("old", "new", "added"),
-    [('"float32"]', '"float32", "int16"]', "*int16*"), ('"950"]', '"950", "910_93"]', "*910_93")],
-)
-def test_a_dtype_or_a_soc_is_one_line(lab, old, new, added):
+def test_a_dtype_or_a_soc_is_one_line(lab):
     lab.init_with_add_only()
-    lab.edit(FAMILY, old, new)
+    lab.edit(FAMILY, '"float32"]', '"float32", "int16"]')
+    lab.edit(FAMILY, '"950"]', '"950", "910_93"]')
 
-    report = lab.json("verify", added)
+    report = lab.json("verify", "*int16_950", "*float16_910_93")
 
     assert (report["entries_run"], report["failures"]) == (2, [])
 

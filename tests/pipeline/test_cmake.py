@@ -7,7 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from support import CHECKOUT, hccl_build, program
+from support import CHECKOUT, program
+from support.manifests import invoke
 
 EXAMPLE = re.findall(r"```cmake\n(.*?)```", (CHECKOUT / "docs/cmake.md").read_text(), re.S)[0]
 
@@ -26,7 +27,7 @@ def cmake(starter):
 
 def configure(starter, cmake, text):
     starter.write("CMakeLists.txt", text)
-    module = hccl_build("--cmake-dir").stdout.strip()
+    module = invoke("--cmake-dir").stdout.strip()
     executable = Path(sys.executable).with_name("hccl-build")
     options = [f"-DHcclBuild_DIR={module}", f"-DHCCL_BUILD_EXECUTABLE={executable}"]
     return cmake("cmake", "-B", "out", *options)

@@ -6,6 +6,7 @@ import pytest
 
 from hccl_build.diagnostics import UsageError
 from hccl_build.outputs import OutputFile, check_outputs
+from support.manifests import invoke
 
 VALUES = 'struct = "Mc2InitTiling"\n'
 
@@ -61,15 +62,15 @@ def test_the_commands_are_guarded(starter, arguments):
     starter.write("values.toml", VALUES)
     before = {path: path.read_bytes() for path in starter.project.rglob("*") if path.is_file()}
 
-    result = starter.run(*arguments)
+    result = invoke(*arguments, "--project=project", cwd=starter.folder)
 
-    assert result.returncode == 2, result.stderr
+    assert result.exit_code == 2, result.stderr
     assert {path: path.read_bytes() for path in before} == before
 
 
 def test_earlier_outputs_are_replaced(starter):
     values = starter.write("values.toml", VALUES)
     for form in (["--hex"], [], []):
-        assert starter.run("tiling", "encode", values, "-o", "block", *form).returncode == 0
+        assert invoke("tiling", "encode", values, "-o", starter.folder / "b", *form).exit_code == 0
     for _ in range(2):
         assert starter.run("verify", "*16*", "--junit=r.xml", "--html=r.html").returncode == 0

@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 
+from hccl_build.pipeline.starter import start_project
 from hccl_build.project import Project
 from hccl_build.workspace import Workspace
 from support import CHECKOUT, hccl_build
@@ -28,7 +29,7 @@ class Workshop:
 
     def init_with_add_only(self):
         """The project that `init` makes, less the kernel that has a check of its own."""
-        assert hccl_build("init", self.project).returncode == 0
+        start_project(self.project)
         families = (self.project / "kernels/example.toml").read_text()
         self.write("kernels/example.toml", families[families.index("[family.example_add]") :])
         (self.project / "checks/relu.py").unlink()

@@ -57,6 +57,7 @@ class Change:
         self.folder, self.names = folder, count()
         self.path = shadowed_path(folder / "bin", **dict.fromkeys(WRITERS, STEP))
         self.installer = versions[action == "--upgrade"]
+        self.verifier = self.installer.parents[1] / "delivery/install.sh"  # It starts sooner.
         self.command = (self.installer, action, *HERE)
         self.start = User.create(folder / "start")
         if action != "--run":
@@ -76,7 +77,7 @@ class Change:
 
     def recovered(self, user):
         """The version that the next command finds."""
-        user.run(self.installer, "--verify", *HERE, path=self.path)
+        user.run(self.verifier, "--verify", *HERE)
         return self.version(user)
 
     def version(self, user):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
@@ -35,7 +36,13 @@ def queue_collective(context: Context, dtype: Dtype) -> Sequence[Expectation]:
         _claim_input(cluster[rank], case, memories[rank])
 
     if case.values is Values.INEXACT:
-        return [expectation for memory in memories for expectation in replays.alike(memory)]
+        return [
+            expectation
+            for rank, entry, own_call in callers
+            for expectation in replays.alike(
+                memories[rank], partial(cluster[rank].launch, entry, own_call)
+            )
+        ]
     if case.replayed:
         fresh = fill_ranks(context, dtype, traffic)
         for rank, _, _ in callers:

@@ -1,4 +1,6 @@
-"""Queues a rank's last call again, with the very same arguments."""
+"""Queues a rank's last call again."""
+
+from collections.abc import Callable
 
 from hccl_build.verify.checks.buffers import Buffer, Expectation, Repetitions
 from hccl_build.verify.checks.rank_memory import RankMemory
@@ -7,6 +9,7 @@ REPETITIONS = 3
 
 
 def with_fresh_contents(used: RankMemory, fresh: RankMemory) -> list[Buffer]:
+    """As a graph replays it: with the very same arguments and tags."""
     buffers = []
     for old, new in zip(used.buffers, fresh.buffers, strict=True):
         kept = _set_aside(old)
@@ -18,7 +21,7 @@ def with_fresh_contents(used: RankMemory, fresh: RankMemory) -> list[Buffer]:
     return buffers
 
 
-def alike(memory: RankMemory) -> list[Expectation]:
+def alike(memory: RankMemory, call_again: Callable[[], None]) -> list[Expectation]:
     """The inputs are the same each time, and the schedule is not."""
     output, *inputs = memory.buffers
     originals = [Buffer.holding(b.device, b.name, b.tensor.numpy()) for b in memory.buffers]
@@ -28,7 +31,7 @@ def alike(memory: RankMemory) -> list[Expectation]:
         for buffer, original in zip(memory.buffers, originals, strict=True):
             if buffer is output or buffer.is_scratch:
                 buffer.device.copy(buffer.tensor, original.tensor)
-        output.device.replay()
+        call_again()
     return [Repetitions(output, earlier), *inputs]
 
 

@@ -55,13 +55,15 @@ def test_help_is_not_cut_short_and_shows_only_options_that_matter():
     assert invoke("list", "--no-cache", "--build-dir=unused").exit_code == 0
 
 
-def test_a_folder_that_cannot_be_made_is_named(tmp_path):
+@pytest.mark.parametrize("parent", ["file", "loop"])
+def test_a_folder_that_cannot_be_made_is_named(tmp_path, parent):
     (tmp_path / "file").touch()
+    (tmp_path / "loop").symlink_to("loop")
 
-    result = hccl_build("generate", "--build-dir", tmp_path / "file/build")
+    result = invoke("generate", "--build-dir", tmp_path / parent / "build")
 
-    assert result.returncode == 1
-    assert result.stderr.startswith(f"{tmp_path}/file/build: error[file-access]")
+    assert result.exit_code == 1
+    assert result.stderr.startswith(f"{tmp_path}/{parent}/build: error[file-access]")
 
 
 def test_progress_shows_on_a_terminal_and_not_in_a_log(tmp_path):

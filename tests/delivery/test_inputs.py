@@ -161,6 +161,19 @@ def test_a_link_inside_the_staging_tree_is_followed(errors, staged):
     assert errors('value="liba.so"') == []
 
 
+@pytest.mark.parametrize("attribute", ["", 'dereference="true"'])
+def test_a_link_to_itself_is_only_a_link(errors, staged, attribute):
+    (stage(staged / "tree", []) / "loop").symlink_to("loop")
+
+    assert errors(f'value="tree" {attribute}') == []
+
+
+def test_a_block_name_cannot_break_canns_database(errors, staged):
+    stage(staged, ["a"])
+
+    assert errors('value="a" name="x|y"') == ["bad-name"]
+
+
 def test_a_file_found_in_a_directory_can_clash_with_a_listed_one(errors, staged):
     stage(staged, ["tree/a", "a"])
 

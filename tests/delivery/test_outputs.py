@@ -9,6 +9,7 @@ import time
 import pytest
 
 from support.installing import listing, snapshot
+from support.manifests import files
 from support.releases import one, release, released, tool
 
 STEM = "dist/cann-demo_3.4.5_linux-x86_64"
@@ -23,6 +24,7 @@ OPTIONS = ("--format=tree,run,tar,oci,deb", "--arch=x86_64")
         "delivery/payload/lib/mine.so",
         "delivery/payload/lib/libdemo.so",
         "delivery/install.sh",
+        "delivery/package.info",
         "dist/SHA256SUMS",
         "dist/cann-demo_3.4.5_amd64.deb",
         f"{STEM}.run",
@@ -34,7 +36,8 @@ OPTIONS = ("--format=tree,run,tar,oci,deb", "--arch=x86_64")
 )
 def test_a_file_that_is_not_as_we_made_it_is_named_and_kept(tmp_path, path):
     released(tmp_path, "demo", *OPTIONS)
-    (tmp_path / "out" / path).write_text("mine")
+    with (tmp_path / "out" / path).open("a" if path.endswith(".info") else "w") as file:
+        file.write("mine")
     before = snapshot(tmp_path / "out")
 
     result = release(tmp_path, "demo", *OPTIONS, contents={"lib/libdemo.so": "newer"})
@@ -93,6 +96,14 @@ def test_only_what_is_out_of_date_is_written_again(tmp_path, monkeypatch):
     monkeypatch.setenv("SOURCE_DATE_EPOCH", "1700000000")
     assert rewritten() == [False, True]
     assert rewritten(contents={"lib/libdemo.so": "DEMO"}) == [True, True]
+
+
+def test_no_package_holds_its_own_output_folder(tmp_path):
+    tree = {"body": files('value="tree"'), "contents": {"tree/a": ""}}
+
+    result = release(tmp_path, "demo", "--output=in/tree/out", **tree)
+
+    assert (result.exit_code, "error[unsafe-path]" in result.stderr) == (1, True)
 
 
 def test_products_in_one_folder_share_its_checksums(tmp_path):

@@ -37,6 +37,7 @@ def test_the_version_is_that_of_the_listed_version_info(tmp_path, info):
     ("info", "fault"),
     [
         ("version_dir=cann\n", "error[missing-version]"),
+        ("Version=1".encode("utf-16"), "version.info: error[bad-version]: this is not UTF-8"),
         ("Version=3 4\n", "version.info:1: error[bad-version]"),
         ('Version=1\nrequired_package_a_version="new"', "version.info:2: error[bad-version]"),
     ],

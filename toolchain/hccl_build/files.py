@@ -1,7 +1,12 @@
-"""Writing generated files."""
+"""Finding and writing files."""
 
 import os
 from pathlib import Path
+
+
+def real_path(path: Path) -> Path:
+    """Like `Path.resolve`, which raises RuntimeError for links that form a loop."""
+    return Path(os.path.realpath(path))
 
 
 def write_if_changed(path: Path, text: str) -> None:

@@ -1,11 +1,11 @@
 """The guard for every option that names a file to write."""
 
-import os
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from hccl_build.diagnostics import UsageError
+from hccl_build.files import real_path
 
 HEAD_BYTES = 1 << 16
 
@@ -36,9 +36,9 @@ def _clash(path: Path, taken: dict[Path, str]) -> str | None:
     if _is_stream(path):
         return None
     # A link in an input folder is an input too, wherever it leads.
-    places = {Path(os.path.realpath(path)), Path(os.path.realpath(path.parent), path.name)}
+    places = {real_path(path), real_path(path.parent) / path.name}
     for other, role in taken.items():
-        real = Path(os.path.realpath(other))
+        real = real_path(other)
         if real in places or (path.exists() and other.exists() and path.samefile(other)):
             return f"would overwrite {role}"
         if any(place.is_relative_to(real) for place in places):

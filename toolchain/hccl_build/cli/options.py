@@ -14,6 +14,7 @@ from hccl_build.catalog.model import Catalog
 from hccl_build.catalog.select import select_kernels, soc_warnings
 from hccl_build.cli.terminal import Terminal
 from hccl_build.diagnostics import UserError
+from hccl_build.files import real_path
 from hccl_build.manifest.values import BadValueError
 from hccl_build.manifest.waivers import waivable_code
 from hccl_build.project import FOLDERS, Project
@@ -227,7 +228,7 @@ def _completer(
 def _check_outputs_are_no_inputs(workspace: Workspace) -> None:
     inputs = workspace.project.input_folders
     for output in filter(None, (workspace.build_dir, workspace.cache_dir)):
-        if folder := next(filter(output.resolve().is_relative_to, inputs), None):
+        if folder := next(filter(real_path(output).is_relative_to, inputs), None):
             raise click.UsageError(
                 f"{click.format_filename(output)} is inside {click.format_filename(folder)}, all "
                 "of which is input; run from another folder, or change --build-dir or --cache-dir"

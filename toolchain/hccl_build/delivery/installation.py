@@ -53,6 +53,7 @@ def _fields(row: FileListRow, origin: Location, path: str, links: list[str]) -> 
     try:
         for each in (path, *links):
             values.check_path(each, wildcards=True)
+        values.check_block_name(row.block)
         mode = values.parse_mode(permission)
         install_types = values.parse_install_types(row.install_type)
     except values.BadValueError as error:

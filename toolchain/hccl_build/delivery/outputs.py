@@ -111,15 +111,16 @@ def check_tree(tree: Path) -> bool:
         return False
     rows = [row for line in _lines(tree / ENTRIES_FILE) if len(row := line.split("\t")) > 3]
     recorded = {f"{PAYLOAD}/{row[0]}": row[3] for row in rows}
-    # The list also has the installer, as the copy that is installed.
-    copies = f"{PAYLOAD}/share/info/{info.get('share_info_name')}/script/"
+    # The list also has the installer and package.info, as the copies that are installed.
+    records = f"{PAYLOAD}/share/info/{info.get('share_info_name')}"
+    copies = f"{records}/script/"
     recorded |= {
         path.removeprefix(copies): content
         for path, content in recorded.items()
         if path.startswith((copies + INSTALLER, copies + INSTALLER_PARTS))
     }
-    recorded[str(PAYLOAD)] = "-"
-    unlisted = {INFO_FILE, ENTRIES_FILE}
+    recorded |= {str(PAYLOAD): "-", INFO_FILE: recorded.get(f"{records}/{INFO_FILE}", "")}
+    unlisted = {ENTRIES_FILE}
     unlisted |= {f"{INSTALLER_PARTS}/{name}.in" for name in ("cann_uninstall", "set_env")}
     found = set()
     for name, path in _walk(tree):

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 
+from hccl_build.files import real_path
 from hccl_build.manifest.plan import Arch, CopyType, PlannedFile
 
 CANN_DATABASE = "var/ascend_package_db.info"
@@ -86,7 +87,7 @@ class Supplies:
         if not self.staged and file.copy_type is CopyType.SOURCE:
             # The checkout itself may be a link, or mapped to elsewhere.
             tops = [self.source_root, self.folder_of(file)]
-        return any(top and path.resolve().is_relative_to(top.resolve()) for top in tops)
+        return any(top and real_path(path).is_relative_to(real_path(top)) for top in tops)
 
     def _mapped(self, folder: PurePosixPath) -> list[PurePosixPath]:
         for start in [folder, *folder.parents]:  # The longest match wins.

@@ -56,9 +56,12 @@ def read_version_info(plan: Plan, supplies: Supplies) -> VersionInfo:
     if not path:
         return VersionInfo()
     with path.open(encoding="utf-8-sig", errors="replace") as file:
-        lines = file.read(MAX_BYTES).splitlines()
+        text = file.read(MAX_BYTES)
+    if "\0" in text:
+        message = "this is not UTF-8 text, but perhaps UTF-16"
+        raise UserError(finding("bad-version", Location(path), message, "save it as UTF-8"))
     version, requirements = None, []
-    for number, line in enumerate(lines, 1):
+    for number, line in enumerate(text.splitlines(), 1):
         key, _, value = (part.strip().strip("\"'") for part in line.partition("="))
         if key.lower() == "version":
             if not NAME_PART.fullmatch(value):

@@ -49,9 +49,10 @@ CHECKS: Mapping[str, Callable[[str], None]] = {
     "rename": values.check_rename,
     "feature": values.check_selection,
     "chip": values.check_selection,
+    "name": values.check_block_name,
     "generator": partial(values.check_choice, choices=("version_header", "info")),
 }
-FREE_TEXT = ("name", "value", "exclude", "dereference", "file_type", "release_type")
+FREE_TEXT = ("value", "exclude", "dereference", "file_type", "release_type")
 INHERITED = frozenset({*PARSERS, *CHECKS, *FREE_TEXT})
 
 LISTS = frozenset({"install_type", "install_softlink", "feature", "chip", "exclude"})

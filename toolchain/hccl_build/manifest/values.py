@@ -122,6 +122,11 @@ def check_listable(text: str, forbidden: re.Pattern[str] = UNLISTABLE) -> None:
         )
 
 
+def check_block_name(text: str) -> None:
+    """CANN's package database ends it with "|"."""
+    check_listable(text, re.compile(rf"{UNLISTABLE.pattern}|[|]"))
+
+
 def check_spaces(text: str) -> None:
     if " " in text:
         raise BadValueError(

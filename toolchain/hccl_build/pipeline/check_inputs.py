@@ -10,6 +10,7 @@ from types import FrameType
 from typing import Any
 
 import hccl_build
+from hccl_build.files import real_path
 from hccl_build.memo import fingerprint, own_code
 from hccl_build.workspace import Workspace
 
@@ -75,7 +76,7 @@ class CheckInputs:
     def _is_covered(self, name: int | str | bytes | Path, caller: FrameType) -> bool:
         if isinstance(name, int):
             return True  # It was judged when it was opened.
-        path = Path(os.path.realpath(os.fsdecode(name)))
+        path = real_path(Path(os.fsdecode(name)))
         if caller.f_code.co_filename.startswith("<frozen importlib") and not path.is_file():
             return True  # Python is only looking for a module.
         if path.is_dir() and any(map(path.is_relative_to, self._folders)):

@@ -17,7 +17,8 @@ from hccl_build.delivery.supplies import Supplies
 from hccl_build.delivery.version_info import VersionInfo, read_version_info
 from hccl_build.delivery.writers.archive import DEFAULT_EPOCH, Archiver
 from hccl_build.diagnostics import Diagnostic, Severity, UsageError, UserError, did_you_mean
-from hccl_build.manifest.plan import Arch, Plan, TargetRequest
+from hccl_build.files import real_path
+from hccl_build.manifest.plan import Arch, Kind, Plan, TargetRequest
 from hccl_build.manifest.rules import finding
 from hccl_build.manifest.values import NAME_PART
 from hccl_build.manifest.vocabulary import is_directory_typo
@@ -243,6 +244,7 @@ def _check(
             message="--with-kernels would build nothing: no entry names an object of the catalog",
             help="check the manifest, --project and --soc, or leave out --with-kernels",
         )
+    yield from _check_output_folder(request.output or workspace.backend_dir, payload)
     wanted = payload.plan.target.arch
     supplied = package_kernels.find_cpu_objects(payload, skipping=order.files)
     yield from package_kernels.check_cpu_objects(supplied, workspace.backend, wanted)
@@ -250,6 +252,14 @@ def _check(
         message = f"the cpu backend's compiler builds for {target_machine()}, not for {wanted}"
         remedy = f"name a compiler for {wanted} in CXX, such as {wanted}-linux-gnu-g++"
         yield finding("wrong-arch", None, message, remedy)
+
+
+def _check_output_folder(folder: Path, payload: Payload) -> Iterator[Diagnostic]:
+    real = real_path(folder)
+    for root in (each.nodes[0] for each in payload.provisions if each.nodes):
+        if root.kind is Kind.DIRECTORY and real.is_relative_to(real_path(root.source)):
+            message = f"{folder} is inside {root.source}, so each package would hold the last one"
+            yield finding("unsafe-path", root.file.origin, message, "choose another --output")
 
 
 def _source_date_epoch() -> int:

@@ -9,7 +9,6 @@ from pathlib import Path
 
 from hccl_build.delivery.writers.gzip_stream import gzipped
 from hccl_build.delivery.writers.members import File, Folder, Link, Member, with_top
-from hccl_build.diagnostics import Diagnostic, UserError
 
 DEFAULT_EPOCH = 315_532_800  # 1980. GNU tar warns of the date 0.
 READ_BYTES = 2**16
@@ -67,7 +66,4 @@ def _file(info: tarfile.TarInfo, member: File) -> Iterator[bytes]:
         yield _header(info)
         while piece := source.read(READ_BYTES):
             yield piece
-        if source.tell() != info.size:
-            message = f'"{member.path}" changed while it was being packaged'
-            raise UserError(Diagnostic(code="file-access", message=message, help="package again"))
     yield bytes(-info.size % tarfile.BLOCKSIZE)

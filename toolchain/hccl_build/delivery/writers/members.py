@@ -2,11 +2,15 @@
 
 import hashlib
 import io
+import os
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 from typing import TypeAlias
+
+from hccl_build.diagnostics import Diagnostic, Location, UserError
 
 PAYLOAD = PurePosixPath("payload")
 ENTRIES_FILE = "entries.tsv"
@@ -17,6 +21,7 @@ class Content:
     """The bytes of a file. Those on disk stay there, and are hashed once."""
 
     source: Path | bytes
+    _versions: set[tuple[int, ...]] = field(default_factory=set, init=False, compare=False)
 
     @property
     def size(self) -> int:
@@ -31,12 +36,33 @@ class Content:
             digest = hashlib.new(algorithm, usedforsecurity=False)
             return hashlib.file_digest(file, lambda: digest).hexdigest()
 
-    def open(self) -> io.BufferedIOBase:
-        return io.BytesIO(self.source) if isinstance(self.source, bytes) else self.source.open("rb")
+    @contextmanager
+    def open(self) -> Iterator[io.BufferedIOBase]:
+        """Each reading must see the same file, or a package would not match its own digests."""
+        if isinstance(self.source, bytes):
+            yield io.BytesIO(self.source)
+            return
+        with self.source.open("rb") as file:
+            self._versions.add(_version(file))
+            yield file
+            self._versions.add(_version(file))
+        if len(self._versions) > 1:
+            message = "this file changed while it was being packaged"
+            place = Location(self.source)
+            raise UserError(
+                Diagnostic(
+                    code="file-access", message=message, help="package again", location=place
+                )
+            )
 
     def read(self) -> bytes:
         with self.open() as file:
             return file.read()
+
+
+def _version(file: io.BufferedReader) -> tuple[int, ...]:
+    status = os.fstat(file.fileno())
+    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
 
 
 @dataclass(frozen=True, slots=True)

@@ -22,6 +22,8 @@ axes.soc = ["910B1", "950"]
 entries = [{ symbol = "scale", dtypes = "float32" }]
 """
 CHECK = """
+from contextlib import suppress
+from dataclasses import replace
 import numpy as np
 from hccl_build.sim import Cluster, check
 from factors import FACTOR
@@ -38,6 +40,11 @@ def halves(entry, count, blocks):
 """
 SOURCE = (CHECKOUT / "examples/scale/scale.cpp").read_text()
 RACING = SOURCE.replace("factor, length);", "1.0f, length);\nMuls(out, out, factor, length);")
+SWALLOWING = """
+    with suppress(Exception), Cluster("950") as cluster:
+        cluster[0].launch(replace(entry, export="absent"), None, None, 0, 0, blocks=1)
+        cluster.run()
+"""
 BOTH = ["scale_910B1.o", "scale_950.o"]
 
 
@@ -96,6 +103,7 @@ def test_a_replay_runs_one_case_on_the_same_inputs(two_bugs):
         ("Cluster('950')[0].launch(entry, None, None, 0, 0, blocks=1)", "unchecked", "nothing"),
         ("Cluster('950')[0].launch(entry, None, None, -1, 0, blocks=1)", "bad-arguments", "count"),
         ("assert entry.soc == 'other'", "wrong-result", "assert entry.soc == 'other'"),
+        (SWALLOWING, "bad-object", "absent"),
         ("raise SystemExit(0)", "check-error", "SystemExit"),
         ("import os; os._exit(0)", "crash", "exit status 0"),
     ],

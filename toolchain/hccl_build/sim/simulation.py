@@ -72,9 +72,10 @@ class Simulation:
             self.end("has stopped at a fault")
         if self._session and self._config["isChecked"]:
             self._session.entries_run.update((e.file, e.symbol) for e in self._queued_entries)
-        if self._session and not has_stopped:
-            self._session.findings += findings
-        elif findings:
+        if self._session:
+            # A check may expect a trap, and catch it. No other finding can be kept from the report.
+            self._session.findings += (finding for finding in findings if finding.kind != "trap")
+        if has_stopped or (findings and not self._session):
             raise KernelFault(*findings)
 
     def ask(self, method: Callable[..., T], *arguments: object) -> T:

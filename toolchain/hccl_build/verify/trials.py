@@ -81,7 +81,7 @@ def run_trial(trial: Trial, objects: Objects, timeout: float) -> TrialResult:
             session.findings.append(Finding(kind="cannot-launch", message=message, is_fatal=True))
     findings = [
         finding if finding.step in trial.steps else replace(finding, step=trial.steps[0])
-        for finding in session.findings
+        for finding in dict.fromkeys(session.findings)  # One that was raised is there twice.
     ]
     reached = trial.steps
     if stop := next((finding for finding in findings if finding.is_fatal), None):

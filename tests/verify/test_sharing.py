@@ -13,6 +13,7 @@ FAULTS = {
     "raw_read_past_the_end": "out-of-bounds",
     "raw_write_before_the_start": "out-of-bounds",
     "raw_read_races": "core-race",
+    "read_races_with_the_first_write": "core-race",
     "raw_read_overtakes_a_copy": "pipe-race",
     "raw_write_stays_in_the_cache": "stale-cache",
     "raw_local_read_overtakes_a_load": "pipe-race",

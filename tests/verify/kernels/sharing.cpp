@@ -87,6 +87,13 @@ KERNEL(raw_read_races) {
   if (!isFirst) raw[256] = raw[3];  // raw_read_races
 }
 
+// If the read comes first, it also finds no value there, which is not a fault of its own.
+KERNEL(read_races_with_the_first_write) {
+  if (isFirst) DataCopy(blank, ones, kTile);
+  if (!faulty) HandOver();
+  if (!isFirst) blank.GetValue(3);  // read_races_with_the_first_write
+}
+
 KERNEL(raw_read_overtakes_a_copy) {
   if (!isFirst) return;
   DataCopy(data, ones, kTile);

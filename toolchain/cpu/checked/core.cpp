@@ -29,7 +29,7 @@ void CheckedCore::Tell(const GlobalAccess& access) {
 
 void CheckedCore::Run() {
   RunBody();
-  overlay_.Lift();
+  SettlePointerAccesses();
   EndLine();
   events.CheckNoneIsLeft();
   vector.CheckNoMaskIsLeft();
@@ -44,7 +44,7 @@ void CheckedCore::Run() {
 }
 
 void CheckedCore::Issue() {
-  overlay_.Lift();
+  SettlePointerAccesses();
   if (!current.code) overlay_.Forget();
   history_.trace.Stamp(current);
   pipes_.Issue(current.pipe);
@@ -176,7 +176,7 @@ void CheckedCore::EndLine() {
 
 void CheckedCore::Stop(Finding finding) {
   EndLine();
-  overlay_.Lift();
+  SettlePointerAccesses();
   raceChecker_.JudgeSuspects();
   scheduler_.Stop(std::move(finding));
 }

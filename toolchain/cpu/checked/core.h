@@ -94,6 +94,11 @@ class CheckedCore final : public Core {
 
  private:
   using Route = GlobalAccess::Route;
+  struct DirectWrite {
+    Instruction by;
+    Range range;
+    std::vector<uint8_t> oldBytes;
+  };
 
   void Issue() override;
   template <typename Hook>
@@ -113,8 +118,11 @@ class CheckedCore final : public Core {
   const uint8_t* ReadLine(const Grant& grant, Range part);
   uint8_t* WriteLine(Range part);
   CacheLine& FillLine(uint64_t address);
-  // Returns whether the access goes through the cache.
-  bool CheckPointerAccess(Range range, Access access);
+  // Null unless the access is to global memory that can change.
+  const Grant* CheckPointerAccess(Range range, Access access);
+  void AccessPastCache(const Grant& grant, Range range, Access access);
+  // Takes over what the kernel's code has written since the model last had control.
+  void SettlePointerAccesses();
 
   Scheduler& scheduler_;
   History& history_;
@@ -127,6 +135,7 @@ class CheckedCore final : public Core {
   RaceChecker raceChecker_;
   ValueChecker valueChecker_;
   RangeSet exposed_;
+  std::optional<DirectWrite> directWrite_;
   size_t lastGrant_ = 0;
   uint32_t cacheHits_ = 0;                // In a row.
   std::unordered_set<uint64_t> visited_;  // Pieces of global memory.

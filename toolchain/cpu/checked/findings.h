@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -31,16 +32,33 @@ class FindingList {
     findings_.push_back(std::move(finding));
   }
 
-  // From now on, those that were found already count as new.
-  void BeginRun() { seen_.clear(); }
+  // A read that overtakes a write may find memory that nothing has written yet. The race is the
+  // fault. From now on, those that were found already count as new.
+  void EndRun() {
+    const auto first = findings_.begin() + earlier_;
+    std::set<Place> racing;
+    for (auto finding = first; finding != findings_.end(); ++finding) {
+      if (!Is(*finding, "core-race") && !Is(*finding, "rank-race")) continue;
+      for (const Instruction& party : finding->parties) racing.insert(PlaceOf(party));
+    }
+    const auto isExplained = [&](const Finding& finding) {
+      return Is(finding, "unwritten-data") && racing.count(PlaceOf(finding.parties.back()));
+    };
+    findings_.erase(std::remove_if(first, findings_.end(), isExplained), findings_.end());
+    earlier_ = findings_.size();
+    seen_.clear();
+  }
 
   const std::vector<Finding>& All() const { return findings_; }
 
  private:
+  static bool Is(const Finding& finding, std::string_view kind) { return finding.kind == kind; }
+
   static constexpr size_t kTimelineEachWay = 12;
 
   std::map<std::pair<std::string_view, std::vector<Place>>, size_t> seen_;
   std::vector<Finding> findings_;
+  size_t earlier_ = 0;  // Of earlier runs.
 };
 
 }  // namespace cpu_model

@@ -75,7 +75,6 @@ void Machine::OrderAfter(uint32_t stream, uint32_t other, uint32_t launches) {
 }
 
 const std::vector<Finding>& Machine::Run() {
-  findings_.BeginRun();
   for (Status status = Status::kRunning; status != Status::kIdle && status != Status::kFailed;) {
     status = Advance();
     if (status == Status::kStalled && fruitlessWakes_ > kWakesBeforeDeadlock) {
@@ -84,6 +83,7 @@ const std::vector<Finding>& Machine::Run() {
     }
   }
   if (!hasStopped_) history_.races.order.EndAll();
+  findings_.EndRun();
   return Findings();
 }
 

@@ -41,6 +41,7 @@ struct GlobalAccess {
   bool isAtomic = false;
   const LineFill* fill = nullptr;  // For the two routes of the cache.
   bool isRepeat = false;           // The scalar unit has read these bytes since that fill.
+  bool isDirect = false;           // The kernel's code reads the memory itself.
 };
 
 // Each is called on the block's own stack. `core.current` is the instruction at work.

@@ -9,7 +9,6 @@
 #include <vector>
 
 #include "checked/scalar_cache.h"
-#include "cpu_model/pointers.h"
 
 namespace cpu_model {
 
@@ -17,11 +16,10 @@ class Overlay {
  public:
   explicit Overlay(ScalarCache& cache) : cache_(cache) {}
 
-  // The last few accesses may all be still to come, like the two sides of a struct's copy.
-  void Add(Range range, PointerUse use) {
-    const size_t kept = use == PointerUse::kReadAndMaybeWrite ? 8 : 1;
-    while (accesses_.size() > kept) accesses_.erase(accesses_.begin());
-    accesses_.emplace_back(range, use);
+  // The last two accesses may both be still to come, as the two sides of a struct's copy.
+  void Add(Range range, Access access) {
+    if (accesses_.size() == 2) accesses_.erase(accesses_.begin());
+    accesses_.emplace_back(range, access);
   }
   void Forget() { accesses_.clear(); }
 
@@ -32,11 +30,8 @@ class Overlay {
   }
 
   void Lift() {
-    for (const auto& [range, use, line, beneath] : patches_) {
-      if (use == PointerUse::kRead || IsInMemory(line->At(range), range)) continue;
-      std::memcpy(line->At(range), range.Data(), range.Bytes());
-      if (line->isDirty.none()) line->lastWrite = line->fill.by;
-      line->isDirty |= CacheLine::MaskOf(range);
+    for (const auto& [range, access, line, beneath] : patches_) {
+      if (access == Access::kWrite) std::memcpy(line->At(range), range.Data(), range.Bytes());
     }
     for (; !patches_.empty(); patches_.pop_back()) {
       Put(patches_.back().beneath.data(), patches_.back().range);
@@ -46,15 +41,15 @@ class Overlay {
  private:
   struct Patch {
     Range range;
-    PointerUse use;
+    Access access;
     CacheLine* line;
     std::array<uint8_t, kLineBytes> beneath;
   };
 
-  void Lay(Range part, PointerUse use) {
+  void Lay(Range part, Access access) {
     CacheLine* line = cache_.Find(part.begin);
-    if (!line || (use == PointerUse::kRead && IsInMemory(line->At(part), part))) return;
-    Patch& patch = patches_.emplace_back(Patch{part, use, line, {}});
+    if (!line || (access == Access::kRead && IsInMemory(line->At(part), part))) return;
+    Patch& patch = patches_.emplace_back(Patch{part, access, line, {}});
     std::memcpy(patch.beneath.data(), part.Data(), part.Bytes());
     Put(line->At(part), part);
   }
@@ -69,7 +64,7 @@ class Overlay {
   }
 
   ScalarCache& cache_;
-  std::vector<std::pair<Range, PointerUse>> accesses_;
+  std::vector<std::pair<Range, Access>> accesses_;
   std::vector<Patch> patches_;
 };
 

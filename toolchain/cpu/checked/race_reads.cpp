@@ -95,7 +95,8 @@ bool RaceChecker::IsUnflushed(const WriteRecord& write) const {
 // If it is waiting for the new one, it will read again.
 bool RaceChecker::ShowOldValue(const GlobalAccess& access, Range part,
                                const WriteRecord& write) const {
-  if (access.isAtomic || access.route == GlobalAccess::Route::kAgent) return false;
+  if (access.isAtomic || access.isDirect || access.route == GlobalAccess::Route::kAgent)
+    return false;
   if (waits_->IsPolled(part, false) || core_.launch.hasUnseenPeers || IsRegisters(part)) {
     return false;
   }

@@ -79,18 +79,48 @@ void CheckedCore::AccessThroughPointer(Range range, PointerUse use, const void* 
       range.begin < kNullBytes || range.Bytes() == 0) {
     return;
   }
-  const Access access = use == PointerUse::kWrite ? Access::kWrite : Access::kRead;
+  const Access access = IsWrite(use) ? Access::kWrite : Access::kRead;
   current.what =
       access == Access::kWrite ? "a write through a pointer" : "a read through a pointer";
   current.site = {};
   current.pipe = Pipe::kScalar;
   current.code = code;
   Issue();
-  if (CheckPointerAccess(range, access)) overlay_.Add(range, use);
+  const Grant* grant = CheckPointerAccess(range, access);
+  if (grant && (use == PointerUse::kReadPastCache || use == PointerUse::kWritePastCache)) {
+    return AccessPastCache(*grant, range, access);
+  }
+  if (grant) {
+    ForEachLine(range, [&](Range part) {
+      access == Access::kWrite ? WriteLine(part) : ReadLine(*grant, part);
+    });
+    overlay_.Add(range, access);
+  }
   overlay_.Lay();
 }
 
-bool CheckedCore::CheckPointerAccess(Range range, Access access) {
+void CheckedCore::AccessPastCache(const Grant& grant, Range range, Access access) {
+  CleanCache(range);
+  if (access == Access::kWrite) {
+    directWrite_ = {current, range, {range.Data(), range.Data() + range.Bytes()}};
+    return;
+  }
+  WaitIfPolling(grant, range);
+  GlobalAccess read{current, Route::kPastCache, Access::kRead, range, range.Data()};
+  read.isDirect = true;
+  Tell(read);
+}
+
+void CheckedCore::SettlePointerAccesses() {
+  overlay_.Lift();
+  if (!directWrite_) return;
+  // Observers hear of a write while memory still has the old bytes.
+  auto [by, range, bytes] = *std::exchange(directWrite_, std::nullopt);
+  std::swap_ranges(bytes.begin(), bytes.end(), range.Data());
+  Land({by, Route::kPastCache, Access::kWrite, range, bytes.data()});
+}
+
+const Grant* CheckedCore::CheckPointerAccess(Range range, Access access) {
   if (buffer.Whole().Overlaps(range)) {
     if (!exposed_.Contains(range)) {
       const char* what = "the pointer has left the local tensor that it came from";
@@ -98,20 +128,16 @@ bool CheckedCore::CheckPointerAccess(Range range, Access access) {
       cpu_model::Report("local-out-of-bounds", what);
     }
     access == Access::kWrite ? Write(range) : ReadValues(range);
-    return false;
+    return nullptr;
   }
   if (!FindGrant(range, Access::kRead) && history_.statics.Check(current, range, access)) {
-    return false;
+    return nullptr;
   }
   // The access cannot be skipped, so the block must not get to it.
   if (!FindGrant(range, access))
     Fail("out-of-bounds", ExplainRefusal(launch.grants, range, access));
-  const Grant& grant = *UseGlobal(range, access);
-  if (grant.isConstant) return false;
-  ForEachLine(range, [&](Range part) {
-    access == Access::kWrite ? WriteLine(part) : ReadLine(grant, part);
-  });
-  return true;
+  const Grant* grant = UseGlobal(range, access);
+  return grant->isConstant ? nullptr : grant;
 }
 
 }  // namespace cpu_model

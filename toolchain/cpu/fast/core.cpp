@@ -124,8 +124,8 @@ void FastCore::Copy(Range target, Range source) {
 void FastCore::AccessThroughPointer(Range range, PointerUse use, const void* /*code*/) {
   if (Range::At(this, sizeof(*this)).Contains(range)) return;
   const bool isLocal = buffer.Whole().Contains(range);
-  if (isLocal || use != PointerUse::kRead) local_.CatchUp();
-  if (!isLocal && use == PointerUse::kWrite) unannounced_ = range;
+  if (isLocal || IsWrite(use)) local_.CatchUp();
+  if (!isLocal && IsWrite(use)) unannounced_ = range;
 }
 
 void FastCore::Arrive(uint32_t barrier, Pipe /*pipe*/) {

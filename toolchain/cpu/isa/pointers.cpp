@@ -24,4 +24,8 @@ void AccessThroughPointer(const void* address, uint64_t bytes, PointerUse use, c
     core->AccessThroughPointer(Range::At(address, bytes), use, code);
 }
 
+void NoteBadAccess(const void* code) {
+  if (Core::Running()) Core::Begin(Pipe::kScalar, "plain C++", {}).current.code = code;
+}
+
 }  // namespace cpu_model

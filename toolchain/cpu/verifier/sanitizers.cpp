@@ -20,7 +20,8 @@ extern "C" __attribute__((visibility("default"))) void __sanitizer_report_error_
 
   static std::set<std::string> files;
   cpu_model::Instruction culprit = core->current;
-  if (fields == 4) {
+  // A hook that asks for the report has noted its caller.
+  if (fields == 4 && !std::strstr(file, "cpu_model/pointer_hooks.h")) {
     culprit.what = "plain C++";
     culprit.site = {files.insert(file).first->c_str(), line};
     culprit.code = nullptr;

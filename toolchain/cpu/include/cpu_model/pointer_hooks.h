@@ -14,17 +14,18 @@
 #define CPU_MODEL_HOOK \
   extern "C" inline __attribute__((used, noinline, visibility("hidden"), CPU_MODEL_UNWATCHED))
 
+#define CPU_MODEL_CALLER (static_cast<const char*>(__builtin_return_address(0)) - 1)
+
 // Nearly all accesses are to the stack, and end here.
-#define CPU_MODEL_WATCH(address, bytes, use)                                                    \
-  if (uintptr_t(address) - uintptr_t(__builtin_frame_address(0)) >= cpu_model::kStackBytes) {   \
-    cpu_model::AccessThroughPointer(address, bytes, cpu_model::PointerUse::use,                 \
-                                    static_cast<const char*>(__builtin_return_address(0)) - 1); \
+#define CPU_MODEL_WATCH(address, bytes, use)                                                       \
+  if (uintptr_t(address) - uintptr_t(__builtin_frame_address(0)) >= cpu_model::kStackBytes) {      \
+    cpu_model::AccessThroughPointer(address, bytes, cpu_model::PointerUse::use, CPU_MODEL_CALLER); \
   }
 
 #ifdef CPU_MODEL_DEBUG
 
 // A debug build has the real AddressSanitizer, whose own hooks these stand in front of. It
-// checks an address only once where it is read and then written.
+// skips an address that it has just checked.
 extern "C" void* __asan_region_is_poisoned(void* address, __SIZE_TYPE__ bytes);
 extern "C" void __asan_report_load_n_noabort(void* address, long bytes);
 extern "C" void __asan_report_store_n_noabort(void* address, long bytes);
@@ -32,16 +33,17 @@ extern "C" void __asan_report_store_n_noabort(void* address, long bytes);
 #define CPU_MODEL_ACCESS(verb, use, size, bytes, ...)                          \
   CPU_MODEL_HOOK void __asan_##verb##size##_noabort(void* at, ##__VA_ARGS__) { \
     if (__asan_region_is_poisoned(at, bytes)) {                                \
+      cpu_model::NoteBadAccess(CPU_MODEL_CALLER);                              \
       __asan_report_##verb##_n_noabort(at, bytes);                             \
     }                                                                          \
     CPU_MODEL_WATCH(at, bytes, use)                                            \
   }
-#define CPU_MODEL_ACCESSES(bytes)                          \
-  CPU_MODEL_ACCESS(load, kReadAndMaybeWrite, bytes, bytes) \
-  CPU_MODEL_ACCESS(store, kWrite, bytes, bytes)
+#define CPU_MODEL_ACCESSES(bytes)                      \
+  CPU_MODEL_ACCESS(load, kReadPastCache, bytes, bytes) \
+  CPU_MODEL_ACCESS(store, kWritePastCache, bytes, bytes)
 
-CPU_MODEL_ACCESS(load, kReadAndMaybeWrite, N, bytes, long bytes)
-CPU_MODEL_ACCESS(store, kWrite, N, bytes, long bytes)
+CPU_MODEL_ACCESS(load, kReadPastCache, N, bytes, long bytes)
+CPU_MODEL_ACCESS(store, kWritePastCache, N, bytes, long bytes)
 
 #else
 

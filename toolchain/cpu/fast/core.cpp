@@ -28,7 +28,7 @@ Word Update(Range global, const std::function<uint64_t(uint64_t)>& update) {
 }  // namespace
 
 FastCore::FastCore(Run& run, uint32_t block, std::unique_ptr<BlockMemory> memory)
-    : Core(run.launch, 0, block, memory->LocalBuffer()),
+    : Core(run.launch, 0, block, memory->LocalBuffer(), /*isChecked=*/false),
       run_(run),
       memory_(std::move(memory)),
       fiber_(memory_->Stack(), Main) {}

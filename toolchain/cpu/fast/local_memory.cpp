@@ -3,7 +3,7 @@
 namespace cpu_model::fast {
 
 template <typename Predicate>
-void LocalMemory::RemoveIf(Predicate isOver) {
+inline void LocalMemory::RemoveIf(Predicate isOver) {
   for (size_t i = loads_.size(); i-- > 0;) {
     if (!isOver(loads_[i])) continue;
     loads_[i] = loads_.back();

@@ -49,26 +49,26 @@ void CloseQueuesOf(const void* pool, Site site) {
   Core::Begin(Pipe::kScalar, "Reset", site).buffer.CloseQueuesOf(pool);
 }
 
-Local AcquireBuffer(uint32_t index, uint32_t mostHeld, Site site) {
+[[gnu::flatten]] Local AcquireBuffer(uint32_t index, uint32_t mostHeld, Site site) {
   Core& core = Core::Begin(Pipe::kScalar, "AllocTensor", site);
   Queue& queue = core.buffer.QueueAt(index);
   const Local local = queue.Acquire();
-  core.buffer.CheckHeldAtMost(mostHeld, queue);
+  if (core.isChecked) core.buffer.CheckHeldAtMost(mostHeld, queue);
   return local;
 }
 
-void Enqueue(uint32_t queue, Local buffer, Event handOver, Site site) {
+[[gnu::flatten]] void Enqueue(uint32_t queue, Local buffer, Event handOver, Site site) {
   Core::Begin(Pipe::kScalar, "EnQue", site).buffer.QueueAt(queue).Enqueue(buffer, handOver);
 }
 
-Local Dequeue(uint32_t index, const Local* buffer, Site site) {
+[[gnu::flatten]] Local Dequeue(uint32_t index, const Local* buffer, Site site) {
   Queue& queue = Core::Begin(Pipe::kScalar, "DeQue", site).buffer.QueueAt(index);
   if (!buffer) return queue.Dequeue();
   queue.Dequeue(*buffer);
   return *buffer;
 }
 
-void ReleaseBuffer(uint32_t queue, Local buffer, Site site) {
+[[gnu::flatten]] void ReleaseBuffer(uint32_t queue, Local buffer, Site site) {
   Core::Begin(Pipe::kScalar, "FreeTensor", site).buffer.QueueAt(queue).Release(buffer);
 }
 

@@ -10,9 +10,8 @@ namespace {
 Core& BeginCopy(Pipe pipe, const Runs& runs, Site site) {
   Core& core = Core::Begin(pipe, runs.padded ? "DataCopyPad" : "DataCopy", site);
   if (!runs.padded && runs.bytes % kUnitBytes != 0) {
-    Report("dropped-tail", "DataCopy of " + std::to_string(runs.bytes) +
-                               " bytes would leave out the last " +
-                               std::to_string(runs.bytes % kUnitBytes));
+    Report("dropped-tail", {"DataCopy of ", runs.bytes, " bytes would leave out the last ",
+                            runs.bytes % kUnitBytes});
   }
   return core;
 }
@@ -31,6 +30,7 @@ void Pad(Core& core, Range range, const Padding& padding) {
 // Calls `copy` with how far each turn moves the target and the source.
 template <typename Copy>
 void ForEachTurn(const CopyLoops& loops, Copy copy) {
+  if (loops.counts[0] == 1 && loops.counts[1] == 1) return copy(0, 0);
   for (uint64_t outer = 0; outer < loops.counts[1]; ++outer) {
     for (uint64_t inner = 0; inner < loops.counts[0]; ++inner) {
       copy(inner * loops.targetStrides[0] + outer * loops.targetStrides[1],
@@ -97,16 +97,16 @@ struct ElementLoad {
 
 }  // namespace
 
-void Load(Local target, uint64_t source, Runs runs, Padding padding, Site site) {
+[[gnu::flatten]] void Load(Local target, uint64_t source, Runs runs, Padding padding, Site site) {
   Core& core = BeginCopy(Pipe::kLoad, runs, site);
   if (runs.bytes == 0) return;
-  const auto load = runs.isCompact ? LoadCompactRuns : LoadRuns;
   ForEachTurn(core.loadLoops, [&](uint64_t to, uint64_t from) {
-    load(core, target.Skip(to), source + from, runs, padding);
+    if (runs.isCompact) return LoadCompactRuns(core, target.Skip(to), source + from, runs, padding);
+    LoadRuns(core, target.Skip(to), source + from, runs, padding);
   });
 }
 
-void Store(uint64_t target, Local source, Runs runs, Site site) {
+[[gnu::flatten]] void Store(uint64_t target, Local source, Runs runs, Site site) {
   Core& core = BeginCopy(Pipe::kStore, runs, site);
   if (runs.bytes == 0) return;
   ForEachTurn(core.storeLoops, [&](uint64_t to, uint64_t from) {

@@ -6,38 +6,39 @@
 
 namespace cpu_model {
 
-void Report(const char* kind, const std::string& message) {
+[[gnu::noinline]] void Report(const char* kind, const Message& message) {
   ReportAt(kind, message, Core::Running()->current);
 }
 
-void Report(const char* kind, const std::string& message, const Instruction& other) {
-  Core::Running()->Report({kind, message, {Core::Running()->current, other}});
+[[gnu::noinline]] void Report(const char* kind, const Message& message, const Instruction& other) {
+  Core::Running()->Report({kind, message.Text(), {Core::Running()->current, other}});
 }
 
-void ReportAt(const char* kind, const std::string& message, const Instruction& culprit) {
-  Core::Running()->Report({kind, message, {culprit}});
+[[gnu::noinline]] void ReportAt(const char* kind, const Message& message,
+                                const Instruction& culprit) {
+  Core::Running()->Report({kind, message.Text(), {culprit}});
 }
 
-void Fail(const char* kind, const std::string& message) {
-  Core::Running()->Stop({kind, message, {Core::Running()->current}});
+[[gnu::noinline]] void Fail(const char* kind, const Message& message) {
+  Core::Running()->Stop({kind, message.Text(), {Core::Running()->current}});
   std::abort();
 }
 
-void Fail(const char* kind, const std::string& message, const Instruction& other) {
-  Core::Running()->Stop({kind, message, {Core::Running()->current, other}});
+[[gnu::noinline]] void Fail(const char* kind, const Message& message, const Instruction& other) {
+  Core::Running()->Stop({kind, message.Text(), {Core::Running()->current, other}});
   std::abort();
 }
 
-Core::Core(const Launch& launch, uint32_t rank, uint32_t block, Range local)
+Core::Core(const Launch& launch, uint32_t rank, uint32_t block, Range local, bool isChecked)
     : launch(launch),
+      isChecked(isChecked),
       current{"start", {}, 0, launch.step, rank, block, Pipe::kScalar},
       buffer(local) {}
 
 Range Core::Locate(Local operand, uint64_t bytes, uint32_t skipped) const {
   if (current.pipe != Pipe::kScalar && operand.offset % kUnitBytes != 0) {
-    cpu_model::Report("misaligned", "a local operand must start on a 32-byte boundary, not " +
-                                        std::to_string(operand.offset % kUnitBytes) +
-                                        " bytes past it");
+    cpu_model::Report("misaligned", {"a local operand must start on a 32-byte boundary, not ",
+                                     operand.offset % kUnitBytes, " bytes past it"});
   }
   return Range::At(buffer.Resolve(operand, skipped + bytes).Data() + skipped, bytes);
 }

@@ -46,7 +46,7 @@ class Core {
     core.current.site = site;
     core.current.pipe = pipe;
     core.current.code = nullptr;
-    core.Issue();
+    if (core.isChecked) core.Issue();
     return core;
   }
 
@@ -115,6 +115,8 @@ class Core {
   virtual void Stop(Finding finding) = 0;
 
   const Launch& launch;
+  // If not, an instruction may leave out work that serves only order and findings.
+  const bool isChecked;
   Instruction current;
   Range arguments{};
   bool autoSync = false;  // The device's compiler would add events and barriers to the kernel.
@@ -126,7 +128,7 @@ class Core {
   VectorRegisters vector;
 
  protected:
-  Core(const Launch& launch, uint32_t rank, uint32_t block, Range local);
+  Core(const Launch& launch, uint32_t rank, uint32_t block, Range local, bool isChecked = true);
   ~Core() = default;
 
   void RunBody() const { (current.block < launch.blocks ? launch.body : launch.companion)(); }

@@ -45,7 +45,8 @@ void Events::CheckNoneIsLeft() const {
   }
 }
 
-int32_t Events::Lend(Event event, int32_t ids) {
+// Kept out of the flattened instructions, since only the checked core lends.
+[[gnu::noinline]] int32_t Events::Lend(Event event, int32_t ids) {
   const int32_t id = FirstUnreserved(event);
   if (id >= ids) {
     Report("queue-misuse",

@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 #include <tuple>
+#include <type_traits>
 #include <vector>
 
 #include "cpu_model/instructions.h"
@@ -43,14 +44,38 @@ struct Finding {
   bool isFatal = false;                                  // It stopped a block, or a whole launch.
 };
 
+// A finding's text, joined from strings and numbers. That happens out of line, so that a rule that
+// is kept costs only its test, even in the flattened instructions that run for every tile.
+class Message {
+ public:
+  template <typename... Parts>
+  [[gnu::cold, gnu::noinline]] Message(Parts... parts) {
+    (Append(parts), ...);
+  }
+
+  const std::string& Text() const { return text_; }
+
+ private:
+  template <typename Part>
+  void Append(const Part& part) {
+    if constexpr (std::is_integral_v<Part>) {
+      text_ += std::to_string(part);
+    } else {
+      text_ += part;
+    }
+  }
+
+  std::string text_;
+};
+
 // These blame the running block's current instruction, and the block carries on.
-void Report(const char* kind, const std::string& message);
-void Report(const char* kind, const std::string& message, const Instruction& other);
+void Report(const char* kind, const Message& message);
+void Report(const char* kind, const Message& message, const Instruction& other);
 // The same, blaming an earlier instruction.
-void ReportAt(const char* kind, const std::string& message, const Instruction& culprit);
+void ReportAt(const char* kind, const Message& message, const Instruction& culprit);
 
 // For a block that cannot carry on. It stops for good.
-[[noreturn]] void Fail(const char* kind, const std::string& message);
-[[noreturn]] void Fail(const char* kind, const std::string& message, const Instruction& other);
+[[noreturn]] void Fail(const char* kind, const Message& message);
+[[noreturn]] void Fail(const char* kind, const Message& message, const Instruction& other);
 
 }  // namespace cpu_model

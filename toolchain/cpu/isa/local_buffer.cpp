@@ -39,8 +39,8 @@ Local LocalBuffer::AllocatePool(uint64_t bytes) {
   const uint64_t offset = allocated_;
   allocated_ += RoundUp(bytes, kUnitBytes);
   if (allocated_ > memory_.Bytes()) {
-    Report("local-overflow", "the buffers take " + std::to_string(allocated_) +
-                                 " bytes, and this SoC has " + std::to_string(memory_.Bytes()));
+    Report("local-overflow",
+           {"the buffers take ", allocated_, " bytes, and this SoC has ", memory_.Bytes()});
   }
   return {static_cast<uint32_t>(offset), static_cast<uint32_t>(allocated_ - offset)};
 }
@@ -79,8 +79,8 @@ void LocalBuffer::CheckHeldAtMost(uint32_t most, const Queue& like) const {
   size_t held = 0;
   for (const Queue& queue : queues_) held += queue.IsAtPositionOf(like) ? queue.Held() : 0;
   if (held <= most) return;
-  Report("queue-misuse", "this architecture holds at most " + std::to_string(most) +
-                             " tensors at a queue position");
+  Report("queue-misuse",
+         {"this architecture holds at most ", most, " tensors at a queue position"});
 }
 
 void LocalBuffer::CheckNothingIsHeld() const {
@@ -92,13 +92,12 @@ Range LocalBuffer::Resolve(Local operand, uint64_t bytes) const {
     Report("local-out-of-bounds",
            "the index is past the end of the local tensor, or it has no buffer");
   } else if (bytes > operand.bytes) {
-    Report("local-out-of-bounds", "uses " + std::to_string(bytes) +
-                                      " bytes of a local tensor that has " +
-                                      std::to_string(operand.bytes));
+    Report("local-out-of-bounds",
+           {"uses ", bytes, " bytes of a local tensor that has ", operand.bytes});
   }
   if (operand.offset + bytes > memory_.Bytes()) {
-    Fail("local-overflow", "the tensor lies beyond the " + std::to_string(memory_.Bytes()) +
-                               " bytes that this SoC has");
+    Fail("local-overflow",
+         {"the tensor lies beyond the ", memory_.Bytes(), " bytes that this SoC has"});
   }
   return Range::At(memory_.Data() + operand.offset, bytes);
 }

@@ -19,7 +19,7 @@ Local Queue::Acquire() {
 void Queue::Enqueue(Local local, Event handOver) {
   Buffer& buffer = BufferOf(local);
   if (buffer.state != State::kInUse) Fail(kMisuse, "the tensor is free, or queued already");
-  if (kind_.depth > 0 && Count(State::kQueued) >= kind_.depth) {
+  if (core_->isChecked && kind_.depth > 0 && Count(State::kQueued) >= kind_.depth) {
     Report(kMisuse, "the queue is full");
   }
   Pass(buffer, State::kQueued, handOver);
@@ -84,12 +84,14 @@ Queue::Buffer& Queue::BufferOf(Local local) {
 void Queue::Pass(Buffer& buffer, State state, Event event) {
   buffer.state = state;
   buffer.turn = ++turns_;
+  if (!core_->isChecked) return;
   buffer.passage = event;
   buffer.lastUse = core_->Finish(event.from);
   if (kind_.eventIds > 0) buffer.eventId = core_->events.Lend(event, kind_.eventIds);
 }
 
 void Queue::Await(Buffer& buffer) {
+  if (!core_->isChecked) return;
   core_->Await(buffer.passage.to, buffer.lastUse);
   if (buffer.eventId) core_->events.TakeBack(buffer.passage, *buffer.eventId);
   buffer.eventId.reset();

@@ -6,7 +6,7 @@
 
 namespace cpu_model {
 
-void ReadLocal(void* value, Local source, uint32_t bytes, Site site) {
+[[gnu::flatten]] void ReadLocal(void* value, Local source, uint32_t bytes, Site site) {
   Core& core = Core::Begin(Pipe::kScalar, "GetValue", site);
   std::memcpy(value, core.ReadValues(core.Locate(source, bytes)), bytes);
 }

@@ -75,7 +75,7 @@ enum class Overlap {
 // Elements have `size` bytes.
 class Operands {
  public:
-  explicit Operands(Core& core) : core_(core) {}
+  explicit Operands(Core& core) : core_(core) { sources_.reserve(kUsualSources); }
 
   Input Source(Position at, uint64_t count, uint32_t size = 1);
   Input Source(const Operand& operand, Stretch stretch);
@@ -107,6 +107,8 @@ class Operands {
   }
 
  private:
+  static constexpr size_t kUsualSources = 3;
+
   Core& core_;
   std::vector<Range> sources_;
   std::optional<Instruction> cause_;  // Of the first element that a source lacks.

@@ -45,6 +45,7 @@ class MachineThread {
   }
 
   void Start(const LaunchState& state) {
+    running_.push_back(state);  // First, so that it ends too if anything below throws.
     if (!machine_) machine_.emplace(TheChip(), /*ranks=*/0, /*seed=*/0).output = stdout;
     state->queue = QueueFor(*state);
     state->step = state->launch.step = ++lastStep_;
@@ -55,7 +56,6 @@ class MachineThread {
     }
     ++queues_[state->queue].launches;
     machine_->Enqueue(state->queue, std::move(state->launch));
-    running_.push_back(state);
     stalledSince_ = Now();
   }
 
@@ -92,7 +92,7 @@ class MachineThread {
     for (;;) {
       const uint32_t count = posted_.Count();
       try {
-        ServeRequests();
+        while (const auto request = TakeRequest()) request(*this);
         if (running_.empty()) {
           posted_.WaitAfter(count, kForever);
         } else if (!Advance()) {
@@ -104,11 +104,13 @@ class MachineThread {
     }
   }
 
-  void ServeRequests() {
-    std::unique_lock lock(mutex_);
-    const auto requests = std::exchange(requests_, {});
-    lock.unlock();
-    for (const auto& request : requests) request(*this);
+  // One at a time, so that one that throws does not take the others with it.
+  std::function<void(MachineThread&)> TakeRequest() {
+    const std::lock_guard lock(mutex_);
+    if (requests_.empty()) return nullptr;
+    auto request = std::move(requests_.front());
+    requests_.pop_front();
+    return request;
   }
 
   // One whose launches all come before this one anyway, so that it adds no order.
@@ -181,14 +183,13 @@ class MachineThread {
   }
 
   Error Print(const cpu_model::Finding& finding) const {
-    constexpr const char* kPipes[] = {"S", "V", "MTE2", "MTE3"};
     SourcePlace first;
     std::vector<std::string> details;
     for (const cpu_model::Instruction& party : finding.parties) {
       const SourcePlace place{party.site, party.code};
       if (details.empty()) first = place;
       details.push_back(Format("rank %u block %u pipe %s: %s%s", party.rank, party.block,
-                               kPipes[size_t(party.pipe)], party.what, place.At().c_str()));
+                               cpu_model::NameOf(party.pipe), party.what, place.At().c_str()));
     }
     for (const LaunchState& state : running_) {
       if (!finding.parties.empty() && finding.parties[0].step != state->step) continue;

@@ -16,7 +16,7 @@ std::atomic<bool> hasFindings{false};
 void FailIfAnyWasFound(int status, void*) {
   // Work that the program never waited for is checked too, unless it takes long.
   constexpr double kPatienceSeconds = 2;
-  if (status != 0) return;
+  if (uint8_t(status) != 0) return;  // The parent sees only that much of it.
   const double end = Now() + kPatienceSeconds;
   for (const auto& stream : Handles<Stream>::All()) {
     if (TheMachine().checks != Checks::kNone) stream->Drain(end - Now());

@@ -11,10 +11,13 @@ from hccl_build.verify.plans.planner import Planner
 
 SCHEDULES = 12
 RANKS = range(2, 17)
-# Each entry runs with the first of these that its host allows, unless that is the very first: a
-# peer table is the same for 768 ranks as for a few more than there are blocks.
-MANY_RANKS = (768, 512, 256, 64)
 MORE_RANKS_THAN_BLOCKS = 50
+MESH_RANKS = 64
+# Checking takes time with the cube of the ranks, so these stand for all of hccl's entries.
+MOST_RANKS: dict[tuple[str, str, str], int] = {
+    ("950", "mesh_v2", "all_gather"): 512,
+    ("950", "mesh_v2_v256", "all_to_all_v"): 256,
+}
 SERVERS, DEVICES = (1, 2, 3, 4), (1, 3, 8)
 # Where our kernels and the vendor's change their algorithm. The hosts' own sizes are asked for.
 KERNEL_THRESHOLDS = (64 * KIB, 190 * KIB)
@@ -83,20 +86,14 @@ def _random_calls(
 
 
 def _many_ranks(planner: Planner, dtype: Dtype, soc: Soc) -> Iterator[Scenario]:
-    def host_of(ranks: int) -> Host:
-        return planner.host(ranks, soc, servers=2)
-
-    small = planner.unaligned(dtype, 100)
-    ranks = next((ranks for ranks in MANY_RANKS if host_of(ranks).nearest(small)), None)
-    if ranks is None or is_910b(soc):
+    if is_910b(soc):
         return
-    if ranks == MANY_RANKS[0]:
-        ranks = MORE_RANKS_THAN_BLOCKS
-    if ranks > MANY_RANKS[-1]:
-        cases = [replace(small, core_limit=1)]  # Checking takes time with the cube of the ranks.
-    else:
-        cases = [small, planner.unaligned(dtype, 9 * KIB, graph_mode=True)]
-    yield from planner.on(host_of(ranks), cases)
+    entry, small = planner.entry, planner.unaligned(dtype, 100)
+    ranks = MESH_RANKS if soc.architecture.cce_aicore >= 310 else MORE_RANKS_THAN_BLOCKS
+    cases = [small, planner.unaligned(dtype, 9 * KIB, graph_mode=True)]
+    yield from planner.on(planner.host(ranks, soc, servers=4), cases)
+    if most := MOST_RANKS.get((soc.name, entry.layout, entry.operator)):
+        yield from planner.on(planner.host(most, soc), [replace(small, core_limit=1)])
 
 
 def _around_thresholds(

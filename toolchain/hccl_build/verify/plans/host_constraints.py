@@ -128,8 +128,9 @@ class Host:
             deterministic=entry.deterministic or (case.deterministic and not is_fused),
             counting=case.counting and counts_once and entry.layout.base in ("server", "crossnode"),
         )
-        least_cores = self.choice(case).least_cores
-        return replace(case, core_limit=case.core_limit and max(case.core_limit, least_cores))
+        if case.core_limit and case.core_limit < (least_cores := self.choice(case).least_cores):
+            return replace(case, core_limit=least_cores)
+        return case
 
     def nearest(self, case: Case) -> Case | None:
         """The most similar call that the host gives to the entry, if there is any."""
@@ -157,11 +158,11 @@ class Host:
     def more_than_the_window(self, case: Case) -> int:
         """A size in bytes that exceeds the window that it gets, with the least buffer allowed."""
         element_bytes = case.dtype.bytes if case.dtype else 1
-        for size in _SIZES_ASKED:
+        for size in (size for size in _SIZES_ASKED if size >= LEAST_BUFFER_BYTES):
             call = replace(case, count=size // element_bytes + 1)
             if self.choice(call, self.buffer_bytes(call)).window_bytes <= size:
-                break
-        return size
+                return size
+        return LEAST_BUFFER_BYTES  # This window grows with the data.
 
     def buffer_bytes(self, *cases: Case) -> int:
         """The least with which the host makes all these calls."""

@@ -29,6 +29,7 @@ FAULTS = {
     "wait_that_the_old_value_passes": "core-race",
     "poll_with_the_vector_unit": "core-race",
     "load_overtakes_a_scalar_loop": "pipe-race",
+    "load_overtakes_an_arrival": "pipe-race",
     "computes_on_unwritten_memory": "unwritten-data",
     "scalar_reads_unwritten_memory": "unwritten-data",
     "adds_to_unwritten_memory": "unwritten-data",

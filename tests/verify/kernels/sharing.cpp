@@ -256,6 +256,19 @@ KERNEL(two_faults) {
   SetFlag<HardEvent::V_S>(1);
 }
 
+// A poll may overtake the block's own arrival at a barrier. A single load may not.
+KERNEL(load_overtakes_an_arrival) {
+  DataCopy(data[GetBlockIdx() * kTile], ones, kTile);
+  PipeBarrier<PIPE_ALL>();
+  const auto counter = flag[faulty ? GetBlockIdx() * kTile : 0];
+  SetAtomicAdd<int32_t>();
+  DataCopy(counter, ones, 8);  // load_overtakes_an_arrival
+  SetAtomicNone();
+  if (faulty) return void(Get(counter));
+  WaitFor(counter, 2);
+  DataCopy(tile, data[isFirst * kTile], kTile);
+}
+
 // The counter may be far ahead of its reader.
 KERNEL(rising_counter) {
   for (int32_t step = 1; step <= 5; ++step) {

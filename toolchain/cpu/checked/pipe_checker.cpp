@@ -1,6 +1,6 @@
 #include "checked/pipe_checker.h"
 
-#include <optional>
+#include <cstring>
 
 #include "checked/core.h"
 
@@ -29,9 +29,44 @@ void PipeChecker::OnGlobalAccess(const CheckedCore&, const GlobalAccess& access)
     if (std::exchange(lastLoad_, access.range).Contains(access.range)) looks.Clear();
     Touch(access.by, access.Local(), Access::kWrite, false, kUnitBytes);
     looks.Erase(access.Local());
+    if (MayPollArrival(access)) {
+      return touched_[Index(Pipe::kLoad)][false].Assign(
+          access.range, {pipes_.Latest(Pipe::kLoad), access.by, false});
+    }
   }
   Touch(access.by, access.range, access.access, access.isAtomic && access.by.pipe == Pipe::kScalar);
+  if (access.route == Route::kCopyEngine && access.isAtomic && access.range.Bytes() <= kFlagBytes) {
+    JudgeArrival();
+    const uint8_t* old = access.range.Data();
+    arrival_ = {access.range,
+                {pipes_.Latest(Pipe::kStore), access.by, false},
+                {old, old + access.range.Bytes()}};
+  }
 }
+
+// The first load is given the old value, as the device could. A block that waits will load again.
+bool PipeChecker::MayPollArrival(const GlobalAccess& load) {
+  if (!arrival_ || !arrival_->range.Contains(load.range) ||
+      arrival_->store.number != pipes_.Latest(Pipe::kStore) ||
+      IsCompleteFor(Pipe::kLoad, arrival_->store)) {
+    return false;
+  }
+  if (arrival_->firstLoad) {
+    arrival_->isPolled = true;
+  } else {
+    arrival_->firstLoad = load.by;
+    const uint64_t offset = load.range.begin - arrival_->range.begin;
+    std::memcpy(load.bytes, arrival_->oldBytes.data() + offset, load.range.Bytes());
+  }
+  return true;
+}
+
+void PipeChecker::JudgeArrival() {
+  if (!arrival_ || !arrival_->firstLoad || arrival_->isPolled) return;
+  ReportRace(*arrival_->firstLoad, Access::kRead, arrival_->store.by, Access::kWrite);
+}
+
+void PipeChecker::OnEnd(const CheckedCore&) { JudgeArrival(); }
 
 // What the scalar pipe knows to be complete precedes everything that it issues from now on.
 void PipeChecker::OnAwait(const CheckedCore&, Pipe pipe, const Clock&) {
@@ -71,15 +106,20 @@ void PipeChecker::Touch(const Instruction& by, Range range, Access access, bool 
   touched_[Index(to)][access == Access::kWrite].Assign(range, now);
   if (!overtaken) return;
   const auto& [earlier, kind] = *overtaken;
-  const std::string first = NameOf(earlier.pipe);
-  Report("pipe-race",
-         "this " + NameOf(access) + " can overtake an earlier " + NameOf(kind) +
-             " of the same bytes; it needs " +
-             (earlier.pipe == to ? "PipeBarrier<PIPE_" + first + ">"
-                                 : "the event " + first + "_" + NameOf(to)),
-         earlier);
+  ReportRace(by, access, earlier, kind);
   // As if it were there, so that one missing event is one finding.
   InsertSync(earlier.pipe, to);
+}
+
+void PipeChecker::ReportRace(const Instruction& later, Access access, const Instruction& earlier,
+                             Access kind) {
+  const std::string first = NameOf(earlier.pipe);
+  core_.Report({"pipe-race",
+                "this " + NameOf(access) + " can overtake an earlier " + NameOf(kind) +
+                    " of the same bytes; it needs " +
+                    (earlier.pipe == later.pipe ? "PipeBarrier<PIPE_" + first + ">"
+                                                : "the event " + first + "_" + NameOf(later.pipe)),
+                {later, earlier}});
 }
 
 // Just before the current instruction, which runs on `to`.

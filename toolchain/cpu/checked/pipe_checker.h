@@ -4,6 +4,9 @@
 // reports two conflicting accesses that no event or barrier orders.
 #pragma once
 
+#include <optional>
+#include <vector>
+
 #include "checked/observer.h"
 #include "checked/pipes.h"
 #include "isa/core.h"
@@ -18,6 +21,7 @@ class PipeChecker final : public Observer {
   void OnLocalAccess(const CheckedCore& core, Range range, Access access) override;
   void OnGlobalAccess(const CheckedCore& core, const GlobalAccess& access) override;
   void OnAwait(const CheckedCore& core, Pipe pipe, const Clock& finished) override;
+  void OnEnd(const CheckedCore& core) override;
 
   void CheckAllAreIdle() const;
 
@@ -32,9 +36,21 @@ class PipeChecker final : public Observer {
     bool isScalarAtomic;
   };
 
+  // The block's latest small atomic store. At a barrier, it goes on to poll the same counter.
+  struct Arrival {
+    Range range;
+    Touched store;
+    std::vector<uint8_t> oldBytes;
+    std::optional<Instruction> firstLoad = {};  // That can overtake it.
+    bool isPolled = false;
+  };
+
+  bool MayPollArrival(const GlobalAccess& load);
+  void JudgeArrival();
   // It may write what the scalar unit has read in runs of at most `polledBytes`.
   void Touch(const Instruction& by, Range range, Access access, bool isScalarAtomic = false,
              uint64_t polledBytes = 0);
+  void ReportRace(const Instruction& later, Access access, const Instruction& earlier, Access kind);
   void InsertSync(Pipe from, Pipe to);
   bool IsCompleteFor(Pipe pipe, const Touched& touched) const {
     return touched.number <= pipes_.KnownTo(pipe)[Index(touched.by.pipe)];
@@ -45,6 +61,7 @@ class PipeChecker final : public Observer {
   // By pipe and kind of access. Once the latest is complete, so are the earlier ones.
   RangeMap<Touched> touched_[kPipes][2];
   Range lastLoad_{};
+  std::optional<Arrival> arrival_;
 };
 
 }  // namespace cpu_model

@@ -104,6 +104,7 @@ def test_a_replay_runs_one_case_on_the_same_inputs(two_bugs):
         ("Cluster('950')[0].launch(entry, None, None, -1, 0, blocks=1)", "bad-arguments", "count"),
         ("assert entry.soc == 'other'", "wrong-result", "assert entry.soc == 'other'"),
         (SWALLOWING, "bad-object", "absent"),
+        ("return entry.soc == 'other'", "check-error", "returned False"),
         ("raise SystemExit(0)", "check-error", "SystemExit"),
         ("import os; os._exit(0)", "crash", "exit status 0"),
     ],

@@ -60,11 +60,15 @@ class CheckTrial(Trial):
         random.seed(self.seed)
         np.random.seed(self.seed % (1 << 32))
         try:
-            self.check.function(entry, **self.keywords)
+            result = self.check.function(entry, **self.keywords)
         except (KernelFault, KeyboardInterrupt):
             raise
         except BaseException as error:
             raise KernelFault(_finding_for(error, self.file)) from None
+        if result is not None:  # Or `return np.allclose(...)` would pass whatever it says.
+            message = f"{self.check.name} returned {short_repr(result)}; a check must use `assert`"
+            place = Location(self.file, self.check.line)
+            raise KernelFault(Finding(kind="check-error", message=message, location=place))
 
 
 def project_tasks(

@@ -76,6 +76,22 @@ def test_a_cluster_runs_again_on_new_values_and_its_tensors_outlive_it(kernels, 
     np.testing.assert_array_equal(rows, [VALUES, -VALUES])
     with pytest.raises(RuntimeError, match="is closed"):
         cluster.run()
+    with pytest.raises(RuntimeError, match="is closed"):
+        x.write(0)
+    x.assert_equal(-VALUES)
+
+
+@pytest.mark.parametrize(("compares", "error"), [(False, RuntimeError), (True, KernelFault)])
+def test_a_launch_that_is_never_run_cannot_pass(kernels, compares, error):
+    def forget_to_run():
+        with Cluster("910B1") as cluster:
+            x, y = cluster[0].tensor(VALUES), cluster[0].empty(64, np.int32)
+            cluster[0].launch(kernels["copy"], y, x, blocks=1)
+            if compares:
+                y.assert_equal(VALUES)
+
+    with pytest.raises(error, match="a launch of copy was queued and never ran"):
+        forget_to_run()
 
 
 def test_a_launch_may_touch_a_tensor_only_once_its_address_was_taken(kernels, cluster, device):

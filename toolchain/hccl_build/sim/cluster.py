@@ -13,6 +13,7 @@ from hccl_build.catalog.select import find_soc
 from hccl_build.project import Project
 from hccl_build.sim.arguments import ArgumentError, pack
 from hccl_build.sim.entries import EntryPoint
+from hccl_build.sim.findings import KernelFault
 from hccl_build.sim.host import Collective, Communicator, Tiled
 from hccl_build.sim.interface import Struct
 from hccl_build.sim.machine import Machine
@@ -109,6 +110,8 @@ class Cluster:
         self._simulation.end("is closed")
 
     def __getitem__(self, rank: int) -> "Device":
+        if not -len(self) <= rank < len(self):
+            raise IndexError(f"there is no rank {rank}; this cluster has ranks={len(self)}")
         return self._devices[rank]
 
     def __iter__(self) -> Iterator["Device"]:
@@ -120,8 +123,16 @@ class Cluster:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, _kind: object, error: BaseException | None, _trace: object) -> None:
+        __tracebackhide__ = True
+        unrun = self._simulation.queued_symbols
         self.close()
+        if unrun:
+            message = f"a launch of {', '.join(unrun)} was queued and never ran; call cluster.run()"
+            if error is None:
+                raise RuntimeError(message)
+            if isinstance(error, AssertionError | KernelFault):
+                error.add_note(message)
 
 
 class Device:

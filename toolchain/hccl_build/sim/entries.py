@@ -61,7 +61,8 @@ class _EntryPoints(dict[str, EntryPoint]):
         if name not in self:
             raise KeyError(
                 f"{self._source.name} has no __global__ function {name}; "
-                f"it has: {', '.join(self) or 'none, or only templates'}"
+                f"it has: {', '.join(self) or 'none'}. "
+                f"For a template, give its arguments, as in {name}<half>"
             )
         return self[name]
 

@@ -53,10 +53,15 @@ class Simulation:
         if entry:
             self._queued_entries.add(entry)
 
+    @property
+    def queued_symbols(self) -> list[str]:
+        return sorted({entry.symbol for entry in self._queued_entries})
+
     def run(self) -> None:
         __tracebackhide__ = True
         self._require_running()
         commands, self._commands = self._commands, []
+        entries, self._queued_entries = self._queued_entries, set()
         try:
             findings = self.ask(Machine.run, commands, self._timeout)
         except KernelFault as fault:
@@ -71,7 +76,7 @@ class Simulation:
         if has_stopped:
             self.end("has stopped at a fault")
         if self._session and self._config["isChecked"]:
-            self._session.entries_run.update((e.file, e.symbol) for e in self._queued_entries)
+            self._session.entries_run.update((e.file, e.symbol) for e in entries)
         if self._session:
             # A check may expect a trap, and catch it. No other finding can be kept from the report.
             self._session.findings += (finding for finding in findings if finding.kind != "trap")
@@ -101,6 +106,7 @@ class Simulation:
         self._why_ended = self._why_ended or why
         self._machine = self._child = None
         self._allocations, self._commands, self.exposed = [], [], {}
+        self._queued_entries = set()
 
     def expose(self, tensor: Tensor) -> None:
         self.exposed[tensor.addresses] = tensor

@@ -77,8 +77,9 @@ class Tensor:
 
     def write(self, values: ArrayLike) -> None:
         """Replaces its values at once, not in the order of a stream."""
-        self._values[...] = self._converted(values)
-        self.allocation.owner.note_write(self.addresses)
+        fitted = np.broadcast_to(self._converted(values), self.shape)
+        self.allocation.owner.note_write(self.addresses)  # It refuses once the cluster has closed.
+        self._values[...] = fitted
 
     def assert_equal(self, expected: ArrayLike) -> None:
         """Raises `KernelFault`, naming the first wrong element and the instruction that wrote it.

@@ -79,6 +79,13 @@ def test_the_twin_passes_on_every_schedule(kernels, name):
         assert run(kernels[name], seed=seed)[0] == [], seed
 
 
+def test_a_crash_at_a_null_pointer_names_the_access(kernels):
+    with Cluster("910B1") as cluster:
+        cluster[0].launch(kernels["raw_read_past_the_end"], None, None, False, blocks=1)
+        with pytest.raises(KernelFault, match=r"(?s)crash.*a read through a pointer at .*sharing"):
+            cluster.run()
+
+
 def test_a_run_carries_on_and_reports_each_fault_once(kernels):
     assert sorted(kinds(kernels["two_faults"])) == ["event-left-over", "out-of-bounds", "pipe-race"]
 

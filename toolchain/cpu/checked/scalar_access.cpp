@@ -74,9 +74,9 @@ uint8_t* CheckedCore::WriteLine(Range part) {
 }
 
 void CheckedCore::AccessThroughPointer(Range range, PointerUse use, const void* code) {
-  constexpr uint64_t kNullBytes = 64 << 10;  // There the process crashes, which is a finding too.
+  constexpr uint64_t kNullBytes = 64 << 10;
   if (Range::At(this, sizeof(*this)).Contains(range) || arguments.Contains(range) ||
-      range.begin < kNullBytes || range.Bytes() == 0) {
+      range.Bytes() == 0) {
     return;
   }
   const Access access = IsWrite(use) ? Access::kWrite : Access::kRead;
@@ -86,6 +86,7 @@ void CheckedCore::AccessThroughPointer(Range range, PointerUse use, const void* 
   current.pipe = Pipe::kScalar;
   current.code = code;
   Issue();
+  if (range.begin < kNullBytes) return;  // The process crashes, and that finding names this access.
   const Grant* grant = CheckPointerAccess(range, access);
   if (grant && (use == PointerUse::kReadPastCache || use == PointerUse::kWritePastCache)) {
     return AccessPastCache(*grant, range, access);

@@ -33,7 +33,12 @@ name = "across_servers"
 template = "collective.cpp.j2"
 socs = ["910B1"]
 axes.dtype = ["int32"]
-entries = [{ symbol = "{name}", layout = "server", operator = "all_to_all", across_servers = true }]
+[[family.across_servers.entries]]
+symbol = "{name}"
+layout = "server"
+operator = "all_to_all"
+across_servers = true
+fusable = true
 """
 # A mutant must be caught by each target whose pattern its header matches. A target's groups of
 # objects are tried in turn, the quickest first. Between them, they run every line of those headers.
@@ -50,8 +55,13 @@ TARGETS = {
     "send and receive": (r"barrier|exchange", [["channel"]]),
     "network card": (r"mailboxes|network_card", [["across_servers"]]),
 }
+ONE_LINE = "the model's work requests lie in one cache line, so either flush suffices"
 # By target and by the line's text.
-EXPLAINED: dict[tuple[str, str], str] = {}
+EXPLAINED = {
+    ("send and receive", "AICORE_INLINE void ShareResults() { barrier_.Meet(); }"): "never called",
+    ("network card", "Flush(slot);"): ONE_LINE,
+    ("network card", "Flush(slot + sizeof(request) - sizeof(uint64_t));"): ONE_LINE,
+}
 
 
 def mutants(wanted):

@@ -194,8 +194,13 @@ POOLS = Probe(
     "i32",
 )
 IN_PLACE = Probe("out(0) += 5; out(1) -= 5; out(2) *= 5; out(3) /= 5", "i32")
+PAST_THE_END = Probe(
+    """const LocalTensor<T> eight(TPosition::VECCALC, 64, 8);
+    out(0) = eight[24].GetPhyAddr(); out(1) = eight[24].GetSize()""",
+    "i32",
+)
 
-PROBES = [*FAULTS, QUERIES, STATIC, TRACED, IN_PLACE, POOLS]
+PROBES = [*FAULTS, QUERIES, STATIC, TRACED, IN_PLACE, POOLS, PAST_THE_END]
 
 
 @pytest.mark.parametrize("probe", FAULTS, ids=str)
@@ -219,6 +224,10 @@ def test_a_queue_tells_its_state(probes):
 
 def test_static_tensors_follow_each_other(probes):
     assert probes.run(STATIC)[:3].tolist() == [0, 96, 128]
+
+
+def test_an_index_past_the_end_keeps_its_address(probes):
+    assert probes.run(PAST_THE_END)[:2].tolist() == [64 + 24 * 4, 0]
 
 
 def test_pools_divide_and_share_the_local_buffer(probes):

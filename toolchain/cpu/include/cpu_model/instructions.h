@@ -51,9 +51,10 @@ struct Local {
   uint32_t offset;
   uint32_t bytes;
 
-  Local Skip(uint64_t wanted) const {
-    const uint32_t skipped = wanted < bytes ? wanted : bytes;
-    return {offset + skipped, bytes - skipped};
+  // As on the device, a skip past the end leads to whatever lies there.
+  Local Skip(uint64_t skipped) const {
+    return {skipped < UINT32_MAX - offset ? uint32_t(offset + skipped) : UINT32_MAX,
+            skipped < bytes ? uint32_t(bytes - skipped) : 0};
   }
 };
 

@@ -75,6 +75,10 @@ def test_the_checkers_names_and_ours_mean_the_same_however_they_are_saved(read):
     ("changes", "launches"),
     [
         ({"topology": "{servers = 3, devices = 2}"}, [("aiv_all_reduce_half", 3, False)]),
+        (
+            {"device_type": '"910_93"', "topology": "[[[0, 1], [0]]]"},
+            [("aiv_all_reduce_cn_half", 3, False)],
+        ),
         ({"topology": "{devices = 16}"}, [("aiv_all_reduce_half", 2, False)]),
         (
             {"operator": '"ALLTOALL"', "topology": "[[[0], [0]]]"},

@@ -226,7 +226,9 @@ def _require_memory(scenario: Scenario, key: str) -> None:
 def _servers_of(servers: Counter[int], soc: Soc) -> int:
     """As the host counts them: a 910B box of 16 cards is two."""
     if not is_910b(soc):
-        return servers.total()
+        # These hosts only tell one server from several, so uneven ones count as one for each rank.
+        ranks = sum(devices * number for devices, number in servers.items())
+        return ranks if ranks % servers.total() else servers.total()
     halves = servers - Counter({16: servers[16]}) + Counter({8: 2 * servers[16]})
     if len(halves) > 1:
         raise TableError(

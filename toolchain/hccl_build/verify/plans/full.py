@@ -91,7 +91,7 @@ def _many_ranks(planner: Planner, dtype: Dtype, soc: Soc) -> Iterator[Scenario]:
     entry, small = planner.entry, planner.unaligned(dtype, 100)
     ranks = MESH_RANKS if soc.architecture.cce_aicore >= 310 else MORE_RANKS_THAN_BLOCKS
     cases = [small, planner.unaligned(dtype, 9 * KIB, graph_mode=True)]
-    yield from planner.on(planner.host(ranks, soc, servers=4), cases)
+    yield from planner.on(planner.host(ranks, soc, servers=2), cases)
     if most := MOST_RANKS.get((soc.name, entry.layout, entry.operator)):
         yield from planner.on(planner.host(most, soc), [replace(small, core_limit=1)])
 

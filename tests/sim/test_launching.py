@@ -157,3 +157,10 @@ def test_a_call_that_does_not_fit_the_entry_is_refused(kernels, cluster, layout,
     with pytest.raises((ArgumentError, KernelFault), match=words):  # noqa: PT012
         cluster[0].launch(kernels["via_window"], call, *appended)
         cluster.run()
+
+
+def test_a_chip_may_be_a_number_and_910b_alone_is_explained():
+    with Cluster(950) as cluster:
+        assert cluster[0].cores == 56
+    with pytest.warns(UserWarning, match="not one of 910B1"), Cluster("910B") as cluster:
+        assert cluster[0].cores == 30

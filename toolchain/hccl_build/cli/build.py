@@ -109,10 +109,12 @@ def cc_command(workspace: Workspace, soc_name: str, **given: Any) -> None:
     Each SOURCE is a .asc or .cpp file, which may launch kernels with <<<>>>. The program checks its
     kernels as they run. What it loads is put beside it, in PROGRAM.libs.
     """
-    from hccl_build.catalog.select import find_soc
+    from hccl_build.catalog.select import find_soc, soc_warnings
     from hccl_build.compile.program import ProgramRequest
     from hccl_build.pipeline.build import make_program
 
+    for warning in soc_warnings(workspace.catalog, soc_name):
+        click.echo(warning, err=True)
     make_program(workspace, ProgramRequest(soc=find_soc(workspace.catalog, soc_name), **given))
 
 

@@ -19,7 +19,7 @@ from hccl_build.sim.interface import Struct
 from hccl_build.sim.machine import Machine
 from hccl_build.sim.memory import SPARSE_BYTES
 from hccl_build.sim.profiles import Profile
-from hccl_build.sim.session import DEFAULT_TIMEOUT, current_catalog, current_session
+from hccl_build.sim.session import DEFAULT_TIMEOUT, current_catalog, current_session, soc_named
 from hccl_build.sim.simulation import Simulation
 from hccl_build.sim.tensors import UNWRITTEN, Tensor
 from hccl_build.toml_tables import TableError
@@ -51,7 +51,7 @@ class Cluster:
         if timeout is not None and not timeout > 0:
             raise ValueError(f"timeout is a number of seconds above 0, not {timeout}")
         session = current_session()
-        chip = find_soc(current_catalog(), soc)
+        chip = soc_named(soc)
         seed = (operator.index(seed) + (session.seed if session else 0)) % (1 << 64)
         config = {
             "cores": chip.cores,

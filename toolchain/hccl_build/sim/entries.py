@@ -11,10 +11,9 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from hccl_build.catalog.select import find_soc
 from hccl_build.compile.signatures import Parameter, Signature, read_signatures
 from hccl_build.compile.standalone import BuiltSource, build_source
-from hccl_build.sim.session import current_catalog
+from hccl_build.sim.session import soc_named
 
 StrPath: TypeAlias = str | os.PathLike[str]
 
@@ -96,7 +95,7 @@ def compile_kernel(
     `tiling` is the host's header, or headers, whose tiling data `GET_TILING_DATA` reads.
     Raises `UserError`, with the compiler's messages, if the file does not compile.
     """
-    chip = find_soc(current_catalog(), soc)
+    chip = soc_named(soc)
     file = Path(source).absolute()
     build = partial(
         build_source,

@@ -1,5 +1,6 @@
 """What `verify` changes for the clusters that a check makes."""
 
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -7,7 +8,8 @@ from functools import cache
 from pathlib import Path
 
 from hccl_build.catalog.load import load_catalog
-from hccl_build.catalog.model import Catalog
+from hccl_build.catalog.model import Catalog, Soc
+from hccl_build.catalog.select import find_soc, soc_warnings
 from hccl_build.project import Project
 from hccl_build.sim.findings import Finding
 from hccl_build.sim.profiles import Profile
@@ -54,6 +56,13 @@ def current_session() -> Session | None:
 def current_catalog() -> Catalog:
     """The one that gives SoCs and dtypes their names."""
     return _open[-1].catalog if _open else _builtin_catalog()
+
+
+def soc_named(name: str) -> Soc:
+    """For a name that the user gave. `950` may come as a number."""
+    for warning in soc_warnings(current_catalog(), str(name)):
+        warnings.warn(f"{warning.message}; {warning.help}", stacklevel=3)
+    return find_soc(current_catalog(), str(name))
 
 
 @cache

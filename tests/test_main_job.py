@@ -18,11 +18,12 @@ def run(*command, cwd=None):
 
 
 def test_every_entry_is_run_and_the_log_stays_short(main_job):
-    _, result = main_job
+    folder, result = main_job
 
     assert "verify: 463 entries " in result.stdout
     assert ", 0 failures" in result.stdout
-    assert "AIV_ONLY" in result.stdout
+    assert "1 limit, stated in package.info" in result.stdout
+    assert "AIV_ONLY" in (folder / "build/cpu/delivery/package.info").read_text()
     assert result.stderr == ""
 
 

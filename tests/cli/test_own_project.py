@@ -103,17 +103,18 @@ def test_doctor_says_what_to_install(workshop):
         assert remedy in result.stdout
 
 
-def test_a_second_block_is_worked_on_only_when_named(starter):
-    family = (starter.project / FAMILY).read_text().replace("example_add", "other")
+def test_a_second_block_is_worked_on_only_when_named(lab):
+    lab.init_with_add_only()
+    family = (lab.project / FAMILY).read_text().replace("example_add", "other")
     family = family.replace('"other.cpp.j2"', '"example_add.cpp.j2"\nblock = "Other"')
-    starter.write("kernels/other.toml", family)
+    lab.write("kernels/other.toml", family)
 
     def families(*options):
-        return {kernel["family"] for kernel in starter.json("list", *options)}
+        return {kernel["family"] for kernel in lab.json("list", *options)}
 
     assert (families(), families("--block=other")) == ({"example_add"}, {"other"})
-    assert starter.json("verify", "*32_950", "--block=Other")["entries_run"] == 1
-    assert "error[unknown-block]" in starter.run("build", "--block=Othre").stderr
+    assert lab.json("verify", "*32_950", "--block=Other")["entries_run"] == 1
+    assert "error[unknown-block]" in lab.run("build", "--block=Othre").stderr
 
 
 @pytest.mark.parametrize(
@@ -121,8 +122,8 @@ def test_a_second_block_is_worked_on_only_when_named(starter):
     [
         ("ver", ["verify"]),
         ("build --dry", ["--dry-run"]),
-        ("build --soc 3", ["310P3"]),
-        ("verify hccl_aiv_s", ["hccl_aiv_sync_op"]),
+        ("build --soc 910B2", ["910B2", "910B2C"]),
+        ("verify hccl_aiv_sy", ["hccl_aiv_sync_op"]),
         ("list --project project example_add_float16_95", ["example_add_float16_950"]),
     ],
 )

@@ -42,7 +42,7 @@ def test_all_objects_reach_the_device_package(packaged):
     assert len(delivered) == 151
     assert sorted(call[1:] for call in recorded_calls(toolkit)) == sorted(c[1:] for c in planned)
     assert "package: hcomm " in summary
-    assert "AIV_ONLY" in summary
+    assert "AIV_ONLY" in (folder / "delivery/package.info").read_text()
     assert "CPU objects" not in summary
 
 
@@ -57,6 +57,8 @@ def test_launched_entries_have_their_loader_record_and_bound_copies(packaged):
         is_launched = record["family"].startswith("aiv")
         vector_only = struct.pack("<HHI", 1, 4, 3)
         entries = record["entry_symbols"] if is_launched else []
+        if record["name"] == "hccl_aiv_broadcast_op.o":  # The reference is hcomm 9.1, and 9.2 adds:
+            entries += [symbol.replace("broadcast", "broadcast_cn") for symbol in entries]
         assert records == {f".ascend.meta.{symbol}": vector_only for symbol in entries}
         assert not is_launched or defined >= set(record["other_exported_symbols"])
 

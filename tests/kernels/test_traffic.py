@@ -42,7 +42,9 @@ def test_no_working_block_moves_more_than_twice_the_mean(objects, cases, graph_m
             working = [size for size in blocks if size]
             if not working and case.entry.operator == "batch_send_recv":
                 continue
-            assert len(working) >= 4, case.entry.symbol
+            # The host gives a broadcast across servers one block for each other rank.
+            has_fewer = (case.entry.layout, case.entry.operator) == ("crossnode", "broadcast")
+            assert len(working) >= (3 if has_fewer else 4), case.entry.symbol
             assert max(working) <= 2 * mean(working), case.entry.symbol
 
 

@@ -29,13 +29,14 @@ def test_a_header_stands_alone(hcomm_cpu, header):
     )
 
 
-def test_a_manifest_can_ask_for_every_generated_header(lab):
+def test_a_manifest_can_ask_for_every_generated_header_of_fused_operators(lab):
     lab.write("kernels/tiling/own.toml", 'struct.Tile.fields = [{ name = "x", type = "int8" }]')
 
     generate_sources(lab.workspace, [])
 
     paths = header_paths(lab.workspace)
-    assert sorted(paths) == sorted(lab.build_dir.glob("include/**/*.h"))
+    generated = lab.build_dir.glob("include/**/*.h")
+    assert sorted(paths) == sorted(p for p in generated if p.parent.name not in ("host", "launch"))
     assert len({path.name for path in paths}) == len(paths) == 8
 
 

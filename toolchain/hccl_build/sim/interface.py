@@ -18,8 +18,8 @@ _loaded: list[Any] = []
 
 
 @cache
-def declarations() -> FFI:
-    header = (builtin_root() / "toolchain/cpu/verifier/api.h").read_text(encoding="utf-8")
+def declarations(name: str = "verifier/api.h") -> FFI:
+    header = (builtin_root() / "toolchain/cpu" / name).read_text(encoding="utf-8")
     ffi = FFI()
     ffi.cdef(re.sub(r"^#.*", "", header, flags=re.MULTILINE))
     return ffi
@@ -27,11 +27,14 @@ def declarations() -> FFI:
 
 def load_library(path: Path) -> Any:
     """Objects take their instructions from the first model in a process, so that one is kept."""
+    if not _loaded:
+        _loaded.append(open_library(declarations(), path, os.RTLD_GLOBAL | os.RTLD_NOW))
+    return _loaded[0]
+
+
+def open_library(ffi: FFI, path: Path, flags: int) -> Any:
     try:
-        if not _loaded:
-            flags = os.RTLD_GLOBAL | os.RTLD_NOW
-            _loaded.append(declarations().dlopen(os.fspath(path.resolve()), flags))
-        return _loaded[0]
+        return ffi.dlopen(os.fspath(path.resolve()), flags)
     except OSError as error:
         raise UserError(
             Diagnostic(

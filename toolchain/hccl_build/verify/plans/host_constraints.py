@@ -4,18 +4,13 @@ The rules and their sizes are in toolchain/cpu/launch/. This module only asks fo
 """
 
 import os
-import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from itertools import pairwise, product
 from pathlib import Path
-from typing import Any
-
-from cffi import FFI
 
 from hccl_build.catalog.model import Soc
-from hccl_build.diagnostics import Diagnostic, UserError
-from hccl_build.project import builtin_root
+from hccl_build.sim.interface import declarations, open_library
 from hccl_build.verify.cases import KIB, MIB, Case, Placement
 
 LEAST_BUFFER_BYTES = MIB  # Of HCCL_BUFFSIZE. A small buffer lets data exceed it cheaply.
@@ -43,21 +38,9 @@ class HostRules:
     """The rules in the model's library."""
 
     def __init__(self, library: Path) -> None:
-        header = (builtin_root() / "toolchain/cpu/launch/query.h").read_text(encoding="utf-8")
-        self._ffi = FFI()
-        self._ffi.cdef(re.sub(r"^#.*", "", header, flags=re.MULTILINE))
-        try:
-            # Privately, so that no kernel takes its instructions from this copy.
-            self._library: Any = self._ffi.dlopen(os.fspath(library.resolve()), os.RTLD_LOCAL)
-        except OSError as error:
-            raise UserError(
-                Diagnostic(
-                    code="bad-runtime",
-                    message=f"the CPU model cannot be loaded: {error}",
-                    help="CXX must name a C++ compiler for this machine, such as g++ and not gcc, "
-                    "and the build folder must not be mounted noexec",
-                )
-            ) from error
+        self._ffi = declarations("launch/query.h")
+        # Privately, so that no kernel takes its instructions from this copy.
+        self._library = open_library(self._ffi, library, os.RTLD_LOCAL)
 
     def choose(self, *, layout: str, op: str, **numbers: int) -> Choice:
         """Takes the fields of `HcclHostQuery`."""

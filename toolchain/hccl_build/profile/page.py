@@ -16,7 +16,7 @@ Curves: TypeAlias = Mapping[str, Sequence[tuple[float, float]]]
 
 @dataclass(frozen=True, slots=True)
 class Axis:
-    """A logarithmic one, with a tick at each power of its base."""
+    """A logarithmic axis, with a tick at each power of its base."""
 
     base: int
     powers: range
@@ -34,7 +34,11 @@ class Axis:
 
     @property
     def ticks(self) -> list[tuple[float, str]]:
-        return [(self.place(self.base**n), self.label(self.base**n)) for n in self.powers]
+        """A short decimal axis also has ticks at 2 and 5, or values would be hard to read."""
+        steps = (1, 2, 5) if self.base == 10 and len(self.powers) <= 3 else (1,)
+        values = [step * self.base**n for n in self.powers[:-1] for step in steps]
+        values.append(self.base ** self.powers[-1])
+        return [(self.place(value), self.label(value)) for value in values]
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,32 +51,36 @@ class Chart:
 
 @dataclass(frozen=True, slots=True)
 class Section:
-    """The cases that differ only in size."""
+    """The cases of an entry that differ only in size, or all those of its checks."""
 
     title: str
     charts: Sequence[Chart]
     rows: Sequence[tuple[Result, Point | None]]  # With the same case of the other build.
 
+    @property
+    def communicates(self) -> bool:
+        return any(result.profile.link_bytes or result.profile.signals for result, _ in self.rows)
+
 
 def html_page(
     results: Sequence[Result], others: Sequence[Point], other_name: str, project: Project
 ) -> str:
-    by_series: defaultdict[tuple[str, str], list[Result]] = defaultdict(list)
+    by_title: defaultdict[str, list[Result]] = defaultdict(list)
     for result in results:
-        by_series[result.point.symbol, result.point.series].append(result)
-    other_cases = {(point.symbol, point.case): point for point in others}
+        by_title[_title(result.point)].append(result)
     sections = []
-    for (symbol, series), own in by_series.items():
+    for title, own in by_title.items():
+        other_cases = {point.case: point for point in others if _title(point) == title}
         builds = {
             "this build": [result.point for result in own],
-            other_name: [p for p in others if (p.symbol, p.series) == (symbol, series)],
+            other_name: list(other_cases.values()),
         }
         charts = [
             _chart("Estimated time", builds, lambda point: point.estimate_us, time_text),
             _chart("Estimated bus bandwidth", builds, lambda p: p.bus_gbps, "{:g} GB/s".format),
         ]
-        rows = [(result, other_cases.get((symbol, result.point.case))) for result in own]
-        sections.append(Section(f"{symbol}: {series}", list(filter(None, charts)), rows))
+        rows = [(result, other_cases.get(result.point.case)) for result in own]
+        sections.append(Section(title, list(filter(None, charts)), rows))
     return Templates(project).render(
         "report/profile.html.j2",
         sections=sections,
@@ -80,6 +88,12 @@ def html_page(
         size_text=size_text,
         time_text=time_text,
     )
+
+
+def _title(point: Point) -> str:
+    """It names the object too, since several objects may have an entry of one name."""
+    entry = f"{point.symbol} in {point.kernel}"
+    return entry if point.bytes is None else f"{entry}: {point.series}"
 
 
 def _chart(

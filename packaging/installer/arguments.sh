@@ -16,8 +16,8 @@ Actions:
 Options:
   --install-path=P    work in P/cann (default: ~/Ascend; for root, /usr/local/Ascend)
   --docker-root=R     treat the directory R as the root filesystem
-  --install-for-all   let all users read the files (always so for root)
-  --allow-missing     go ahead even if installed files that this package left out would go
+  --install-for-all   let all users read the files (always on for root)
+  --allow-missing     allow the removal of installed files that are missing from this package
   --dry-run           list what would change, and change nothing
   --quiet             print only warnings, errors and what was asked for
 
@@ -31,7 +31,7 @@ About the package, with or without an action:
   --tar ARG...        run tar on the archive in a .run file, as in --tar -tvf, and stop
 
 CANN's --pylocal, --setenv, --chip=C, --feature=F and --check-path=P are accepted, and do nothing.
-The exit status is 0 for success, 2 for a damaged package and 1 for any other failure."
+The exit status is 0 for success, 2 for a damaged package, 15 after a signal, and otherwise 1."
 }
 
 # fail MESSAGE REMEDY [STATUS]
@@ -53,9 +53,9 @@ parse_arguments() {
     for_all=no allow_missing=no dry_run=no quiet=no check=no pre_check=no noexec=no
     while [ $# -gt 0 ]; do
         case $1 in
-        *[[:cntrl:]]*) fail "an argument holds a control character" "look for a tab or a CR" ;;
+        *[[:cntrl:]]*) fail "an argument contains a control character" "look for a tab or a CR" ;;
         --run | --devel | --full | --docker | --upgrade | --uninstall | --verify)
-            [ "--${action:=${1#--}}" = "$1" ] || fail "both --$action and $1 were given" "give one"
+            [ "--${action:=${1#--}}" = "$1" ] || fail "both --$action and $1 were given" "give only one"
             ;;
         --install-path=?*) prefix=$(expand_home "${1#*=}") ;;
         --docker-root=?*) rootfs=$(expand_home "${1#*=}") ;;
@@ -97,7 +97,7 @@ parse_arguments() {
 expand_home() {
     case $1 in
     \~ | \~/*)
-        [ -n "${HOME-}" ] || fail "HOME is not set, so $1 means nothing" "give an absolute path"
+        [ -n "${HOME-}" ] || fail "HOME is not set, so $1 cannot be expanded" "give an absolute path"
         printf '%s\n' "$HOME${1#?}"
         ;;
     *) printf '%s\n' "$1" ;;

@@ -90,7 +90,7 @@ new_database() {
 new_uninstall_all() {
     script=$uninstall_all call="uninstall_package \"$records/script\""
     case $script in '' | *uninstall_package*) ;; *)
-        fail "$root/$UNINSTALL_ALL is from no package" "move it away" ;;
+        fail "$root/$UNINSTALL_ALL does not belong to any package" "move it away" ;;
     esac
     [ -n "$script" ] || [ "$action" = uninstall ] || script=$(carried installer/cann_uninstall.in)
     script=$(lines "$script" | awk -v call="$call" -v action="$action" '

@@ -76,7 +76,7 @@ check_space() {
                 printf "%.1f MiB are needed and %.1f MiB free\n", blocks * unit / 2^20, free * unit / 2^20
         }
     ')
-    [ -z "$lack" ] || fail "no space for $root: $lack" "free some, or choose another --install-path"
+    [ -z "$lack" ] || fail "no space for $root: $lack" "free some space, or choose another --install-path"
 }
 
 # Sets $plan, as plan.awk prints it, and $journal. Fails if something is in the way.
@@ -104,10 +104,10 @@ make_plan() {
     plan=$(lines "$plan" | sort -u)
     refuse_any fault "cannot change $root" \
         "move these or uninstall their package, or choose another --install-path"
-    refuse_any loss "this package was made without these files, so they would go from $root" \
-        "get a whole package, or add --allow-missing to do without them"
+    refuse_any loss "this package was made without these files, so they would be removed from $root" \
+        "use a complete package, or add --allow-missing to remove them"
     journal=$(tagged journal "$plan")
-    is_sound "$(as_list "$journal")" || fail "the records in $root contradict each other" "restore them"
+    is_sound "$(as_list "$journal")" || fail "the records in $root contradict each other" "restore them from a backup"
 }
 
 # refuse_any TAG MESSAGE REMEDY: fails if the plan has such lines, and shows the first few.
@@ -165,6 +165,6 @@ report() {
     if [ -n "$(setting hook "$info")" ]; then
         say "The product's own install scripts were not run; $records/package.info names them."
     fi
-    case $home in *:*) warn "search paths cannot hold the colon in $home, so set_env.sh fails" ;; esac
+    case $home in *:*) warn "search paths cannot contain the colon in $home, so set_env.sh fails" ;; esac
     say "To use it: . '$quoted/set_env.sh'"
 }

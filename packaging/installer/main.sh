@@ -32,7 +32,7 @@ open_prefix() {
     if [ "$dry_run" = no ] && { [ "$action" != verify ] || { [ -d "$root/$WORK" ] && [ -w "$root" ]; }; }; then
         begin
     elif [ -e "$root/$JOURNAL" ]; then
-        fail "a change to $root is under way or was cut short" "run --verify as its owner"
+        fail "a change to $root is in progress or was interrupted" "run --verify as its owner"
     fi
     [ -d "$root" ] || return 0
     cd "$root" || exit
@@ -45,9 +45,9 @@ open_prefix() {
     # CANN's installer records only the folder's name, such as "runtime" for npu-runtime.
     [ "$origin:$(setting cpu_objects "$info")" != cann:no ] || owner=$name
     if [ "$origin" = other ]; then
-        fail "$owner came into $root with an image or a package manager" "change it in that way"
+        fail "$owner was installed in $root by an image or a package manager" "use that tool to change it"
     elif [ "${owner:-$name}" != "$name" ]; then
-        fail "$root holds $owner, which $name does not replace" \
+        fail "$root contains $owner, which $name does not replace" \
             "uninstall $owner, or choose another --install-path"
     fi
 }

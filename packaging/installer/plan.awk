@@ -110,7 +110,7 @@ function place_file(path,    same, after) {
         return
     } else if (takeover && is_file(path) && is_unlisted_by_cann(path)) {
     } else if (disk[path] == "d" ? old[path] != "d" : !is_file(path) || old[path] !~ /[fl]/) {
-        refuse(path, "is in the way, and is from no package")
+        refuse(path, "is in the way, and does not belong to any package")
     }
     if (is_file(path) && (!same || takeover)) save_if_edited(path)
     change(path, "f")
@@ -145,7 +145,7 @@ function is_agreed(path) { return theirs[path] ? theirs[path, content[path]] : k
 function check_sharing(path) {
     if (path == "set_env.sh" && !others_own_env) return
     if (on_device[path] + 0 == (setting["new", "cpu_objects"] == "yes"))
-        refuse(path, "belongs to " owner[path] ", and CPU and device packages do not mix")
+        refuse(path, "belongs to " owner[path] ", and CPU and device packages cannot share files")
     else if (owner_block[path] != block[path])
         refuse(path, "belongs to " owner[path])
     else

@@ -43,12 +43,12 @@ locate_root() {
         else
             home=$(resolve "$prefix/cann")
             case $home in "$prefix"/*) ;; *)
-                fail "$rootfs$prefix/cann is a link that leads out of the prefix" "move it away" ;;
+                fail "$rootfs$prefix/cann is a link that points outside the prefix" "move it away" ;;
             esac
         fi
     fi
     root=$rootfs$home base=$rootfs$home missing=0
-    case $root in *[[:cntrl:]]*) fail "$root holds a control character" "choose another path" ;; esac
+    case $root in *[[:cntrl:]]*) fail "$root contains a control character" "choose another path" ;; esac
     until [ -e "${base:-/}" ]; do base=${base%/*} missing=$((missing + 1)); done
     [ -d "$base/" ] || fail "$base is not a directory" "choose another --install-path"
     [ -x "$base/" ] || fail "you may not enter $base" "run this as the user who owns it"
@@ -85,7 +85,7 @@ read_records() {
         if [ "$folder" = "$records" ]; then old=$list; else
             case $action in uninstall | verify) ;; *)
                 [ "$(setting name "$list")" != "$name" ] ||
-                    fail "$root holds another $name, made from another manifest" \
+                    fail "$root contains another $name, made from another manifest" \
                         "run $root/$folder/script/uninstall.sh first" ;;
             esac
             others=$others$(section other "$list")$NEWLINE

@@ -139,7 +139,7 @@ begin() {
     lock
     cd "$root" || exit
     stage=recovering
-    [ ! -e "$JOURNAL" ] || warn "an earlier command in $root was cut short; undoing its changes"
+    [ ! -e "$JOURNAL" ] || warn "an earlier command in $root was interrupted; undoing its changes"
     recover
     stage=planning
 }
@@ -151,9 +151,9 @@ finish() {
     wait # Or the unpacking would go on filling what is cleared.
     case $stage in planning | changing | committed) (set -e && recover) ;; esac
     if [ "$stage" != locking ] && [ -e "$JOURNAL" ]; then
-        (fail "$root is half changed" "fix the cause above; the next command then restores it")
+        (fail "$root is only partly changed" "fix the cause above; the next command then restores it")
     elif [ "$stage" = changing ]; then
-        (fail "--$action did not finish, and $root is as it was" "fix the cause, then repeat it")
+        (fail "--$action did not finish, and $root is unchanged" "fix the cause, then repeat it")
     fi
     unlock
     case $1 in 0 | 15) exit "$1" ;; *) exit 1 ;; esac

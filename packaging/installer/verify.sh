@@ -2,7 +2,7 @@
 # Compares an install with its record.
 
 verify() {
-    [ -z "$origin" ] || fail "CANN's installer recorded no digests for $name" "--upgrade it first"
+    [ -z "$origin" ] || fail "CANN's installer recorded no digests for $name" "run --upgrade first"
     found=$(survey "$(paths "$old")")
     findings=$({ section old "$old" && lines "$others" && lines "$found"; } | over_lists '
         list == "old" { kind[$1] = $2; mode[$1] = $3; content[$1] = $4 }

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from support import hccl_build, program
+from support import CHECKOUT, hccl_build, program
 from support.manifests import invoke
 from support.toolkits import make_toolkit
 from support.workshop import line_of
@@ -26,7 +26,7 @@ def test_the_new_project_is_built_verified_and_packaged(starter):
 
     assert (result.returncode, result.stderr) == (0, "")
     assert "verify: 6 entries " in result.stdout
-    (package,) = starter.build_dir.glob("cpu/dist/*example*.run")
+    (package,) = starter.build_dir.glob("cpu/dist/*example*_0.1.0_*.run")
     subprocess.run([package, "--run", f"--install-path={starter.folder}/to"], check=True)
     assert len(list(starter.folder.glob("to/cann/example/*.o"))) == 6
     assert starter.run("validate", "--strict").returncode == 0
@@ -65,6 +65,14 @@ def test_a_deleted_wait_shows_as_the_example_promises(starter):
     (failure,) = starter.json("verify", "*float32_950")["failures"]
 
     assert (failure["kind"], failure["location"]) == ("pipe-race", line_of(header, "C::Add("))
+
+
+def test_a_forgotten_project_option_is_pointed_out(starter):
+    forgotten = invoke("list", cwd=starter.project)
+    given = invoke("list", "--project=.", cwd=starter.project)
+
+    assert "warning[unused-project]" in forgotten.stderr
+    assert given.stderr == invoke("list", cwd=CHECKOUT).stderr == ""
 
 
 def test_init_overwrites_nothing(workshop):

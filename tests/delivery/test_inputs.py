@@ -77,6 +77,30 @@ def test_following_the_remedies_finds_every_source_file(tmp_path, checkout, mapp
     assert findings(*command) == []
 
 
+def test_the_checkout_as_source_root_is_one_error_that_names_its_parent(tmp_path):
+    leaves = [f'value="{n}.h" copy_type="source" src_path="repo/d{n}"' for n in range(6)]
+    manifest = write(tmp_path / "b.xml", block(files(*leaves)))
+    checkout = stage(tmp_path / "repo", [f"d{n}/{n}.h" for n in range(6)])
+
+    shown = invoke("validate", manifest, "--source-root", checkout).stderr
+
+    assert shown.count("error[") == 1
+    assert f"give its parent folder, {tmp_path}\n" in shown
+    assert findings(manifest, "--source-root", tmp_path, severity="error") == []
+
+
+@pytest.mark.parametrize(("count", "errors_shown"), [(5, 5), (6, 1)])
+def test_many_errors_with_one_remedy_are_shown_once_and_last(tmp_path, staged, count, errors_shown):
+    leaves = [*(f'value="{n}.o"' for n in range(count)), 'value="a.h" install_mod="550"']
+    manifest = write(tmp_path / "b.xml", block(files(*leaves)))
+
+    shown = invoke("validate", manifest, "--staged", stage(staged, ["a.h"])).stderr
+
+    assert shown.count("error[missing-file]") == shown.count("--with-kernels") == errors_shown
+    assert shown.index("warning[executable-data]") < shown.index("error[")
+    assert f"failed with {count} errors" in shown
+
+
 def test_a_misplaced_file_that_one_product_needs_is_reported_once(tmp_path):
     write(tmp_path / "Demo.xml", block(files('value="a" copy_type="source" src_path="old"')))
     products = [

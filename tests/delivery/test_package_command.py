@@ -225,7 +225,7 @@ def test_a_built_kernel_wins_and_marks_the_package_even_when_staged_later(run, t
 
     built = run(leaves, "--delivery-dir=libs", "--package-version=1")
 
-    assert f"Built in place of 1 supplied file: {KERNEL}" in built.stdout
+    assert f"The build replaced 1 supplied file: {KERNEL}" in built.stdout
     assert "CPU objects" in built.stdout, built.stderr
     assert (tmp_path / "out/delivery/payload" / KERNEL).read_bytes().startswith(b"\x7fELF")
     assert (tmp_path / f"out/dist/cann-demo-cpu_1_linux-{HOST}.run").is_file()

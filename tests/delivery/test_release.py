@@ -149,7 +149,7 @@ def test_wheels_that_differ_in_a_file_are_refused(tmp_path):
     wheels = {f"{name}-1-py3-none-any.whl": wheel(name, {"x.py": name}) for name in "ab"}
     body = files(*(f'value="{name}"' for name in wheels))
 
-    assert "both hold" in release(tmp_path, "demo", body=body, contents=wheels).stderr
+    assert "both contain" in release(tmp_path, "demo", body=body, contents=wheels).stderr
 
 
 def test_the_summary_counts_what_is_dropped_or_not_run_and_stays_short(tmp_path):
@@ -166,7 +166,9 @@ def test_the_summary_counts_what_is_dropped_or_not_run_and_stays_short(tmp_path)
         "Dropped 50 staged files that no entry lists: junk/0, junk/1, junk/10 and 47 more\n"
         in result.stdout
     )
-    assert "will not run 1 script of the product's own: demo_custom_install.sh\n" in result.stdout
+    assert (
+        "will not run 1 install script of this product: demo_custom_install.sh\n" in result.stdout
+    )
     assert len((result.stdout + result.stderr).splitlines()) < 12
     assert len(described(tmp_path, body=body)["dropped"]) == 50
 

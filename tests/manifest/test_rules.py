@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import pytest
 
-from hccl_build.manifest.rules import FIRM_ERRORS, SEVERITIES
+from hccl_build.manifest.rules import SEVERITIES, UNWAIVABLE_ERRORS
 from support import CHECKOUT
 from support.manifests import (
     HOST,
@@ -240,7 +240,7 @@ def documented_rules():
 def test_every_rule_has_examples_and_a_line_in_the_docs():
     assert RULES.keys() == SEVERITIES.keys()
     assert documented_rules() == {
-        code: (severity, code in FIRM_ERRORS) for code, severity in SEVERITIES.items()
+        code: (severity, code in UNWAIVABLE_ERRORS) for code, severity in SEVERITIES.items()
     }
 
 

@@ -39,7 +39,7 @@ def test_a_product_can_waive_for_a_block_that_it_does_not_own(tmp_path):
     [
         ("<!-- hccl-build: allow odd-mode: -->" + files(), "allow CODE: reason"),
         ("<!-- hccl-build: allow od-mode: why -->" + files(), 'did you mean "odd-mode"?'),
-        ("<!-- hccl-build: allow unsafe-path: why -->" + files(), "fix the fault itself"),
+        ("<!-- hccl-build: allow unsafe-path: why -->" + files(), "fix the error instead"),
         (files() + ALLOW, "just before the element"),
     ],
 )

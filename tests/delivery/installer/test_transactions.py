@@ -128,7 +128,7 @@ def test_a_kill_at_any_step_of_the_recovery_does_too(change, versions):
     killed, _ = change.attempt(change.step("cp -lP"), KILL)
     verify = {"start": killed, "command": (versions[0], "--verify", *HERE)}
     user, result = change.attempt(**verify)
-    assert "was cut short" in result.stderr
+    assert "was interrupted" in result.stderr
 
     steps = (user.tmp / "steps").read_text().splitlines()
     outcomes = at_each_step(steps, lambda n: change.recovered(change.attempt(n, KILL, **verify)[0]))
@@ -154,7 +154,7 @@ def test_a_dry_run_reports_an_unfinished_change_and_leaves_it(change):
     result = user.run(*change.command, "--dry-run")
 
     assert (result.returncode, listing(user.home)) == (1, before)
-    assert "cut short" in result.stderr
+    assert "interrupted" in result.stderr
 
 
 def test_recovery_does_not_follow_a_link_that_has_appeared(change):
@@ -175,7 +175,7 @@ def test_a_failure_at_any_step_is_undone_at_once(change):
 
     def trial(step):
         user, result = change.attempt(first + step - 1, "exit 1")
-        assert "is as it was" in result.stderr
+        assert "is unchanged" in result.stderr
         return result.returncode, change.version(user)
 
     steps = change.steps[first - 1 : change.step("rm .hccl-installer/journal")]

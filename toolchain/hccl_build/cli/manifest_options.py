@@ -16,7 +16,7 @@ from hccl_build.manifest.values import BadValueError, parse_name_part
 staged_option = click.option(
     "--staged",
     type=existing_folder,
-    help="Holds every file under its dst_path, or is an installed CANN.",
+    help="A folder with each file at its dst_path, or an installed CANN.",
 )
 
 
@@ -29,7 +29,7 @@ def target_options(
         @click.option(
             "--arch",
             type=click.Choice([arch.value for arch in Arch], case_sensitive=False),
-            help=f"The architecture of the hosts that install it.  [default: {default_arch}]",
+            help=f"The CPU architecture that the package is for.  [default: {default_arch}]",
         )
         @click.option(
             "--package-version",
@@ -41,7 +41,7 @@ def target_options(
             "--tag",
             callback=_timestamp,
             metavar="TAG",
-            help="A build tag. Its YYYYMMDD_HHMMSSmmm is $(TIMESTAMP), which is otherwise 0.",
+            help="A build tag. Its YYYYMMDD_HHMMSSmmm sets $(TIMESTAMP), which is 0 by default.",
         )
         @wraps(callback)
         def with_target(
@@ -62,19 +62,19 @@ def supply_options(callback: Callback) -> Callback:
     @click.option(
         "--source-root",
         type=existing_folder,
-        help='Holds the "source" files, under their src_path.',
+        help='The folder that contains the checkout. Files with copy_type="source" come from it.',
     )
     @click.option(
         "--map-source",
         multiple=True,
         callback=_source_map,
         metavar="FROM=TO",
-        help="Replace FROM at the start of a src_path. May be repeated, also for one FROM.",
+        help="Replace FROM with TO at the start of a src_path. May be repeated.",
     )
     @click.option(
         "--delivery-dir",
         type=existing_folder,
-        help='Holds the "delivery" files, by name, at any depth.',
+        help='A build folder. Files with copy_type="delivery" are found in it by name.',
     )
     @staged_option
     @click.option(
@@ -116,7 +116,7 @@ def _timestamp(_: click.Context, __: click.Parameter, tag: str | None) -> str | 
         return None
     found: list[str] = re.findall("[0-9]{8}_[0-9]{9}", tag)
     if not found:
-        raise click.BadParameter("it holds no time such as 20260131_235959000")
+        raise click.BadParameter("it must contain a time such as 20260131_235959000")
     return found[-1]
 
 

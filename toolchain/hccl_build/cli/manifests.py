@@ -55,12 +55,12 @@ def _format_options(*others: str) -> Callable[[Callback], Callback]:
 @click.command("validate")
 @click.argument("manifests", metavar="[MANIFEST]...", nargs=-1, type=existing_file)
 @click.option("--strict", is_flag=True, help="Fail on warnings too.")
-@click.option("-v", "--verbose", is_flag=True, help="Show notes, and every finding of a group.")
+@click.option("-v", "--verbose", is_flag=True, help="Show notes too, and do not group findings.")
 @ignore_option
 @click.option(
     "--tracked",
     is_flag=True,
-    help="Without a MANIFEST, check those that git tracks below this folder.",
+    help="Without a MANIFEST, check the manifests that git tracks in this folder.",
 )
 @_format_options("sarif", "github")
 @target_options(default_arch="both; with inputs, this machine's")
@@ -77,14 +77,14 @@ def validate_command(
     target: TargetRequest,
     supplies: Supplies,
 ) -> None:
-    """Check manifests: by themselves, against the catalog, and against any inputs.
+    """Check manifests, and compare them with the catalog and with any input files.
 
-    MANIFEST is a product or a bare block. Without one, all that are in packaging/ are checked.
+    MANIFEST is the XML file of a product or of a single block. The default is all in packaging/.
     """
     from hccl_build.pipeline.validate import tracked_manifests, validate
 
     if tracked and not manifests and not (manifests := tuple(tracked_manifests())):
-        raise click.UsageError("git tracks no manifest below this folder")
+        raise click.UsageError("git tracks no manifest in this folder or its subfolders")
     validation = validate(workspace, manifests, target, supplies)
     if form == "text":
         print_validation(validation, strict=strict, verbose=verbose)
@@ -128,7 +128,7 @@ def filelist_command(
 ) -> None:
     """Print CANN's filelist.csv for a manifest.
 
-    Without --staged, every file counts as present and none as a directory.
+    Without --staged, it assumes that every <file> exists and is not a directory.
     """
     from hccl_build.pipeline.listings import file_list
 

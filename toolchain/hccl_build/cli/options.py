@@ -13,11 +13,11 @@ from hccl_build.catalog.load import load_catalog
 from hccl_build.catalog.model import Catalog
 from hccl_build.catalog.select import select_kernels, soc_warnings
 from hccl_build.cli.terminal import Terminal
-from hccl_build.diagnostics import UserError
+from hccl_build.diagnostics import Diagnostic, Severity, UserError
 from hccl_build.files import real_path
 from hccl_build.manifest.values import BadValueError
 from hccl_build.manifest.waivers import waivable_code
-from hccl_build.project import FOLDERS, Project
+from hccl_build.project import FOLDERS, Project, builtin_root
 from hccl_build.workspace import (
     DEFAULT_BUILD_DIR,
     DEFAULT_CACHE_MIB,
@@ -48,8 +48,8 @@ output_folder = click.Path(file_okay=False, path_type=Path)
 def _checked_project(_: click.Context, __: click.Parameter, folder: Path | None) -> Path | None:
     if folder and not any((folder / name).is_dir() for name in FOLDERS):
         raise click.BadParameter(
-            f"{click.format_filename(folder)} holds none of {', '.join(FOLDERS)}; "
-            "name the folder above them, or make a project with `hccl-build init`"
+            f"{click.format_filename(folder)} has none of the folders {', '.join(FOLDERS)}; "
+            "give the folder that contains them, or make a project with `hccl-build init`"
         )
     return folder
 
@@ -68,20 +68,21 @@ ignore_option = click.option(
     multiple=True,
     callback=_waivable_codes,
     metavar="CODE",
-    help="Leave out a manifest's findings of this code, as a waiver would. May be repeated.",
+    help="Ignore manifest errors and warnings with this code. May be repeated.",
 )
 project_option = click.option(
     "--project",
     type=existing_folder,
     callback=_checked_project,
-    help="A folder whose kernels/, templates/, packaging/ and checks/ lie over the built-in ones.",
+    help="Your project. Files in its kernels/, templates/, packaging/ and checks/ are added to "
+    "the built-in ones, or replace those of the same name.",
 )
 verify_option = click.option(
     "--no-verify",
     "verify",
     flag_value=False,
     default=True,
-    help="Package the kernels without running them. The package says so.",
+    help="Package the kernels without running them, and mark the package as not verified.",
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON and nothing else.")
 
@@ -95,14 +96,14 @@ def workspace_options(callback: Callback) -> Callback:
         type=output_folder,
         default=DEFAULT_BUILD_DIR,
         show_default=True,
-        help="Where outputs go.",
+        help="The folder for all outputs.",
     )
     @click.option(
         "--backend",
         type=click.Choice([backend.value for backend in Backend], case_sensitive=False),
         default=Backend.CPU.value,
         show_default=True,
-        help="What the kernels are compiled for.",
+        help="Compile for the CPU model, or for the device with CANN.",
     )
     @click.option(
         "--cann-root",
@@ -134,7 +135,7 @@ def workspace_options(callback: Callback) -> Callback:
         default=DEFAULT_CACHE_MIB,
         envvar="HCCL_BUILD_CACHE_SIZE",
         metavar="MIB",
-        help=f"The cache's limit.  [default: HCCL_BUILD_CACHE_SIZE, or {DEFAULT_CACHE_MIB}]",
+        help=f"The cache's size limit.  [default: HCCL_BUILD_CACHE_SIZE, or {DEFAULT_CACHE_MIB}]",
     )
     @click.option("--no-cache", is_flag=True, help="Neither read nor write the cache.")
     @wraps(callback)
@@ -152,7 +153,8 @@ def workspace_options(callback: Callback) -> Callback:
             ignored_codes=given.pop("ignored_codes", frozenset()),
             reporter=Terminal(),
         )
-        _check_outputs_are_no_inputs(workspace)
+        _check_outputs_are_not_inputs(workspace)
+        _warn_of_unused_project(workspace)
         with workspace:
             callback(workspace=workspace, **given)
 
@@ -177,7 +179,7 @@ def kernel_options(callback: Callback) -> Callback:
     @click.option(
         "--block",
         metavar="NAME",
-        help="The manifest block whose objects are meant.  [default: the catalog's own]",
+        help="Use the objects of this manifest block.  [default: the catalog's block]",
         shell_complete=_completer(lambda catalog: sorted({k.block for k in catalog.kernels})),
     )
     @workspace_options
@@ -225,14 +227,29 @@ def _completer(
     return complete
 
 
-def _check_outputs_are_no_inputs(workspace: Workspace) -> None:
+def _check_outputs_are_not_inputs(workspace: Workspace) -> None:
     inputs = workspace.project.input_folders
     for output in filter(None, (workspace.build_dir, workspace.cache_dir)):
         if folder := next(filter(real_path(output).is_relative_to, inputs), None):
             raise click.UsageError(
-                f"{click.format_filename(output)} is inside {click.format_filename(folder)}, all "
-                "of which is input; run from another folder, or change --build-dir or --cache-dir"
+                f"{click.format_filename(output)} is inside {click.format_filename(folder)}, where "
+                "all files are inputs; run from another folder, or set --build-dir or --cache-dir"
             )
+
+
+def _warn_of_unused_project(workspace: Workspace) -> None:
+    """Many tools take their project from the current folder, so --project is easy to forget."""
+    if workspace.project.overlay or click.get_current_context().info_name in ("doctor", "install"):
+        return
+    if any(Path("kernels").glob("*.toml")) and not Path.cwd().samefile(builtin_root()):
+        workspace.reporter.warn(
+            Diagnostic(
+                code="unused-project",
+                severity=Severity.WARNING,
+                message="the current folder looks like a project, but this command does not use it",
+                help="to use it, add `--project .`",
+            )
+        )
 
 
 def _launcher(_: click.Context, __: click.Parameter, text: str) -> tuple[str, ...]:

@@ -65,7 +65,7 @@ def _formats(_: click.Context, __: click.Parameter, text: str) -> tuple[Format, 
     "--soc",
     metavar="NAME",
     callback=name_part,
-    help="Of the kernels, only those that this chip loads. It replaces a chip in the name.",
+    help="Ship only the kernels that this chip loads. Also replaces a chip in the package's name.",
 )
 @click.option(
     "--chip-name", metavar="NAME", callback=name_part, help="The chip in the package's name."
@@ -77,15 +77,17 @@ def _formats(_: click.Context, __: click.Parameter, text: str) -> tuple[Format, 
     default="",
     help="deb, rpm and oci install into P/cann.  [default: /usr/local/Ascend]",
 )
-@click.option("--maintainer", metavar="'NAME <EMAIL>'", default="", help="Who releases it.")
-@click.option("--license", metavar="SPDX", default="", help="Its licence.")
-@click.option("--url", metavar="URL", default="", help="Its home page.")
+@click.option(
+    "--maintainer", metavar="'NAME <EMAIL>'", default="", help="The package's maintainer."
+)
+@click.option("--license", metavar="SPDX", default="", help="The package's licence.")
+@click.option("--url", metavar="URL", default="", help="The package's home page.")
 @click.option(
     "--shared-block",
     "shared_blocks",
     metavar="NAME",
     multiple=True,
-    help="A block that other products' deb or rpm packages hold too. May be repeated.",
+    help="A block that is also in other products' deb or rpm packages. May be repeated.",
 )
 @click.option(
     "--sign", "signing_key", metavar="KEY", help="Sign SHA256SUMS and each rpm with this gpg key."
@@ -97,9 +99,9 @@ def _formats(_: click.Context, __: click.Parameter, text: str) -> tuple[Format, 
 def package_command(workspace: Workspace, as_json: bool, **options: Any) -> None:
     """Write the delivery tree and packages.
 
-    MANIFEST is a product or a bare block. The default is hcomm-cpu, or hcomm with --backend cann.
-    Kernels are built and verified first. --staged builds nothing, unless --with-kernels is given.
-    SOURCE_DATE_EPOCH dates the files in a package.
+    MANIFEST is the XML file of a product or of a single block. The default is hcomm-cpu, or hcomm
+    with --backend cann. Kernels are built and verified first. With --staged, nothing is built
+    unless you add --with-kernels. SOURCE_DATE_EPOCH sets the date of the files in a package.
     """
     from hccl_build.cli.stages import run_stages
     from hccl_build.delivery.package import Publisher
@@ -108,7 +110,9 @@ def package_command(workspace: Workspace, as_json: bool, **options: Any) -> None
     publisher = Publisher(**{key.name: options.pop(key.name) for key in fields(Publisher)})
     request = PackageRequest(publisher=publisher, **options)
     if request.signing_key and set(request.formats) == {Format.TREE}:
-        raise click.UsageError("--sign signs what is in dist/, so it needs another --format")
+        raise click.UsageError(
+            "--sign signs the files in dist/, so it needs a --format besides tree"
+        )
     published = run_stages(workspace, request)
     if as_json:
         click.echo(json.dumps(_as_json(published), indent=2))
@@ -130,7 +134,7 @@ def install_command(
 
     Give one of --run, --devel, --full, --docker, --upgrade, --uninstall and --verify, and options
     such as --install-path=P and --dry-run; `hccl-build install -- --help` lists them all. The
-    default package is brought up to date first; one made from other inputs is installed as it is.
+    default package is first brought up to date. Any other package is installed as it is.
     """
     from hccl_build.cli.stages import run_stages
     from hccl_build.pipeline.install import installer_path, needs_packaging
@@ -172,12 +176,12 @@ def _notes(package: "Package") -> Iterator[str]:
     mandatory = [file.name for file in package.omitted if not file.optional]
     optional = [file.name for file in package.omitted if file.optional]
     lists = [
-        ("Built in place of {}", "supplied file", package.displaced),
+        ("The build replaced {}", "supplied file", package.displaced),
         ("Unpacked {} for Python", "wheel", [wheel.name for wheel in package.wheels]),
-        ("Left out {} that nothing supplied", "file", mandatory),
+        ("Left out {}", "missing mandatory file", mandatory),
         ("Left out {}", "optional file", optional),
         ("Dropped {} that no entry lists", "staged file", package.payload.dropped),
-        ("Our installer will not run {} of the product's own", "script", package.payload.hooks),
+        ("The installer will not run {} of this product", "install script", package.payload.hooks),
     ]
     for text, noun, names in lists:
         if names:

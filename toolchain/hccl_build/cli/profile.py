@@ -34,21 +34,27 @@ def _sizes(_: click.Context, __: click.Parameter, text: str | None) -> list[int]
     "--sizes",
     callback=_sizes,
     metavar="LIST",
-    help="The bytes of a rank's larger buffer.  [default: 1K,16K,256K,4M]",
+    help="The sizes of a rank's larger buffer, in bytes.  [default: 1K,16K,256K,4M]",
 )
 @click.option(
-    "--ranks", type=click.IntRange(1, 768), help=f"In all servers.  [default: {DEFAULT_RANKS}]"
+    "--ranks",
+    type=click.IntRange(1, 768),
+    metavar="N",
+    help=f"The total number of ranks.  [default: {DEFAULT_RANKS}]",
 )
 @click.option(
     "--servers",
     type=click.IntRange(1, 768),
-    help="How many the ranks are in.  [default: 1, or 2 for an entry that needs several]",
+    metavar="N",
+    help="The number of servers.  [default: 1, or 2 for an entry that needs several]",
 )
 @click.option("--cases", type=existing_file, help="Run the cases in this TOML file instead.")
 @click.option("--trace", type=output_file, help="Also write a timeline that Perfetto opens.")
 @click.option("--html", type=output_file, help="Also write charts, as one web page.")
 @click.option(
-    "--against", type=existing_file, help="Put another build's --json output into the charts."
+    "--against",
+    type=existing_file,
+    help="Compare with another build's --json output in the charts.",
 )
 @json_option
 def profile_command(

@@ -1,3 +1,5 @@
+"""The commands that read and write tiling blocks."""
+
 import re
 import sys
 from pathlib import Path
@@ -5,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from hccl_build.cli.options import project_option
+from hccl_build.cli.options import existing_file, project_option
 from hccl_build.diagnostics import Diagnostic, UserError
 from hccl_build.outputs import OutputFile, check_outputs
 from hccl_build.project import Project
@@ -17,7 +19,6 @@ if TYPE_CHECKING:
 release_option = click.option(
     "--release", metavar="NAME", help="Use the layout of an older CANN release, such as 8.1."
 )
-input_file = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
 def _offset(_: click.Context, __: click.Parameter, text: str | None) -> int | None:
@@ -47,7 +48,7 @@ def show(names: tuple[str, ...], release: str | None, project: Path | None) -> N
 
 
 @tiling_command.command("encode")
-@click.argument("file", type=input_file)
+@click.argument("file", type=existing_file)
 @click.option(
     "-o",
     "--output",
@@ -77,7 +78,9 @@ def encode(file: Path, output: Path, as_hex: bool, project: Path | None) -> None
     elif as_hex or not sys.stdout.isatty():
         click.echo(content, nl=False)
     else:
-        raise click.UsageError("bytes would garble the terminal; give --output FILE or --hex")
+        raise click.UsageError(
+            "binary output is not written to a terminal; give --output FILE or --hex"
+        )
 
 
 @tiling_command.command("decode")
@@ -104,8 +107,8 @@ def decode(
 ) -> None:
     """Print the STRUCT that FILE holds, as TOML. FILE may be - for standard input.
 
-    The size tells an older layout from today's. A value that a field may not hold is printed as it
-    is and reported, and the exit status is then 1.
+    An older layout is recognised by its size. An invalid value is printed and reported, and the
+    exit status is then 1.
     """
     from hccl_build.tiling.dump_file import block_at, read_dump
     from hccl_build.toml_tables import Faults

@@ -1,4 +1,4 @@
-"""Faults that show only when a plan is held against its files."""
+"""Faults that show only when a plan is compared with its files."""
 
 import filecmp
 import posixpath
@@ -60,9 +60,9 @@ def _unused_root(payload: Payload, supplies: Supplies) -> Iterator[Diagnostic]:
     lacking = [each.file for each in payload.absent if each.file.copy_type is CopyType.SOURCE]
     found = [node for node in payload.nodes if node.file.copy_type is CopyType.SOURCE]
     if lacking and not any(node.source == supplies.place_of(node.file) for node in found):
-        message = f"--source-root {supplies.source_root} holds none of the source files"
+        message = f"--source-root {supplies.source_root} contains none of the source files"
         top = mode((file.source_folder or file.name).partition("/")[0] for file in lacking)
-        remedy = f'give the folder that holds "{top}"'
+        remedy = f'give the folder that contains "{top}"'
         yield finding("unused-source-root", None, message, remedy)
 
 
@@ -86,27 +86,35 @@ def _missing_files(payload: Payload, supplies: Supplies) -> Iterator[Diagnostic]
         top = from_source or supplies.staged or place.parent
         elsewhere = folders_by_name(top).get(place.name, [])
         if from_source and elsewhere:
-            yield _stale(file, place, elsewhere, mapped=bool(supplies.source_map))
+            yield _stale(file, place, elsewhere, supplies)
         elif not file.optional:
             hint = f" (there is one in {top / elsewhere[0]})" if elsewhere else ""
             remedy = f"put it there{hint}, make it optional, or package with --allow-missing"
+            if place.suffix == ".o" and not supplies.builds and not elsewhere:
+                remedy = f"to build our kernels, add --with-kernels; or {remedy}"
             yield finding("missing-file", file.origin, f"{place} does not exist", remedy)
 
 
-def _stale(file: PlannedFile, place: Path, folders: Sequence[str], *, mapped: bool) -> Diagnostic:
+def _stale(
+    file: PlannedFile, place: Path, folders: Sequence[str], supplies: Supplies
+) -> Diagnostic:
     words = set(file.source_folder.split("/"))
     nearest = min(folders, key=lambda folder: len(words ^ set(folder.split("/"))))
     old, new = file.source_folder or ".", nearest
     # A checkout under another name, or given as the root itself, takes one mapping for all files.
     checkout, _, inside = old.partition("/")
     found = re.fullmatch(f"(?:([^/]+)/)?{re.escape(inside)}", nearest)
-    if found and not mapped:  # A longer mapping would hide this one.
+    if found and not supplies.source_map:  # A longer mapping would hide this one.
         old, new = checkout, found[1] or "."
+    remedy = f'write src_path="{nearest}", or add --map-source {old}={new}'
+    root = supplies.source_root and supplies.source_root.resolve()
+    if root and root.name == checkout and not (root / checkout).exists():
+        remedy = f"--source-root is the checkout itself; give its parent folder, {root.parent}"
     return finding(
         "misplaced-optional" if file.optional else "stale-src-path",
         file.origin,
-        f'{place} does not exist, but "{nearest}" holds a file of that name',
-        f'write src_path="{nearest}", or add --map-source {old}={new}',
+        f'{place} does not exist, but "{nearest}" has a file of that name',
+        remedy,
     )
 
 
@@ -129,7 +137,7 @@ def _unfit(node: Node) -> Iterator[Diagnostic]:
     if node.kind is Kind.LINK:
         reached = posixpath.normpath(posixpath.join(posixpath.dirname(node.path), node.target))
         if reached.partition("/")[0] in ("", ".."):
-            message = f"the link {node.source} is absolute or leaves the prefix"
+            message = f"the link {node.source} is absolute or points outside the prefix"
             yield finding(
                 "unsafe-path", file.origin, message, "make it relative, or dereference it"
             )
@@ -139,8 +147,10 @@ def _unfit(node: Node) -> Iterator[Diagnostic]:
     elif node.kind is Kind.DIRECTORY and node.path == file.path:
         mode = file.subdir_mode or file.mode
         if mode and not mode & 0o100:
-            message = f'"{file.name}" is a directory, and mode {mode:03o} would let nobody enter it'
-            remedy = "set subdir_mod; until then, whoever may read it may enter it"
+            message = (
+                f'"{file.name}" is a directory, and mode {mode:03o} does not let anyone enter it'
+            )
+            remedy = "set subdir_mod; without it, the execute bit is added for all who may read it"
             yield finding("odd-mode", file.origin, message, remedy)
         if file.configurable:
             message = f'"{file.name}" is a directory, which cannot be configurable'
@@ -151,14 +161,14 @@ def _leaks(node: Node, supplies: Supplies) -> Iterator[Diagnostic]:
     """Files that the user would not expect to ship."""
     file, is_root = node.file, node.path == node.file.path
     if not is_root and PRIVATE_NAME.fullmatch(node.source.name):
-        message = f'{node.source} would ship as a part of "{file.name}", and may hold secrets'
+        message = f'{node.source} would ship as a part of "{file.name}", and may contain secrets'
         yield finding("private-file", file.origin, message, "remove it, or give it a <file> entry")
     # Only an entry itself can lie behind a linked folder: a tree is not followed out.
     is_supplied = not is_root or node.source == supplies.place_of(file)
     is_followed = node.kind is not Kind.LINK and (is_root or node.source.is_symlink())
     if is_followed and is_supplied and not supplies.holds(file, node.source):
         message = (
-            f"{node.source} leads out of the folder that was given, to {node.source.resolve()}"
+            f"{node.source} points outside the folder that was given, to {node.source.resolve()}"
         )
         yield finding("unsafe-path", file.origin, message, "put the file itself there")
 
@@ -175,8 +185,13 @@ def _ambiguous_sources(payload: Payload, supplies: Supplies) -> Iterator[Diagnos
             continue
         first = users.setdefault(place, each)
         if meant(first) != meant(each):
-            message = f"{place} also stands for another file, at {first.file.origin}"
-            yield finding("ambiguous-source", file.origin, message, "use --staged")
+            message = f"{place} is also used for a different entry, at {first.file.origin}"
+            yield finding(
+                "ambiguous-source",
+                file.origin,
+                message,
+                "put each file at its dst_path, and use --staged",
+            )
         for rival in supplies.delivered.get(place.name, []):
             if rival.exists() and not (rival.samefile(place) or filecmp.cmp(rival, place, False)):
                 # The one at the top wins, which is how the user decides.

@@ -27,8 +27,8 @@ def check_libraries(payload: Payload, supplies: Supplies) -> Iterator[Diagnostic
             yield finding("wrong-arch", origin, message, "supply the right build, or change --arch")
         for name in library.needed:
             if name in unshipped:
-                message = f'"{node.path}" needs "{name}", which is this product\'s but not shipped'
-                remedy = "list and supply it, or waive this if another package brings it"
+                message = f'"{node.path}" needs this product\'s "{name}", which is not shipped'
+                remedy = "list and supply it, or waive this if another package provides it"
                 yield finding("missing-library", origin, message, remedy)
 
 

@@ -49,7 +49,7 @@ def list_paths(package: Package, project: Project) -> list[ListedPath]:
                 Kind.DIRECTORY, path, UNDECLARED_DIRECTORY_MODE, frozenset()
             )
             if path != each.path and held.kind is not Kind.DIRECTORY:  # Only a wheel gets this far.
-                message = f'"{each.path}" lies under the {held.kind} "{path}"'
+                message = f'"{each.path}" is inside the {held.kind} "{path}"'
                 raise UserError(finding("not-a-directory", None, message, "move one of them"))
             if not each.install_types <= held.install_types:
                 listing[path] = replace(held, install_types=held.install_types | each.install_types)

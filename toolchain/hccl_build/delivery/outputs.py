@@ -1,4 +1,4 @@
-"""The output folder. It loses only what `package` wrote, and only once all is written anew."""
+"""The output folder. Only what `package` wrote is replaced, once all new files are written."""
 
 import fcntl
 import json

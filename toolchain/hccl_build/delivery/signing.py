@@ -41,7 +41,7 @@ def find_program(name: str) -> str:
     raise UserError(
         Diagnostic(
             code="missing-program",
-            message=f"{name} is needed, and is not on PATH",
+            message=f"{name} is needed, but is not on PATH",
             help=f"install {packages[name]}{debian}, or leave out the option that needs it",
         )
     )

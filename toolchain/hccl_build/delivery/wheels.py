@@ -59,7 +59,7 @@ def unpack_wheels(payload: Payload, scratch: Path, reporter: Reporter) -> list[W
     wheels = []
     for index, (archive, *others) in enumerate(each.values() for each in builds.values()):
         if others:
-            reporter.warn(_not_unpacked(archive, "the package holds other builds of it"))
+            reporter.warn(_not_unpacked(archive, "the package contains other builds of it"))
             continue
         try:
             wheels.append(_unpack(archive, scratch / str(index)))
@@ -77,7 +77,7 @@ def _not_unpacked(archive: Node, cause: str) -> Diagnostic:
         severity=Severity.WARNING,
         location=archive.file.origin,
         message=f'"{archive.source.name}" is not unpacked, so Python will not find it: {cause}',
-        help="supply one sound wheel, or install it with pip afterwards",
+        help="supply exactly one valid wheel, or install it with pip afterwards",
     )
 
 
@@ -87,7 +87,7 @@ def _check_clashes(wheels: Iterable[Wheel], listed: Iterable[Node]) -> None:
     for node in (node for wheel in wheels for node in wheel.nodes):
         holder = holders.setdefault(node.path, node)
         if holder is not node and not filecmp.cmp(holder.source, node.source, shallow=False):
-            message = f'"{node.file.name}" and "{holder.file.name}" both hold "{node.path}"'
+            message = f'"{node.file.name}" and "{holder.file.name}" both contain "{node.path}"'
             raise UserError(
                 finding("duplicate-destination", node.file.origin, message, "remove one of them")
             )
@@ -98,7 +98,7 @@ def _unpack(archive: Node, folder: Path) -> Wheel:
     with zipfile.ZipFile(archive.source) as zipped:
         members = zipped.infolist()
         if len(members) > MAX_ENTRIES or sum(m.file_size for m in members) > MAX_UNPACKED_BYTES:
-            raise ValueError(f"it holds more than {MAX_ENTRIES:,} files or 4 GiB")
+            raise ValueError(f"it contains more than {MAX_ENTRIES:,} files or 4 GiB")
         if any(".dist-info/" in member.filename for member in members):
             schemes = {str(name): str(folder / SUBFOLDERS.get(name, "")) for name in SCHEME_NAMES}
             destination = _Destination(schemes, "/usr/bin/env python3", "posix")

@@ -75,7 +75,7 @@ def _same_place(claim: Claim, holder: Claim) -> Diagnostic:
 
 def _blocked(claim: Claim, obstacle: Claim) -> Diagnostic:
     kind, path, entry = obstacle.kind, obstacle.path, obstacle.entry
-    message = f'"{claim.path}" lies under the {kind} "{path}" ({entry.origin})'
+    message = f'"{claim.path}" is inside the {kind} "{path}" ({entry.origin})'
     if kind is Kind.LINK:
         code, remedy = "path-through-link", f'use the link\'s target, "{entry.path}"'
     else:

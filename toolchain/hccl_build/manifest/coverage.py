@@ -41,6 +41,6 @@ def check_coverage(
             place = replace(built[name], waived=root.waived)
             yield finding("unlisted-kernel", place, message, remedy)
         else:
-            remedy = "hccl-build can build it: list it to ship it, or waive this"
+            remedy = "to ship it, add it to the block; otherwise use --ignore unlisted-kernel"
             fault = finding("unlisted-kernel", root, message, remedy)
             yield replace(fault, severity=Severity.WARNING)

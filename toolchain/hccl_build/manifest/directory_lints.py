@@ -36,7 +36,7 @@ def _disagreements(declarations: list[PlannedEntry]) -> Iterator[Diagnostic]:
     first, *others = declarations
     for other in others:
         if first.mode and other.mode and other.mode != first.mode:
-            message = f'"{other.path}" keeps mode {first.mode:03o} from {first.origin}'
+            message = f'"{other.path}" already has mode {first.mode:03o}, from {first.origin}'
             yield finding("conflicting-mode", other.origin, message, "give both the same mode")
         if first.install_types and other.install_types not in (first.install_types, frozenset()):
             message = f'"{other.path}" is "{spell_types(first.install_types)}" at {first.origin}'
@@ -58,9 +58,9 @@ def _wider_contents(
         yield finding(
             "wider-than-parent",
             directory.origin,
-            f'"{directory.path}" is only "{spell_types(types)}", but holds "{wider[0].name}"'
-            f"{others} of wider types",
-            f'make it "{spell_types(needed)}", or narrow what it holds',
+            f'"{directory.path}" has install_type="{spell_types(types)}", but other types install '
+            f'"{wider[0].name}"{others} into it',
+            f'write install_type="{spell_types(needed)}" here, or give those files fewer types',
         )
 
 
@@ -90,5 +90,5 @@ def _empty_directories(plan: Plan, directories: list[PlannedEntry]) -> Iterator[
         if directory.path not in certain:
             holds = "only optional files" if directory.path in possible else "nothing"
             message = f'"{directory.path}" gets {holds} from this manifest'
-            remedy = "remove it, unless it is wanted even when empty"
+            remedy = "remove it, unless you want it even when it is empty"
             yield finding("empty-directory", directory.origin, message, remedy)

@@ -103,7 +103,7 @@ class DocumentReader:
 
 
 def too_large(location: Location, limit: str) -> UserError:
-    message = f"the manifest and its blocks hold more than {limit}"
+    message = f"the manifest and its blocks have more than {limit}"
     remedy = "split the product into several packages"
     return UserError(finding("manifest-too-large", location, message, remedy))
 
@@ -126,7 +126,7 @@ def _parse(content: bytes, path: Path) -> etree._Element:
         raise UserError(finding("malformed-xml", place, message, remedy)) from None
     if root.getroottree().docinfo.internalDTD is not None:
         place = Location(path, _line_of(root))
-        message = "a <!DOCTYPE> stands before this element"
+        message = "a <!DOCTYPE> comes before this element"
         remedy = "remove it, and write out any entities that it defines"
         raise UserError(finding("dtd-refused", place, message, remedy))
     return root

@@ -58,9 +58,9 @@ def _odd_mode(entry: PlannedEntry) -> Iterator[Diagnostic]:
     if others & 2:
         oddity = "lets anyone write"
     elif not owner & 4:
-        oddity = "keeps the owner from reading"
+        oddity = "does not let the owner read"
     elif group & ~owner or others & ~group:
-        oddity = "gives a wider circle more rights than a narrower one"
+        oddity = "gives the group more rights than the owner, or others more than the group"
     else:
         return
     message = f'mode {entry.mode:03o} of "{entry.name}" {oddity}'
@@ -75,7 +75,9 @@ def _uneven_modes(libraries: Sequence[PlannedFile]) -> Iterator[Diagnostic]:
         counts = modes[library.block]
         [(usual, count)] = counts.most_common(1)
         if count > 2 * counts[library.mode]:
-            message = f'"{library.name}" is {library.mode:03o}; {count} libraries are {usual:03o}'
+            message = (
+                f'"{library.name}" has mode {library.mode:03o}; {count} others have {usual:03o}'
+            )
             yield finding("uneven-mode", library.origin, message, "give it the same mode")
 
 

@@ -59,6 +59,6 @@ def _offset(prerelease: str, version: str) -> str:
 def _bad_version(version: str) -> BadValueError:
     return BadValueError(
         "bad-version",
-        f'a version header cannot number "{version}"',
+        f'"{version}" cannot be turned into a number for a version header',
         "use a version such as 9.2.0, 9.2.0-beta.1 or 8.5.0.alpha002",
     )

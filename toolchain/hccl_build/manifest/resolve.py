@@ -118,7 +118,7 @@ class _Resolver:
     def add_directory(self, leaf: Element, attributes: Attributes) -> None:
         mode = attributes.install_mod
         if mode is not None and mode & OWNER_MAY_ENTER != OWNER_MAY_ENTER:
-            message = f"mode {mode:03o} would keep this directory's owner out of it"
+            message = f"mode {mode:03o} does not let the owner read and enter this directory"
             self.report(leaf, "bad-mode", message, "give it a mode such as 550 or 750")
         self.check_value(leaf, attributes)
         self.directories.append(
@@ -129,7 +129,7 @@ class _Resolver:
         written, expanding = attributes.written, self.settings.expand_asterisk
         self.check_value(leaf, attributes, wildcards=expanding)
         if VERSIONED_WHEEL.fullmatch(leaf.attributes["value"]):  # Before variables are replaced.
-            message = f'"{written["value"]}" has its version written out, and will go stale'
+            message = f'"{written["value"]}" contains a fixed version, which will become outdated'
             self.report(leaf, "fixed-version", message, 'use "*" or $(ASCEND_VER)')
         staged_folder = "install_path" if self.settings.copy_all else "dst_path"
         self.files.append(
@@ -184,7 +184,7 @@ class _Resolver:
         """Each folder on the way is installed too, and checked, whether declared or not."""
         if path.count("/") >= MAX_DEPTH:
             message = f"this path has more than {MAX_DEPTH} parts"
-            raise UserError(finding("manifest-too-large", location, message, "flatten it"))
+            raise UserError(finding("manifest-too-large", location, message, "use fewer folders"))
         self.folders.update(takewhile(lambda folder: folder not in self.folders, parents(path)))
         if len(self.folders) > MAX_ENTRIES:
             raise too_large(location, f"{MAX_ENTRIES:,} directories")

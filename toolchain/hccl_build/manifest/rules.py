@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 from hccl_build.diagnostics import Diagnostic, Location, Severity
 
-# No sound package can be made in spite of these, so no comment waives them.
-FIRM_ERRORS = (
+# No correct package can be made with one of these.
+UNWAIVABLE_ERRORS = (
     "ambiguous-file",
     "bad-mode",
     "bad-name",
@@ -72,7 +72,7 @@ NOTES = (
 )
 
 SEVERITIES = {
-    **dict.fromkeys(FIRM_ERRORS + WAIVABLE_ERRORS, Severity.ERROR),
+    **dict.fromkeys(UNWAIVABLE_ERRORS + WAIVABLE_ERRORS, Severity.ERROR),
     **dict.fromkeys(WARNINGS, Severity.WARNING),
     **dict.fromkeys(NOTES, Severity.NOTE),
 }

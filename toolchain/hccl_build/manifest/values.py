@@ -117,7 +117,7 @@ def check_listable(text: str, forbidden: re.Pattern[str] = UNLISTABLE) -> None:
     if found := forbidden.search(text):
         raise BadValueError(
             "bad-name",
-            f"{text!r} holds {found[0]!r}, which a file list cannot carry",
+            f"{text!r} contains {found[0]!r}, which is not allowed in a file list",
             'rename it; folders are separated by "/", and lists by ";"',
         )
 
@@ -131,7 +131,7 @@ def check_spaces(text: str) -> None:
     if " " in text:
         raise BadValueError(
             "space-in-name",
-            f'"{text}" holds a space, where CANN\'s scripts split the file list',
+            f'"{text}" contains a space, which CANN\'s scripts take as a separator',
             "rename it",
         )
 
@@ -142,7 +142,7 @@ def check_folder(text: str) -> None:
     if text.startswith("/") or ".." in parts:
         raise BadValueError(
             "unsafe-path",
-            f'"{text}" is absolute or holds ".."',
+            f'"{text}" is absolute or contains ".."',
             'write a relative path without ".."',
         )
     check_listable(text)
@@ -171,7 +171,7 @@ def check_install_folder(text: str, *, wildcards: bool = False) -> None:
 
 def check_path(text: str, *, wildcards: bool = False) -> None:
     if text.rstrip("/").rpartition("/")[2] in ("", ".") and not text.startswith("/"):
-        raise BadValueError("bad-name", f'"{text}" names nothing', "write a name")
+        raise BadValueError("bad-name", f'"{text}" has no file name', "write a name")
     check_install_folder(text, wildcards=wildcards)
 
 

@@ -76,7 +76,7 @@ def check_vocabulary(element: Element, shapes: Collection[Shape]) -> Iterator[Di
         yield finding("missing-attribute", place, message, f'add {shape.required}="..."')
     # A tag that lost its "<" is well-formed text, and its entry would vanish unnoticed.
     if element.text and not shape.holds_text:
-        message = f"<{element.tag}> holds the text {element.text[:60]!r}"
+        message = f"<{element.tag}> contains the text {element.text[:60]!r}"
         yield finding("stray-text", place, message, "remove it, or make it an element or a comment")
     for child in element.children:
         yield from check_vocabulary(child, shape.children)

@@ -3,7 +3,7 @@
 import re
 
 from hccl_build.diagnostics import did_you_mean
-from hccl_build.manifest.rules import FIRM_ERRORS, SEVERITIES
+from hccl_build.manifest.rules import SEVERITIES, UNWAIVABLE_ERRORS
 from hccl_build.manifest.values import BadValueError
 
 MARKER = "hccl-build:"
@@ -24,8 +24,10 @@ def waived_code(comment: str) -> str:
 
 def waivable_code(code: str) -> str:
     if code not in SEVERITIES:
-        remedy = did_you_mean(code, SEVERITIES, otherwise="use the code in a finding's brackets")
+        remedy = did_you_mean(
+            code, SEVERITIES, otherwise="use the code that a message shows in brackets"
+        )
         raise BadValueError("bad-waiver", f'there is no code "{code}"', remedy)
-    if code in FIRM_ERRORS:
-        raise BadValueError("bad-waiver", f'"{code}" cannot be waived', "fix the fault itself")
+    if code in UNWAIVABLE_ERRORS:
+        raise BadValueError("bad-waiver", f'"{code}" cannot be waived', "fix the error instead")
     return code

@@ -1,7 +1,7 @@
 """Which findings a command shows, and which of them stop it."""
 
-from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import replace
 
 from hccl_build.diagnostics import Diagnostic, Location, Severity, UserError
@@ -9,6 +9,7 @@ from hccl_build.manifest.rules import unwaived
 from hccl_build.workspace import Workspace
 
 PLACES_SHOWN = 3
+MAX_UNGROUPED = 5  # Of errors that have the same code and remedy.
 
 
 def fails(diagnostics: Iterable[Diagnostic], *, strict: bool = False) -> bool:
@@ -35,15 +36,18 @@ def in_reading_order(
     return sorted(distinct.values(), key=place)
 
 
-def condensed(diagnostics: Iterable[Diagnostic], *, strict: bool = False) -> list[Diagnostic]:
+def condensed(diagnostics: Sequence[Diagnostic], *, strict: bool = False) -> list[Diagnostic]:
     """What people see by default: no notes, and the first finding of each group.
 
-    Findings that fail the command are grouped only if they differ in nothing but their place.
+    Findings that fail the command come last. They are grouped only if they differ in nothing but
+    their place, or if many have the same remedy.
     """
+    remedies = Counter((each.code, each.help) for each in diagnostics)
     groups: dict[tuple[str, ...], list[Diagnostic]] = defaultdict(list)
-    for each in diagnostics:
+    for each in sorted(diagnostics, key=lambda each: fails([each], strict=strict)):
         if fails([each], strict=strict):
-            groups[each.code, each.message, each.help].append(each)
+            is_common = remedies[each.code, each.help] > MAX_UNGROUPED
+            groups[each.code, "" if is_common else each.message, each.help].append(each)
         elif each.severity is Severity.WARNING:
             groups[each.code,].append(each)
     return [_summary(group, name_places=fails(group, strict=strict)) for group in groups.values()]
@@ -63,7 +67,7 @@ def _summary(group: list[Diagnostic], *, name_places: bool) -> Diagnostic:
 def stop_or_warn(
     diagnostics: Iterable[Diagnostic], passable: Callable[[Diagnostic], bool], workspace: Workspace
 ) -> None:
-    """Raises unless every error is passable. Those that are, are shown as warnings."""
+    """Raises unless every error is passable. Passable errors are shown as warnings."""
     found = [
         replace(each, severity=Severity.WARNING) if fails([each]) and passable(each) else each
         for each in in_reading_order(diagnostics, workspace.ignored_codes)

@@ -81,8 +81,8 @@ class Dumps:
             r for r in self._releases if f"{name.strip()}.".upper().startswith(f"{r}.".upper())
         ]
         if not families:
-            remedy = f"name none for today's layout, or one of {', '.join(self._releases)}"
-            raise TableError("unknown-name", f'no struct differs in a release "{name}"', remedy)
+            remedy = f"leave out the release, or give one of {', '.join(self._releases)}"
+            raise TableError("unknown-name", f'no struct has a layout for release "{name}"', remedy)
         return max(families, key=len)
 
     def _size_remedy(self, size: int, least: int) -> str:

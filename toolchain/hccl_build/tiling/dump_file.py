@@ -13,7 +13,7 @@ _PREFIX = re.compile(r"\b0x(?=[0-9a-f]{2}\b)", re.IGNORECASE)
 def read_dump(stream: IO[bytes], *, is_hex: bool) -> bytes:
     content = stream.read(MAX_DUMP_BYTES + 1)
     if len(content) > MAX_DUMP_BYTES:
-        remedy = "cut out the block first, with dd for one"
+        remedy = "extract the block first, for example with dd"
         raise TableError("too-large", "the dump is larger than 16 MiB", remedy)
     return _from_hex(content.decode("utf-8-sig", "replace")) if is_hex else content
 

@@ -107,7 +107,7 @@ class _StructReader:
     def _claim(self, key: str, what: str, owner: str) -> None:
         if key in self._owners:
             raise TableError(
-                "duplicate-name", f"{what} is taken by {self._owners[key]}", "rename it"
+                "duplicate-name", f"{what} is already used by {self._owners[key]}", "rename it"
             )
         self._owners[key] = owner
 
@@ -156,7 +156,7 @@ def _check_keys(field: Field, table: FieldTable) -> None:
         kind, unfit = "an integer", "choices"
         least, greatest = field.type.limits
         if not all(least <= low <= high <= greatest for low, high in field.ranges):
-            message = f"a range is empty, or passes what {field.type.name} holds"
+            message = f"a range is empty, or does not fit in {field.type.name}"
             remedy = f"write each as [least, greatest], within {least} to {greatest}"
             raise TableError("out-of-range", message, remedy)
     for key in unfit.split():
@@ -170,4 +170,4 @@ def _check_limits(struct: Struct) -> None:
     if struct.depth > MAX_DEPTH:
         raise TableError("too-large", f"it nests more than {MAX_DEPTH} deep", "flatten it")
     if len(struct.releases) > MAX_RELEASES:
-        raise TableError("too-large", f"it names more than {MAX_RELEASES} releases", "drop some")
+        raise TableError("too-large", f"it names more than {MAX_RELEASES} releases", "remove some")

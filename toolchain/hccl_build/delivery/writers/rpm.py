@@ -131,7 +131,9 @@ def _check_named_files(component: Component) -> None:
     """Only these files are named in the spec. rpmbuild finds the others in the tree."""
     for path in [*component.configurable, *(path for path, _ in component.shared_copies)]:
         if found := SPECIAL.search(str(path)):
-            message = f'rpm cannot share "{path.name}" or keep its edits: its path holds {found[0]}'
+            message = (
+                f'rpm cannot share "{path.name}" or keep its edits: its path contains {found[0]}'
+            )
             raise UserError(finding("unsupported", None, message, "rename it"))
 
 

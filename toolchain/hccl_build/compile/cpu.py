@@ -1,9 +1,11 @@
 """The CPU backend: each object is a shared library that runs on the model of the NPU."""
 
 import os
+import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cache, partial
 from pathlib import Path
 
 from hccl_build.catalog.model import Kernel
@@ -15,7 +17,7 @@ from hccl_build.compile.compiler import (
     is_clang,
 )
 from hccl_build.compile.digests import Digests
-from hccl_build.compile.headers import INCLUDE, include_options, source_of
+from hccl_build.compile.headers import INCLUDE, include_options, is_builtin_header, source_of
 from hccl_build.compile.job import Command, ExpectedOutput, Job, SplitCommand
 from hccl_build.compile.kernel_flags import device_macros, kernel_flags
 from hccl_build.compile.macros import Macros, macros_for
@@ -33,11 +35,10 @@ SHARED_LIBRARY = ("-shared", "-Wl,-z,noexecstack")
 # addr2line 2.40 loses inlined calls in the DWARF 5 that clang writes.
 LINE_TABLES = ("-gdwarf-4", "-g1")
 # A fused multiply-add would round differently from the device.
-RUNTIME_FLAGS = (
-    *("-O2", "-ffp-contract=off", "-fno-trapping-math", "-fopenmp-simd"),
-    "-fvisibility=hidden",
-)
-_RUNTIME_PARTS = ("isa", "checked", "fast", "cost", "numbers", "launch", "verifier")
+_MODEL_FLAGS = ("-ffp-contract=off", "-fno-trapping-math", "-fopenmp-simd", "-fvisibility=hidden")
+# For the checks, -O2 would add more to the build than it takes off a run.
+# The linker takes an inline function from the first unit that has it, so those at -O2 come first.
+_CORE_LEVELS = {"isa": "-O2", "launch": "-O2", "numbers": "-O2", "fast": "-O2", "checked": "-O1"}
 _GENERATED = "-I../include"  # For launch/vocabulary.h.
 _WARNINGS = ("-Wall", "-Wextra")
 
@@ -51,6 +52,7 @@ _SOURCE_INCLUDES = (
     *(INCLUDE, f"{TOOLCHAIN}/include", f"{TOOLCHAIN}/hccl/include", f"{TOOLCHAIN}/mc2/include"),
     f"{LIBRARY_FOLDER}/include",
 )
+_INCLUDE_OR_NOTHING = re.compile(rb'(?:#include "([\w/]+\.h)"|//[^\\]*)?\s*')
 _TRANSLATOR = str(Path(__file__).with_name("translate.py"))
 
 
@@ -59,6 +61,10 @@ class CpuBackend:
         self.compiler = find_native_compiler() if workspace.variant else find_host_compiler()
         self.links = {TOOLCHAIN: builtin_root() / "toolchain" / "cpu"}
         self._project = workspace.project
+        self._sources_dir = workspace.sources_dir
+        # Most kernels ask the same of these two.
+        self._header_job = cache(self._make_header_job)
+        self._is_builtin = cache(partial(is_builtin_header, workspace.project))
         # g++ takes a precompiled header where there is one, and else reads the header itself.
         self._can_precompile = (
             not is_clang(self.compiler) and workspace.variant is not Variant.DEBUG
@@ -144,21 +150,27 @@ class CpuBackend:
             flags = (*self._kernel_flags, *_SOURCE_FLAGS, f"units/{kernel.name}.ii")
             command = (*self.compiler, *flags, *_SOURCE_LINK_FLAGS, "-nodefaultlibs")
         else:
-            command = (*self._template_command(kernel, f"{output}.d"), *_TEMPLATE_LINK_FLAGS)
+            compiling = self._template_command(kernel, self._precompile_job(kernel), f"{output}.d")
+            command = (*compiling, *_TEMPLATE_LINK_FLAGS)
         return (*command, *LINE_TABLES, "-o", str(output))
 
     def runtime_jobs(self) -> list[Job]:
-        parts = [self.folder_job(part, RUNTIME_FLAGS) for part in _RUNTIME_PARTS]
+        parts = [*self.core_jobs(), self.folders_job(("verifier", "cost"), ("-O1", *_MODEL_FLAGS))]
         inputs = tuple(part.output for part in parts)
         link = (*self.compiler, *SHARED_LIBRARY, *inputs, "-ldl", "-o", RUNTIME)
         return [*parts, Job(output=RUNTIME, inputs=inputs, command=link)]
 
-    def folder_job(self, folder: str, flags: Command, pattern: str = "*.cpp") -> Job:
-        """One unit for a whole folder, since the standard headers take most of the time."""
+    def core_jobs(self) -> list[Job]:
+        """The parts that the model and the library share."""
+        levels = _CORE_LEVELS.items()
+        return [self.folders_job([name], (level, *_MODEL_FLAGS)) for name, level in levels]
+
+    def folders_job(self, folders: Sequence[str], flags: Command, pattern: str = "*.cpp") -> Job:
+        """One unit for whole folders, since the standard headers take most of the time."""
         root = self.links[TOOLCHAIN]
-        sources = sorted((root / folder).glob(pattern))
+        sources = [source for name in folders for source in sorted((root / name).glob(pattern))]
         unit = _lines(*(f'#include "{source.relative_to(root)}"' for source in sources))
-        return self.unit_job(f"runtime/{folder}", unit, (*flags, f"-I{TOOLCHAIN}", _GENERATED))
+        return self.unit_job(f"runtime/{folders[0]}", unit, (*flags, f"-I{TOOLCHAIN}", _GENERATED))
 
     def unit_job(self, stem: str, unit: str, flags: Command) -> Job:
         source, depfile, output = f"{stem}.cpp", f"{stem}.d", f"{stem}.o"
@@ -177,7 +189,8 @@ class CpuBackend:
             *(f"CPU_MODEL_ENTRY({entry.symbol});" for entry in kernel.entries),
         )
         depfile, compiled = f"units/{kernel.name}.d", f"units/{kernel.name}.o"
-        compiling = self._template_command(kernel, depfile)
+        precompile = self._precompile_job(kernel)
+        compiling = self._template_command(kernel, precompile, depfile)
         link = (*self.compiler, *_TEMPLATE_LINK_FLAGS, compiled, "-o", output)
         return Job(
             output=output,
@@ -185,13 +198,13 @@ class CpuBackend:
             command=(*compiling, *_TEMPLATE_LINK_FLAGS, "-o", output),
             depfile=depfile,
             texts=((f"units/{kernel.name}.cpp", unit), *_template_macros(kernel).texts),
-            precompile=self._precompile_job(kernel),
+            precompile=precompile,
             split=SplitCommand((*compiling, "-c", "-o", compiled), compiled, link),
         )
 
-    def _template_command(self, kernel: Kernel, depfile: str) -> Command:
+    def _template_command(self, kernel: Kernel, precompile: Job | None, depfile: str) -> Command:
         flags = (*self._template_flags(kernel), *_template_macros(kernel).options)
-        if precompile := self._precompile_job(kernel):
+        if precompile:
             flags = (*flags, "-fpch-deps", "-include", precompile.inputs[0])
         return self._compiling(f"units/{kernel.name}.cpp", flags, depfile)
 
@@ -199,18 +212,29 @@ class CpuBackend:
         """Only for HCCL's own kernels: a user's may define macros before it includes anything."""
         if not self._can_precompile or self._project.is_own(kernel.origin.file):
             return None
-        header = f"units/{kernel.architecture.name}.h"
+        includes = ("kernel_operator.h", "cpu_model/object.h", *self._leading_includes(kernel))
+        return self._header_job(kernel.architecture.name, self._template_flags(kernel), includes)
+
+    def _make_header_job(self, stem: str, flags: Command, includes: tuple[str, ...]) -> Job:
+        header = f"units/{stem}-{fingerprint(includes).hex()[:8]}.h"
         depfile, output = f"{header}.d", f"{header}.gch"
-        flags = (*self._template_flags(kernel), "-x", "c++-header")
         return Job(
             output=output,
             inputs=(header,),
-            command=(*self._compiling(header, flags, depfile), "-o", output),
+            command=(*self._compiling(header, (*flags, "-x", "c++-header"), depfile), "-o", output),
             depfile=depfile,
-            texts=(
-                (header, _lines('#include "kernel_operator.h"', '#include "cpu_model/object.h"')),
-            ),
+            texts=((header, _lines(*(f'#include "{name}"' for name in includes))),),
         )
+
+    def _leading_includes(self, kernel: Kernel) -> Iterator[str]:
+        """The built-in headers with which its source begins. They are safe to include twice."""
+        with (self._sources_dir / kernel.source_name).open("rb") as source:
+            for line in source:
+                found = _INCLUDE_OR_NOTHING.fullmatch(line)
+                if not found or (found[1] and not self._is_builtin(found[1].decode())):
+                    return
+                if found[1]:
+                    yield found[1].decode()
 
     def _template_flags(self, kernel: Kernel) -> Command:
         return (*self._kernel_flags, *_TEMPLATE_FLAGS, *self._options(kernel), f"-I{INCLUDE}")

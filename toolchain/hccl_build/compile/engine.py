@@ -21,7 +21,7 @@ from hccl_build.memo import fingerprint
 from hccl_build.progress import Progress
 from hccl_build.workspace import Workspace
 
-_PRECOMPILE_FROM = 6
+_PRECOMPILE_FROM = 4
 """How many jobs must share a header before precompiling it pays."""
 
 

@@ -26,6 +26,13 @@ def header_links(workspace: Workspace) -> dict[str, Path]:
     }
 
 
+def is_builtin_header(project: Project, name: str) -> bool:
+    """Whether the file that wins under this name in `kernels/` is one of ours."""
+    files = (folder / name for folder in project.search_path("kernels"))
+    winner = next(filter(Path.is_file, files), None)
+    return winner is not None and not project.is_own(winner)
+
+
 def project_root(project: Project) -> Path:
     return (project.overlay or builtin_root()).resolve()
 

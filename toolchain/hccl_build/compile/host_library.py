@@ -1,6 +1,6 @@
 """The reference HCCL library, which shares its arithmetic and launch rules with the verifier."""
 
-from hccl_build.compile.cpu import RUNTIME_FLAGS, SHARED_LIBRARY, TOOLCHAIN, CpuBackend
+from hccl_build.compile.cpu import SHARED_LIBRARY, TOOLCHAIN, CpuBackend
 from hccl_build.compile.job import Job
 from hccl_build.generate.library import FOLDER, FORWARDER, LIBRARY, TABLES
 
@@ -9,14 +9,13 @@ _HOST_FLAGS = (
     *("-Og", "-pthread", "-fvisibility=hidden"),
     *(f"-I{TOOLCHAIN}/hccl/include", f"-I{FOLDER}/include"),
 )
-_SHARED_PARTS = ("checked", "fast", "isa", "launch", "numbers")
 _EXPORTS = f"{TOOLCHAIN}/hccl/exports.map"
 
 
 def library_jobs(backend: CpuBackend) -> list[Job]:
     parts = [
-        backend.folder_job("hccl", _HOST_FLAGS, "*/*.cpp"),
-        *(backend.folder_job(part, RUNTIME_FLAGS) for part in _SHARED_PARTS),
+        *backend.core_jobs(),
+        backend.folders_job(["hccl"], _HOST_FLAGS, "*/*.cpp"),
         backend.unit_job(f"{FOLDER}/tables", f'#include "{TABLES}"\n', (f"-I{TOOLCHAIN}",)),
     ]
     objects = tuple(part.output for part in parts)

@@ -1,25 +1,36 @@
-// A collective call, as the host is given it. The verifier fills these structs from Python.
+// A collective call, as the host is given it. Python fills these structs through cffi, so they are
+// plain C.
 #pragma once
 
-#include <cstdint>
+#include <stdbool.h>
+#include <stdint.h>
 
+#ifdef __cplusplus
 #include "cpu_model/object.h"
 #include "isa/memory.h"
 
 namespace launch {
 
+using cpu_model::Entry;
 using cpu_model::Range;
+#else
+typedef struct Entry Entry;
+typedef struct {
+  uint64_t begin;
+  uint64_t end;
+} Range;
+#endif
 
 // One item of a batch of sends and receives.
-struct Message {
+typedef struct Message {
   Range buffer;
   uint32_t elementBytes;
   uint32_t peer;
   bool isReceive;
-};
+} Message;
 
 // What differs between the ranks of a call.
-struct RankArguments {
+typedef struct RankArguments {
   Range input;
   Range output;
   // For the V forms, an item for each rank, in elements.
@@ -30,10 +41,10 @@ struct RankArguments {
   const Message* messages;
   uint32_t messageCount;
   int32_t* counters;  // Head, tail and addend; null if the host does not count.
-};
+} RankArguments;
 
-struct Call {
-  const cpu_model::Entry* entry;
+typedef struct Call {
+  const Entry* entry;
   const char* layout;  // Both as the catalog names them.
   const char* op;
   const RankArguments* ranks;
@@ -53,6 +64,8 @@ struct Call {
   // A user entry's own arguments, and where they follow the layout's. Empty if there are none.
   Range appended;
   uint64_t appendedOffset;
-};
+} Call;
 
+#ifdef __cplusplus
 }  // namespace launch
+#endif

@@ -1,5 +1,5 @@
-// The C interface through which hccl_build.sim drives the model. cffi reads this file, without the
-// lines that start with '#', so it is plain C and has no macros.
+// The C interface through which hccl_build.sim drives the model. cffi reads this file, so it is
+// plain C and has no macros.
 //
 // A function that returns a string returns null for success, and otherwise what went wrong. What a
 // function gives by pointer is valid until the next call for that cluster.
@@ -8,13 +8,15 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-typedef struct HcclSimCluster HcclSimCluster;
-typedef struct HcclSimEntry HcclSimEntry;
+#include "launch/call.h"
 
-typedef struct {
-  uint64_t begin;
-  uint64_t end;
-} HcclSimRange;
+#ifdef __cplusplus
+using launch::Call;
+using launch::Entry;
+using launch::Range;
+#endif
+
+typedef struct HcclSimCluster HcclSimCluster;
 
 typedef struct {
   uint32_t cores;
@@ -25,22 +27,22 @@ typedef struct {
   bool isChecked;  // Otherwise launches run on the fast core.
   uint64_t bufferBytes;
   uint32_t firstTag;
-  const HcclSimEntry* clearFlags;
-  const HcclSimEntry* rdmaBarrier;
+  const Entry* clearFlags;
+  const Entry* rdmaBarrier;
 } HcclSimConfig;
 
-const char* hccl_sim_load(const char* object, const char* symbol, const HcclSimEntry** entry);
+const char* hccl_sim_load(const char* object, const char* symbol, const Entry** entry);
 HcclSimCluster* hccl_sim_create(const HcclSimConfig* config);
 void hccl_sim_destroy(HcclSimCluster* cluster);
 
 // Says whether global memory holds values. It does until this is called.
-const char* hccl_sim_set_written(HcclSimCluster* cluster, HcclSimRange range, bool isWritten);
+const char* hccl_sim_set_written(HcclSimCluster* cluster, Range range, bool isWritten);
 
 // Queuing work. Each launch and copy goes to the end of its rank's stream.
 
 // Memory that a launch may read and write.
 typedef struct {
-  HcclSimRange range;
+  Range range;
   const char* name;
   uint32_t owner;
 } HcclSimGrant;
@@ -54,48 +56,9 @@ typedef struct {
   uint32_t grantCount;
 } HcclSimArguments;
 
-// This and the next two are described in launch/call.h.
-typedef struct {
-  HcclSimRange buffer;
-  uint32_t elementBytes;
-  uint32_t peer;
-  bool isReceive;
-} HcclSimMessage;
-
-typedef struct {
-  HcclSimRange input;
-  HcclSimRange output;
-  const uint64_t* sendCounts;
-  const uint64_t* sendDisplacements;
-  const uint64_t* recvCounts;
-  const uint64_t* recvDisplacements;
-  const HcclSimMessage* messages;
-  uint32_t messageCount;
-  uint64_t counters;
-} HcclSimRankArguments;
-
 typedef struct {
   const char* layout;
-  const char* op;
-  const HcclSimRankArguments* ranks;
-  uint64_t count;
-  uint32_t dataType;
-  uint32_t elementBytes;
-  uint32_t reduceOp;
-  uint32_t root;
-  uint32_t coreLimit;
-  uint32_t spareCores;
-  uint32_t servers;
-  bool isGraphMode;
-  bool startsGraph;
-  bool isDeterministic;
-  bool drivesNetworkCard;
-  bool isFusable;
-} HcclSimCollective;
-
-typedef struct {
-  const char* layout;
-  const HcclSimRange* tensors;
+  const Range* tensors;
   uint32_t tensorCount;
   uint32_t elementBytes;
   uint32_t blockFactor;
@@ -104,18 +67,16 @@ typedef struct {
 
 // The number that the findings of later work carry.
 void hccl_sim_set_step(HcclSimCluster* cluster, uint32_t step);
-const char* hccl_sim_launch(HcclSimCluster* cluster, uint32_t rank, const HcclSimEntry* entry,
+const char* hccl_sim_launch(HcclSimCluster* cluster, uint32_t rank, const Entry* entry,
                             const HcclSimArguments* arguments, uint32_t blocks);
-const char* hccl_sim_launch_collective(HcclSimCluster* cluster, uint32_t rank,
-                                       const HcclSimEntry* entry, const HcclSimCollective* call,
-                                       const HcclSimArguments* appended);
-const char* hccl_sim_launch_tiled(HcclSimCluster* cluster, uint32_t rank, const HcclSimEntry* entry,
+const char* hccl_sim_launch_collective(HcclSimCluster* cluster, uint32_t rank, const Entry* entry,
+                                       const Call* call, const HcclSimArguments* appended);
+const char* hccl_sim_launch_tiled(HcclSimCluster* cluster, uint32_t rank, const Entry* entry,
                                   const HcclSimTiled* call);
 const char* hccl_sim_replay(HcclSimCluster* cluster, uint32_t rank);
-const char* hccl_sim_copy(HcclSimCluster* cluster, uint32_t rank, HcclSimRange target,
-                          HcclSimRange source);
+const char* hccl_sim_copy(HcclSimCluster* cluster, uint32_t rank, Range target, Range source);
 const char* hccl_sim_flag_area(HcclSimCluster* cluster, uint32_t rank, bool isGraphMode,
-                               HcclSimRange* area);
+                               Range* area);
 
 // Running it, and what came of that.
 

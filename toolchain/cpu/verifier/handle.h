@@ -5,6 +5,7 @@
 #include <exception>
 #include <vector>
 
+#include "launch/call.h"
 #include "verifier/cluster.h"
 
 #pragma GCC visibility push(default)

@@ -9,14 +9,19 @@
 
 namespace verifier {
 
+// A page costs far more to get from the system than to clear. So the next communicator of the
+// process takes over the areas of this one.
 class PrivateMemory final : public launch::CommMemory {
  public:
-  cpu_model::Range Of(uint32_t rank, launch::Area area, uint64_t bytes) override {
-    return areas_.try_emplace({rank, area, bytes}, bytes).first->second.Whole();
-  }
+  ~PrivateMemory();
+  cpu_model::Range Of(uint32_t rank, launch::Area area, uint64_t bytes) override;
 
  private:
-  std::map<std::tuple<uint32_t, launch::Area, uint64_t>, cpu_model::Mapping> areas_;
+  using Areas = std::map<std::tuple<uint32_t, launch::Area, uint64_t>, cpu_model::Mapping>;
+
+  static Areas& Spare();
+
+  Areas areas_;
 };
 
 }  // namespace verifier

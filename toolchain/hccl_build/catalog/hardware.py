@@ -18,6 +18,7 @@ class Hardware:
     socs: Names[Soc]
     all_dtypes: tuple[Dtype, ...]
     all_socs: tuple[Soc, ...]
+    misleading_aliases: dict[str, str]
 
 
 def read_hardware(tables: Tables, faults: Faults) -> Hardware:
@@ -45,7 +46,8 @@ def read_hardware(tables: Tables, faults: Faults) -> Hardware:
             for name in (soc.name, *soc.aliases):
                 socs.add(name, soc)
     faults.raise_any()
-    for alias, explanation in misleading_aliases(all_socs).items():
+    misleading = _misleading_aliases(all_socs)
+    for alias, explanation in misleading.items():
         socs.refuse(alias, explanation)  # A wrong guess would ship another chip's code.
 
     for section, names in (("dtype_set", dtypes), ("soc_set", socs)):
@@ -53,24 +55,21 @@ def read_hardware(tables: Tables, faults: Faults) -> Hardware:
             with faults.within(*members.place):
                 names.add_set(members.name, members.table)
     faults.raise_any()
-    return Hardware(dtypes, socs, tuple(all_dtypes), tuple(all_socs))
+    return Hardware(dtypes, socs, tuple(all_dtypes), tuple(all_socs), misleading)
 
 
-def misleading_aliases(socs: Sequence[Soc]) -> dict[str, str]:
+def _misleading_aliases(socs: Sequence[Soc]) -> dict[str, str]:
     """An explanation for each alias that is also how the names of other chips begin."""
     traps = {}
     for soc in socs:
         for alias in soc.aliases:
-            if others := [o.name for o in socs if _is_mistaken_for(alias, soc, o)]:
+            alike = [other for other in socs if other.name.startswith(alias)]
+            if others := [o.name for o in alike if o.architecture != soc.architecture]:
                 traps[fold_soc(alias)] = (
                     f"Ascend{alias} is the {soc.variant_of or soc.name} ({soc.architecture.name}), "
                     f"not one of {', '.join(others)}"
                 )
     return traps
-
-
-def _is_mistaken_for(alias: str, soc: Soc, other: Soc) -> bool:
-    return other.name.startswith(alias) and other.architecture != soc.architecture
 
 
 def _dtype(declared: Declared[DtypeTable]) -> Dtype:

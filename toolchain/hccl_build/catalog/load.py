@@ -34,6 +34,7 @@ def load_catalog(project: Project) -> Catalog:
         package=settings.package,
         dtypes=hardware.all_dtypes,
         socs=hardware.all_socs,
+        misleading_aliases=hardware.misleading_aliases,
         kernels=tuple(kernels[name] for name in sorted(kernels)),
     )
 

@@ -71,6 +71,12 @@ class Entry:
         return self.dtypes[0]
 
     @property
+    def distinct_socs(self) -> list[Soc]:
+        """The first of each device type. The others differ from it only in their cores."""
+        firsts = {soc.device_type: soc for soc in reversed(self.socs)}
+        return [firsts[device_type] for device_type in sorted(firsts)]
+
+    @property
     def bound_copies(self) -> tuple[str, ...]:
         return tuple(f"{self.symbol}_{copy}" for copy in BOUND_COPIES if self.fusable)
 
@@ -129,4 +135,5 @@ class Catalog:
     package: PackageTable
     dtypes: tuple[Dtype, ...]
     socs: tuple[Soc, ...]
+    misleading_aliases: Mapping[str, str]  # An explanation for each, by its folded name.
     kernels: tuple[Kernel, ...]  # Of every block.

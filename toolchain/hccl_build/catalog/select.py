@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
 
-from hccl_build.catalog.hardware import misleading_aliases
 from hccl_build.catalog.model import Catalog, Kernel, Soc
 from hccl_build.catalog.names import fold, fold_soc
 from hccl_build.diagnostics import Diagnostic, Severity, UserError, did_you_mean
@@ -42,7 +41,7 @@ def select_kernels(
 
 
 def soc_warnings(catalog: Catalog, soc_name: str) -> list[Diagnostic]:
-    trap = misleading_aliases(catalog.socs).get(fold_soc(soc_name))
+    trap = catalog.misleading_aliases.get(fold_soc(soc_name))
     remedy = "if you mean one of those, give its whole name, as `npu-smi info` shows it"
     return (
         [Diagnostic(severity=Severity.WARNING, code="misleading-soc", message=trap, help=remedy)]
@@ -65,10 +64,11 @@ def matches(kernel: Kernel, pattern: str) -> bool:
 
 
 def find_soc(catalog: Catalog, name: str) -> Soc:
+    wanted = fold_soc(name)
     for soc in catalog.socs:
-        if fold_soc(name) in map(fold_soc, (soc.name, *soc.aliases)):
+        if wanted in map(fold_soc, (soc.name, *soc.aliases)):
             return soc
-    traps = misleading_aliases(catalog.socs)
+    traps = catalog.misleading_aliases
     parents = ", ".join(soc.name for soc in catalog.socs if not soc.variant_of)
     raise UserError(
         Diagnostic(

@@ -11,7 +11,7 @@ from hccl_build.compile.cann import CannBackend
 from hccl_build.compile.compiler import is_cross_compiling
 from hccl_build.compile.cpu import CpuBackend
 from hccl_build.compile.digests import Digests
-from hccl_build.compile.engine import Engine, JobResults
+from hccl_build.compile.engine import Engine, JobResults, Meanwhile
 from hccl_build.compile.headers import PROJECT, header_links, project_root
 from hccl_build.compile.host_library import library_jobs
 from hccl_build.compile.job import Command, Job
@@ -55,6 +55,7 @@ def build_objects(
     with_library: bool = False,
     with_host_headers: bool = False,
     progress: Progress = silent,
+    meanwhile: Meanwhile = None,
 ) -> BuildResult:
     """Compiles the kernels' sources, and if asked the model or the HCCL library."""
     backend = _backend(workspace)
@@ -67,7 +68,7 @@ def build_objects(
         if with_library or with_host_headers or any(kernel.source for kernel in kernels):
             generate_library(workspace)
     folder = _lay_out(workspace, backend, kernels, jobs, prune=True)
-    results = run_jobs(workspace, backend, jobs, progress)
+    results = run_jobs(workspace, backend, jobs, progress, meanwhile)
     if results.failures:
         from hccl_build.compile.failures import explain, transcript
 
@@ -88,11 +89,16 @@ def plan_objects(workspace: Workspace, kernels: Sequence[Kernel]) -> list[Comman
 
 
 def run_jobs(
-    workspace: Workspace, backend: AnyBackend, jobs: Sequence[Job], progress: Progress = silent
+    workspace: Workspace,
+    backend: AnyBackend,
+    jobs: Sequence[Job],
+    progress: Progress = silent,
+    meanwhile: Meanwhile = None,
 ) -> JobResults:
     with remembered(workspace.backend_dir / STATE, BuildState) as state:
         digests = Digests(workspace.backend_dir, state.digests)
-        return Engine(workspace, state, digests, backend.tools(state, digests)).run(jobs, progress)
+        engine = Engine(workspace, state, digests, backend.tools(state, digests))
+        return engine.run(jobs, progress, meanwhile)
 
 
 def _backend(workspace: Workspace, *, may_be_absent: bool = False) -> AnyBackend:

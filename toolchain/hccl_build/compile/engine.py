@@ -2,11 +2,12 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from graphlib import TopologicalSorter
 from tempfile import TemporaryFile
+from typing import TypeAlias
 
 from hccl_build.compile.cache import Cache, CacheEntry
 from hccl_build.compile.compiler import compiler_variables
@@ -20,6 +21,9 @@ from hccl_build.files import replace_file
 from hccl_build.memo import fingerprint
 from hccl_build.progress import Progress
 from hccl_build.workspace import Workspace
+
+Meanwhile: TypeAlias = Callable[[], None] | None
+"""Work for this process while the first jobs run. It is not called if no job has to run."""
 
 _PRECOMPILE_FROM = 4
 """How many jobs must share a header before precompiling it pays."""
@@ -63,7 +67,7 @@ class Engine:
         self._precompiling: dict[Job, list[Job]] = {}  # With the jobs that wait for each.
         self._results = JobResults(tools.version)
 
-    def run(self, jobs: Sequence[Job], progress: Progress) -> JobResults:
+    def run(self, jobs: Sequence[Job], progress: Progress, meanwhile: Meanwhile) -> JobResults:
         """A job's key needs the content of its inputs, so it waits for the jobs that make them."""
         by_output = {job.output: job for job in jobs}
         place = {output: index for index, output in enumerate(by_output)}
@@ -76,6 +80,9 @@ class Engine:
                     batch = [by_output[name] for name in sorted(ready, key=place.__getitem__)]
                     done = self._reuse_or_start(batch, pool)
                 else:
+                    if meanwhile:
+                        meanwhile()
+                        meanwhile = None
                     done = self._finish_next(pool)
                     progress(len(jobs) - len(waiting) + len(done), len(jobs))
                 order.done(*done)

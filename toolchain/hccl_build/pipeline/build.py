@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from hccl_build.catalog.model import Kernel
 from hccl_build.compile.build import BuildResult, build_objects, plan_objects
+from hccl_build.compile.engine import Meanwhile
 from hccl_build.compile.job import Command
 from hccl_build.diagnostics import UsageError
 from hccl_build.generate.sources import generate_sources
@@ -26,6 +27,7 @@ def build(
     *,
     with_runtime: bool = False,
     with_library: bool = False,
+    meanwhile: Meanwhile = None,
 ) -> BuildResult:
     generate(workspace, kernels)
     with workspace.reporter.progress("build") as progress:
@@ -35,6 +37,7 @@ def build(
             with_runtime=with_runtime,
             with_library=with_library,
             progress=progress,
+            meanwhile=meanwhile,
         )
     # A warning in a shared header comes from every object; the first shows what there is to fix.
     workspace.reporter.warn(*result.messages[:1], *result.warnings)

@@ -7,6 +7,7 @@ build stops the command, and a later one has no effect on it.
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING, TypeAlias
 
 from hccl_build.catalog.model import Catalog, Kernel
@@ -23,7 +24,7 @@ from hccl_build.pipeline.hosts import check_hosts, served_hosts
 from hccl_build.pipeline.package import PackageRequest, prepare, write
 from hccl_build.pipeline.passes import Passes
 from hccl_build.pipeline.validate import Validation, validate
-from hccl_build.pipeline.verify import verify_built
+from hccl_build.pipeline.verify import get_ready, verify_built
 from hccl_build.project import Project, builtin_root
 from hccl_build.verify.plans.planner import with_partners
 from hccl_build.workspace import Workspace
@@ -106,7 +107,14 @@ def _build(
     workspace: Workspace, model: Workspace | None, kernels: Sequence[Kernel], *, with_library: bool
 ) -> BuildResult:
     """Objects that cannot run here are judged by CPU objects of the same sources, in `model`."""
-    built = build(workspace, kernels, with_runtime=model is workspace, with_library=with_library)
+    meanwhile = partial(get_ready, kernels) if model else None
+    built = build(
+        workspace,
+        kernels,
+        with_runtime=model is workspace,
+        with_library=with_library,
+        meanwhile=meanwhile,
+    )
     if model and model is not workspace:
         build(model, kernels, with_runtime=True)
         # Both saw the same headers, wherever those lie, if building again changes neither.

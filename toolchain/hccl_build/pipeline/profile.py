@@ -23,7 +23,6 @@ if TYPE_CHECKING:
 DEFAULT_SIZES = (1 << 10, 1 << 14, 1 << 18, 1 << 22)
 DEFAULT_RANKS = 8
 
-_TRACE = re.compile(rb'\{"generator": "hccl-build profile"')
 _PAGE = re.compile(rb"<title>hccl-build profile")
 
 
@@ -53,7 +52,7 @@ def profile(
     from hccl_build.verify.waivers import load_waivers
 
     reports = [
-        OutputFile("--trace", request.trace, "a trace of ours", _TRACE.match),
+        OutputFile("--trace", request.trace, "a trace of ours", trace.is_trace),
         OutputFile("--html", request.html, "a profile page of ours", _PAGE.search),
     ]
     check_outputs(reports, [request.cases, request.against, *workspace.project.input_folders])

@@ -65,7 +65,7 @@ def verify(
     kernels = with_partners(kernels, workspace.catalog)
     is_partial = request.cases or request.replay is not None
     built = [] if is_partial else kernels
-    build(workspace, built, with_runtime=True)
+    build(workspace, built, with_runtime=True, meanwhile=partial(get_ready, built))
     tasks = _tasks(workspace, kernels, request)
     if is_partial:
         used = {name for task in tasks for each in task for name in each.kernel_names(each.steps)}
@@ -84,6 +84,14 @@ def verify(
     if request.html:
         write_if_changed(request.html, page.html_page(result, replay, workspace.project))
     return result
+
+
+def get_ready(kernels: Sequence[Kernel]) -> None:
+    """Loads what verifying them will need, which can be done while they compile."""
+    import hccl_build.verify.tasks  # noqa: F401
+    from hccl_build.verify.workers import preload
+
+    preload(dtype for kernel in kernels for entry in kernel.entries for dtype in entry.dtypes)
 
 
 def verify_built(

@@ -70,8 +70,7 @@ def point_of(trial: Trial, run: str, estimate_us: float) -> Point:
 def _socs(subject: Case, only: Soc | None) -> list[Soc]:
     if only:
         return [only] * any(map(only.overlaps, subject.entry.socs))
-    firsts = {soc.device_type: soc for soc in reversed(subject.entry.socs)}
-    return [soc for _, soc in sorted(firsts.items())]
+    return subject.entry.distinct_socs
 
 
 def _lacks_usual_dtype(subject: Case) -> bool:

@@ -7,13 +7,17 @@ from hccl_build.profile.results import Result
 from hccl_build.sim import Span
 from hccl_build.sim.findings import PIPES
 
-MARK = '{"generator": "hccl-build profile"'
-"""How the file begins."""
+_MARK = '{"generator": "hccl-build profile"'
+
+
+def is_trace(head: bytes) -> bool:
+    """Whether a file that begins so is one of ours."""
+    return head.startswith(_MARK.encode())
 
 
 def trace_json(results: Sequence[Result]) -> str:
     events = ",\n".join(map(json.dumps, _events(results)))
-    return f'{MARK}, "displayTimeUnit": "ns", "traceEvents": [\n{events}\n]}}\n'
+    return f'{_MARK}, "displayTimeUnit": "ns", "traceEvents": [\n{events}\n]}}\n'
 
 
 def _events(results: Sequence[Result]) -> Iterator[dict[str, object]]:

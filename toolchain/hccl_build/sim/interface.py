@@ -19,10 +19,17 @@ _loaded: list[Any] = []
 
 @cache
 def declarations(name: str = "verifier/api.h") -> FFI:
-    header = (builtin_root() / "toolchain/cpu" / name).read_text(encoding="utf-8")
     ffi = FFI()
-    ffi.cdef(re.sub(r"^#.*", "", header, flags=re.MULTILINE))
+    ffi.cdef(_as_c(name))
     return ffi
+
+
+def _as_c(name: str) -> str:
+    """cffi has no preprocessor. These headers need only their own includes, and no C++."""
+    header = (builtin_root() / "toolchain/cpu" / name).read_text(encoding="utf-8")
+    header = re.sub(r"(?ms)^#ifdef __cplusplus$.*?^#(else|endif)$", "", header)
+    header = re.sub(r'(?m)^#include "(.*)"', lambda found: _as_c(found[1]), header)
+    return re.sub(r"(?m)^#.*", "", header)
 
 
 def load_library(path: Path) -> Any:

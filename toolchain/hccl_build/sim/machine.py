@@ -4,6 +4,8 @@ import os
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
+from itertools import groupby
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
@@ -49,10 +51,10 @@ class Machine:
     def run(self, commands: Sequence[Command], timeout: float) -> list[Finding]:
         step = 0
         try:
-            for command in commands:
-                step = command.step
+            for step, group in groupby(commands, attrgetter("step")):
                 self._library.hccl_sim_set_step(self._cluster(), step)
-                self._call(command.function, *command.arguments)
+                for command in group:
+                    self._call(command.function, *command.arguments)
             self._pointers.clear()
             report = self._ffi.new("HcclSimFindings*")
             self._call("hccl_sim_run", timeout, report)
@@ -82,7 +84,7 @@ class Machine:
         return read_profile(item, alternatives, self._reader.location)
 
     def flag_area(self, rank: int, graph_mode: bool) -> range:
-        area: Any = self._ffi.new("HcclSimRange*")
+        area: Any = self._ffi.new("Range*")
         self._call("hccl_sim_flag_area", rank, graph_mode, area)
         return range(area.begin, area.end)
 
@@ -112,7 +114,7 @@ class Machine:
         """cffi fills nested structs itself, but not what their pointers point to."""
         match value:
             case int() | float():
-                return value
+                return self._ffi.cast(ctype, value) if ctype.kind == "pointer" else value
             case range():
                 return value.start, value.stop
             case None:
@@ -137,7 +139,7 @@ class Machine:
         return [self._to_c(ctype, item) for item in (value if isinstance(value, list) else [value])]
 
     def _load(self, entry: EntryPoint) -> Any:
-        found = self._ffi.new("const HcclSimEntry**")
+        found = self._ffi.new("const Entry**")
         failure = self._library.hccl_sim_load(os.fsencode(entry.file), entry.export.encode(), found)
         self._raise_if("bad-object", failure)
         self._entries[entry] = found[0]

@@ -77,7 +77,7 @@ class Tensor:
 
     def write(self, values: ArrayLike) -> None:
         """Replaces its values at once, not in the order of a stream."""
-        fitted = np.broadcast_to(self._converted(values), self.shape)
+        fitted = self._fitted(values)
         self.allocation.owner.note_write(self.addresses)  # It refuses once the cluster has closed.
         self._values[...] = fitted
 
@@ -87,10 +87,7 @@ class Tensor:
         Bits are compared, so the sign of zero counts. One NaN is as good as another.
         """
         __tracebackhide__ = True
-        wanted = self._converted(expected)
-        if wanted.shape != self.shape:
-            wanted = np.broadcast_to(wanted, self.shape)
-        actual, wanted = self._values.ravel(), wanted.ravel()
+        actual, wanted = self._values.ravel(), self._fitted(expected).ravel()
         index = _first_difference(actual, wanted)
         if index is not None:
             row, *rest = np.unravel_index(index, self.shape or (1,))
@@ -116,13 +113,14 @@ class Tensor:
     def __repr__(self) -> str:
         return f"<Tensor {self.name} on rank {self.allocation.rank}: {self._values!r}>"
 
-    def _converted(self, values: ArrayLike) -> Array:
-        """Floats are rounded, but no integer may change."""
+    def _fitted(self, values: ArrayLike) -> Array:
+        """In this tensor's type and shape. Floats are rounded, but no integer may change."""
         given = np.asarray(values)
         converted = given.astype(self.dtype, copy=False)
         if converted is not given and self.dtype.kind in "iub" and (converted != given).any():
             raise ValueError(f"{self.dtype} cannot hold these values of type {given.dtype}")
-        return converted
+        is_whole = converted.shape == self.shape
+        return converted if is_whole else np.broadcast_to(converted, self.shape)
 
 
 def _spelled(element: np.generic) -> str:

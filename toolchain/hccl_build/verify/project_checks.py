@@ -87,9 +87,9 @@ def project_tasks(
 
 
 def _trials(file: Path, check: Check, kernel: Kernel, entry: Entry, key: str) -> Iterator[Trial]:
-    """SoCs of one device type differ only in their cores, so the first stands for all."""
-    socs = {soc.device_type: soc for soc in reversed(entry.socs)}.values()
-    combinations = product(socs, entry.dtypes or [None], product(*check.axes.values()))
+    combinations = product(
+        entry.distinct_socs, entry.dtypes or [None], product(*check.axes.values())
+    )
     for number, (soc, dtype, values) in enumerate(combinations):
         digest = sha256(f"{key} {kernel.name} {entry.symbol} {number}".encode()).hexdigest()
         yield CheckTrial(

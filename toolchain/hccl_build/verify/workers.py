@@ -1,18 +1,21 @@
 """Runs tasks in child processes, side by side, and safe from what a kernel does to its process."""
 
+import ctypes
+import gc
 import multiprocessing
 import os
 import signal
 import sys
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import redirect_stdout, suppress
 from dataclasses import dataclass, replace
 from multiprocessing.connection import Connection, wait
 from typing import TypeAlias
 
+from hccl_build.catalog.model import Dtype
 from hccl_build.sim.entries import numpy_type
-from hccl_build.sim.interface import load_library
+from hccl_build.sim.interface import declarations, load_library
 from hccl_build.sim.isolation import crash
 from hccl_build.verify.objects import Objects
 from hccl_build.verify.trials import Task, Trial, TrialResult, run_trial
@@ -43,7 +46,8 @@ class Runner:
                     return
 
         if self.workers:
-            _load_number_types(tasks)
+            cases = (case for task in tasks for trial in task for case in trial.cases)
+            preload(case.dtype for case in cases if case.dtype)
             ended = _run_in_workers(tasks, results_of, self.workers)
         else:
             ended = ((index, list(results_of(index))) for index in range(len(tasks)))
@@ -51,12 +55,20 @@ class Runner:
             yield index, list(zip(tasks[index], results, strict=False))
 
 
-def _load_number_types(tasks: Sequence[Task]) -> None:
-    """Here, or every worker would spend a second on loading those that NumPy lacks."""
-    cases = (case for task in tasks for trial in task for case in trial.cases)
-    for name in {case.dtype.name for case in cases if case.dtype}:
+def preload(dtypes: Iterable[Dtype]) -> None:
+    """What every worker would spend a second on, above all for the types that NumPy lacks."""
+    declarations()
+    for name in {dtype.name for dtype in dtypes}:
         with suppress(TypeError):
             numpy_type(name)
+
+
+def _keep_freed_memory() -> None:
+    """Or each case would spend a twentieth of its time on getting the same pages back."""
+    trim_threshold, mmap_threshold = -1, -3  # As in <malloc.h>.
+    libc = ctypes.CDLL(None)
+    libc.mallopt(trim_threshold, 128 << 20)
+    libc.mallopt(mmap_threshold, 32 << 20)
 
 
 def _run_in_workers(
@@ -125,6 +137,8 @@ class _Worker:
         self.connection.close()
         for ending in (signal.SIGINT, signal.SIGTERM):
             signal.signal(ending, signal.SIG_DFL)
+        gc.freeze()  # A collection would copy every page of the parent.
+        _keep_freed_memory()
         os.dup2(2, 1)  # What a kernel prints must not get into a JSON report.
         with suppress(EOFError, ConnectionError):  # The parent has been killed.
             while True:

@@ -27,17 +27,22 @@ Word Update(Range global, const std::function<uint64_t(uint64_t)>& update) {
 
 }  // namespace
 
-FastCore::FastCore(Run& run, uint32_t block, std::unique_ptr<BlockMemory> memory)
-    : Core(run.launch, 0, block, memory->LocalBuffer(), /*isChecked=*/false),
+Workspace::Workspace(uint64_t localBytes)
+    : memory(localBytes), fiber(memory.Stack(), FastCore::Main) {}
+
+FastCore::FastCore(Run& run, uint32_t block, std::unique_ptr<Workspace> workspace)
+    : Core(run.launch, 0, block, workspace->memory.LocalBuffer(), /*isChecked=*/false),
       run_(run),
-      memory_(std::move(memory)),
-      fiber_(memory_->Stack(), Main) {}
+      workspace_(std::move(workspace)),
+      fiber_(workspace_->fiber) {}
 
 void FastCore::Main() {
-  auto& core = static_cast<FastCore&>(*Running());
-  core.RunBody();
-  core.isFinished_ = core.hasMoved_ = true;
-  core.fiber_.Suspend();
+  for (;;) {
+    auto& core = static_cast<FastCore&>(*Running());
+    core.RunBody();
+    core.isFinished_ = core.hasMoved_ = true;
+    core.fiber_.Suspend();
+  }
 }
 
 bool FastCore::Resume() {
@@ -71,11 +76,14 @@ void FastCore::Load(Range local, uint64_t address) {
 // The fences order a signal after the data that it stands for, as the kernel's own barriers would.
 void FastCore::Store(uint64_t address, Range local) {
   const Range global{address, address + local.Bytes()};
+  const bool streams =
+      writtenBytes_ > kMostCachedBytes && global.Bytes() >= LocalMemory::kLeastPutOffBytes;
+  if (!atomic && !streams && local_.CombineInto(global, local)) return NoteWrite(global);
   const uint8_t* bytes = local_.ToStore(local, global);
   std::atomic_thread_fence(std::memory_order_release);
   if (atomic) {
     Accumulate(global, bytes);
-  } else if (writtenBytes_ > kMostCachedBytes && global.Bytes() >= LocalMemory::kLeastPutOffBytes) {
+  } else if (streams) {
     CopyStreaming(global.Data(), bytes, global.Bytes());
   } else {
     std::memcpy(global.Data(), bytes, global.Bytes());

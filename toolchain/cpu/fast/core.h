@@ -9,18 +9,30 @@
 
 namespace cpu_model::fast {
 
+// One block after another runs in it, since starting a fiber takes two system calls.
+struct Workspace {
+  explicit Workspace(uint64_t localBytes);
+
+  BlockMemory memory;
+  Fiber fiber;
+};
+
 class FastCore final : public Core {
  public:
-  FastCore(Run& run, uint32_t block, std::unique_ptr<BlockMemory> memory);
+  FastCore(Run& run, uint32_t block, std::unique_ptr<Workspace> workspace);
 
   // Runs until the block waits or ends. Returns whether it wrote anything or ended.
   bool Resume();
   bool IsFinished() const { return isFinished_; }
-  std::unique_ptr<BlockMemory> ReleaseMemory() { return std::move(memory_); }
+  // Once it is finished.
+  std::unique_ptr<Workspace> ReleaseWorkspace() { return std::move(workspace_); }
 
   const uint8_t* Read(Range local) override;
   uint8_t* Write(Range local) override { return local_.ToWrite(local); }
   void Move(Range target, Range source) override;
+  bool CombineLater(Combination how, Range target, Range a, Range b) override {
+    return local_.PutOffCombination(how, target, a, b);
+  }
   void Discard(Range local) override { local_.ToWrite(local); }
 
   void Load(Range local, uint64_t address) override;
@@ -44,6 +56,7 @@ class FastCore final : public Core {
   void Stop(Finding finding) override;
 
  private:
+  friend struct Workspace;
   static void Main();
 
   // Lets the others run if the block seems to be polling this address.
@@ -51,9 +64,9 @@ class FastCore final : public Core {
   void NoteWrite(Range global);
 
   Run& run_;
-  std::unique_ptr<BlockMemory> memory_;
+  std::unique_ptr<Workspace> workspace_;
   LocalMemory local_;
-  Fiber fiber_;
+  Fiber& fiber_;
   uint64_t lastRead_ = 0;
   uint64_t readsSinceWrite_ = 0;
   Range unannounced_{};  // The last write through a pointer.

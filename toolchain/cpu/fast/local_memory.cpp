@@ -1,5 +1,9 @@
 #include "fast/local_memory.h"
 
+#include <atomic>
+
+#include "numbers/numbers.h"
+
 namespace cpu_model::fast {
 
 template <typename Predicate>
@@ -11,6 +15,40 @@ inline void LocalMemory::RemoveIf(Predicate isOver) {
   }
 }
 
+void LocalMemory::Combining::WriteTo(uint8_t* result) const {
+  CombineArrays(how.operation, how.type, result, a, b, target.Bytes() / SizeOf(how.type));
+}
+
+void LocalMemory::FinishCombining() {
+  if (combining_) combining_->WriteTo(combining_->target.Data());
+  combining_.reset();
+}
+
+bool LocalMemory::PutOffCombination(Combination how, Range target, Range a, Range b) {
+  const uint8_t *first = SourceOf(a), *second = SourceOf(b);
+  if (target.Bytes() < kLeastPutOffBytes || !second || (!first && a.begin != target.begin))
+    return false;
+  FinishCombining();
+  if (!first) first = ToRead(a);
+  ToWrite(target);
+  combining_ = {how, target, first, second};
+  return true;
+}
+
+// The tile's own bytes stay put off, so the sources must stay as they are.
+bool LocalMemory::CombineInto(Range global, Range local) {
+  if (!combining_ || combining_->target.begin != local.begin ||
+      combining_->target.end != local.end ||
+      global.Overlaps(Range::At(combining_->a, local.Bytes())) ||
+      global.Overlaps(Range::At(combining_->b, local.Bytes()))) {
+    return false;
+  }
+  FinishLoads();
+  std::atomic_thread_fence(std::memory_order_release);
+  combining_->WriteTo(global.Data());
+  return true;
+}
+
 const uint8_t* LocalMemory::SourceOf(Range local) const {
   for (const Load& load : loads_) {
     if (load.target.Contains(local)) return load.source + (local.begin - load.target.begin);
@@ -20,6 +58,7 @@ const uint8_t* LocalMemory::SourceOf(Range local) const {
 
 const uint8_t* LocalMemory::ToRead(Range local) {
   if (const uint8_t* source = SourceOf(local)) return source;
+  if (combining_ && combining_->target.Overlaps(local)) FinishCombining();
   RemoveIf([&](const Load& load) {
     if (!load.target.Overlaps(local)) return false;
     load.CarryOut();
@@ -29,6 +68,9 @@ const uint8_t* LocalMemory::ToRead(Range local) {
 }
 
 uint8_t* LocalMemory::ToWrite(Range local) {
+  if (combining_ && combining_->target.Overlaps(local)) {
+    local.Contains(combining_->target) ? combining_.reset() : FinishCombining();
+  }
   RemoveIf([&](const Load& load) {
     if (!load.target.Overlaps(local)) return false;
     if (!local.Contains(load.target)) load.CarryOut();
@@ -38,6 +80,7 @@ uint8_t* LocalMemory::ToWrite(Range local) {
 }
 
 const uint8_t* LocalMemory::ToStore(Range local, Range target) {
+  FinishCombining();
   RemoveIf([&](const Load& load) {
     const bool canWait = load.target.Contains(local) && local.Bytes() >= kLeastPutOffBytes &&
                          !target.Overlaps(Range::At(load.source, load.target.Bytes()));
@@ -47,7 +90,7 @@ const uint8_t* LocalMemory::ToStore(Range local, Range target) {
   return ToRead(local);
 }
 
-void LocalMemory::CatchUp() {
+void LocalMemory::FinishLoads() {
   for (const Load& load : loads_) load.CarryOut();
   loads_.clear();
 }

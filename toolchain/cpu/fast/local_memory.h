@@ -1,13 +1,16 @@
-// A block's local buffer, which puts off large loads and so saves most of a kernel's copying.
+// A block's local buffer, which puts off large loads, and a sum of them, and so saves most of a
+// kernel's copying.
 //
 // A tile is usually loaded only to be stored or combined once, which can read the source instead.
-// The source stays as it is until the block writes something, since peers wait for its signals.
+// Likewise, the last step of a reduction can write to where its tile is stored.
+// A source stays as it is until the block writes something, since peers wait for its signals.
 #pragma once
 
 #include <cstring>
+#include <optional>
 #include <vector>
 
-#include "isa/memory.h"
+#include "isa/launch.h"
 
 namespace cpu_model::fast {
 
@@ -22,6 +25,11 @@ class LocalMemory {
     loads_.push_back({local, source});
   }
 
+  // False unless the load of `b` is still put off, and `a` is such a tile too or is the target.
+  bool PutOffCombination(Combination how, Range target, Range a, Range b);
+  // False unless the tile is such a combination, which is then worked out in `global`.
+  bool CombineInto(Range global, Range local);
+
   // The bytes in global memory, if their load is still put off; otherwise null.
   const uint8_t* SourceOf(Range local) const;
   const uint8_t* ToRead(Range local);
@@ -30,7 +38,10 @@ class LocalMemory {
   // For a write to global memory, which may change a source or let a peer do so. The tile that is
   // being stored is data and no signal, so its load can wait longer.
   const uint8_t* ToStore(Range local, Range target);
-  void CatchUp();
+  void CatchUp() {
+    FinishCombining();
+    FinishLoads();
+  }
 
  private:
   struct Load {
@@ -40,10 +51,22 @@ class LocalMemory {
     void CarryOut() const { std::memcpy(target.Data(), source, target.Bytes()); }
   };
 
+  struct Combining {
+    Combination how;
+    Range target;
+    const uint8_t* a;
+    const uint8_t* b;
+
+    void WriteTo(uint8_t* result) const;
+  };
+
+  void FinishCombining();
+  void FinishLoads();
   template <typename Predicate>
   void RemoveIf(Predicate isOver);
 
-  std::vector<Load> loads_;  // Their targets do not overlap.
+  std::vector<Load> loads_;             // Their targets do not overlap.
+  std::optional<Combining> combining_;  // Nor does its target overlap theirs.
 };
 
 }  // namespace cpu_model::fast

@@ -5,15 +5,15 @@
 namespace cpu_model::fast {
 namespace {
 
-thread_local std::vector<std::unique_ptr<BlockMemory>> idleMemory;
+thread_local std::vector<std::unique_ptr<Workspace>> idleWorkspaces;
 
-std::unique_ptr<BlockMemory> TakeMemory(uint64_t localBytes) {
-  while (!idleMemory.empty()) {
-    std::unique_ptr<BlockMemory> memory = std::move(idleMemory.back());
-    idleMemory.pop_back();
-    if (memory->LocalBuffer().Bytes() == localBytes) return memory;
+std::unique_ptr<Workspace> TakeWorkspace(uint64_t localBytes) {
+  while (!idleWorkspaces.empty()) {
+    std::unique_ptr<Workspace> workspace = std::move(idleWorkspaces.back());
+    idleWorkspaces.pop_back();
+    if (workspace->memory.LocalBuffer().Bytes() == localBytes) return workspace;
   }
-  return std::make_unique<BlockMemory>(localBytes);
+  return std::make_unique<Workspace>(localBytes);
 }
 
 std::string TextOf(const Finding& finding) {
@@ -33,15 +33,18 @@ Run::Run(Launch toRun, Chip chip, Peers& peers)
       unfinished_(launch.blocks + (launch.companion ? 1 : 0)) {
   const uint32_t atOnce = launch.runsInWaves ? std::min(launch.blocks, chip.cores) : launch.blocks;
   while (started_ < atOnce) {
-    cores_.push_back(std::make_unique<FastCore>(*this, started_++, TakeMemory(chip.localBytes)));
+    cores_.push_back(std::make_unique<FastCore>(*this, started_++, TakeWorkspace(chip.localBytes)));
   }
   if (launch.companion) {
-    cores_.push_back(std::make_unique<FastCore>(*this, launch.blocks, TakeMemory(chip.localBytes)));
+    cores_.push_back(
+        std::make_unique<FastCore>(*this, launch.blocks, TakeWorkspace(chip.localBytes)));
   }
 }
 
 Run::~Run() {
-  for (const auto& core : cores_) idleMemory.push_back(core->ReleaseMemory());
+  for (const auto& core : cores_) {
+    if (core->IsFinished()) idleWorkspaces.push_back(core->ReleaseWorkspace());
+  }
 }
 
 bool Run::Advance() {
@@ -52,7 +55,7 @@ bool Run::Advance() {
     if (failure) throw KernelError(*failure);
     unfinished_ -= core->IsFinished();
     if (core->IsFinished() && started_ < launch.blocks) {
-      core = std::make_unique<FastCore>(*this, started_++, core->ReleaseMemory());
+      core = std::make_unique<FastCore>(*this, started_++, core->ReleaseWorkspace());
     }
   }
   return hasMoved;

@@ -51,7 +51,7 @@ void WaitCrossCoreFlag(uint32_t id, Site site) {
   core.AwaitArrivals(id, core.launch.blocks);
 }
 
-void FlipFlag(const Call& call, uint64_t flag, Local scratch, int32_t from) {
+void FlipFlag(Call call, uint64_t flag, Local scratch, int32_t from) {
   Core& core = Core::Begin(Pipe::kScalar, call.name, call.site);
   core.buffer.Resolve(scratch, kUnitBytes);
   core.DrainAll();

@@ -38,11 +38,15 @@ Local UnallocatedBuffer() { return Core::Running()->buffer.Unallocated(); }
 uint32_t CreateQueue(QueueKind kind, uint32_t buffers, const void* pool, Site site) {
   Core& core = Core::Begin(Pipe::kScalar, "InitBuffer", site);
   if (buffers == 0) Fail("queue-misuse", "a queue needs at least one buffer");
-  return core.buffer.AddQueue(Queue(core, kind, pool));
+  return core.buffer.AddQueue(Queue(core, kind, buffers, pool));
 }
 
 void AddQueueBuffer(uint32_t queue, Local buffer) {
   Core::Running()->buffer.QueueAt(queue).AddBuffer(buffer);
+}
+
+void AllocateQueueBuffers(uint32_t queue, uint32_t buffers, uint64_t bytes, Site site) {
+  for (uint32_t i = 0; i < buffers; ++i) AddQueueBuffer(queue, AllocateBuffer(bytes, site));
 }
 
 void CloseQueuesOf(const void* pool, Site site) {

@@ -38,8 +38,7 @@ void CheckSelectMode(const Call& call, const Core& core, uint8_t mode, bool hasS
 
 }  // namespace
 
-void Compare(const Call& call, Relation relation, const Operand& bits, const Operand& a,
-             const Operand& b, const Extent& extent) {
+void Compare(Call call, Relation relation, Operand bits, Operand a, Operand b, Extent extent) {
   Core& core = BeginVector(call);
   const bool isOlder = call.architecture != Architecture::kC310;
   if (isOlder && a.type == Type::kInt32 && relation != Relation::kEqual) {
@@ -62,8 +61,8 @@ void Compare(const Call& call, Relation relation, const Operand& bits, const Ope
               comparison.begin());
 }
 
-void Select(const Call& call, uint8_t mode, const Operand& target, const Operand& bits,
-            const Operand& a, const Operand& b, const Extent& extent) {
+void Select(Call call, uint8_t mode, Operand target, Operand bits, Operand a, Operand b,
+            Extent extent) {
   Core& core = BeginVector(call);
   const uint8_t* comparison = core.vector.comparison.data();
   const Operand other = b.IsAbsent() ? Operand{a.type, {}, 1, 8, comparison} : b;
@@ -92,14 +91,14 @@ void Select(const Call& call, uint8_t mode, const Operand& target, const Operand
   });
 }
 
-void LoadComparisonRegister(const Call& call, Local source) {
+void LoadComparisonRegister(Call call, Local source) {
   Core& core = BeginVector(call);
   VectorRegisters::Bytes& comparison = core.vector.comparison;
   const Input bytes = Operands(core).Source(Anywhere(source, 16), comparison.size());
   std::copy_n(bytes.data, comparison.size(), comparison.begin());
 }
 
-void StoreComparisonRegister(const Call& call, Local target) {
+void StoreComparisonRegister(Call call, Local target) {
   Core& core = BeginVector(call);
   const VectorRegisters::Bytes& comparison = core.vector.comparison;
   const Output bytes = Operands(core).Target(Anywhere(target, 16), comparison.size(), 1);

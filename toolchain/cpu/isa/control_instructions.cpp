@@ -4,10 +4,12 @@
 namespace cpu_model {
 namespace {
 
-Core& BeginEvent(const char* what, int32_t id, int32_t ids, Site site) {
+// Null on the fast core, where there is never anything to wait for.
+Events* BeginEvent(const char* what, int32_t id, int32_t ids, Site site) {
   Core& core = Core::Begin(Pipe::kScalar, what, site);
+  if (!core.isChecked) return nullptr;
   if (id < 0 || id >= ids) Report("unsupported", "this architecture has no event of that id");
-  return core;
+  return &core.events;
 }
 
 }  // namespace
@@ -19,11 +21,11 @@ uint64_t FusedParameters() { return Core::Running()->launch.fusedParameters; }
 int64_t Cycle() { return Core::Running()->Cycle(); }
 
 void SetEvent(Event event, int32_t id, int32_t ids, Site site) {
-  BeginEvent("SetFlag", id, ids, site).events.Set(event, id);
+  if (Events* events = BeginEvent("SetFlag", id, ids, site)) events->Set(event, id);
 }
 
 void WaitEvent(Event event, int32_t id, int32_t ids, Site site) {
-  BeginEvent("WaitFlag", id, ids, site).events.Wait(event, id);
+  if (Events* events = BeginEvent("WaitFlag", id, ids, site)) events->Wait(event, id);
 }
 
 int32_t FreeEventId(Event event) { return Core::Running()->events.FirstUnreserved(event); }

@@ -35,12 +35,9 @@ Core::Core(const Launch& launch, uint32_t rank, uint32_t block, Range local, boo
       current{"start", {}, 0, launch.step, rank, block, Pipe::kScalar},
       buffer(local) {}
 
-Range Core::Locate(Local operand, uint64_t bytes, uint32_t skipped) const {
-  if (current.pipe != Pipe::kScalar && operand.offset % kUnitBytes != 0) {
-    cpu_model::Report("misaligned", {"a local operand must start on a 32-byte boundary, not ",
-                                     operand.offset % kUnitBytes, " bytes past it"});
-  }
-  return Range::At(buffer.Resolve(operand, skipped + bytes).Data() + skipped, bytes);
+[[gnu::noinline]] void Core::ReportMisaligned(Local operand) {
+  cpu_model::Report("misaligned", {"a local operand must start on a 32-byte boundary, not ",
+                                   operand.offset % kUnitBytes, " bytes past it"});
 }
 
 void Core::Accumulate(Range global, const uint8_t* bytes) const {

@@ -53,13 +53,21 @@ class Core {
   // The local buffer.
 
   // Checks an operand's bounds and alignment. The access may skip part of its first unit.
-  Range Locate(Local operand, uint64_t bytes, uint32_t skipped = 0) const;
+  Range Locate(Local operand, uint64_t bytes, uint32_t skipped = 0) const {
+    if (operand.offset % kUnitBytes != 0 && current.pipe != Pipe::kScalar)
+      ReportMisaligned(operand);
+    return Range::At(buffer.Resolve(operand, skipped + bytes).Data() + skipped, bytes);
+  }
   // The bytes may be somewhere else, so use only the pointer that this returns.
   virtual const uint8_t* Read(Range local) = 0;
   // All of the bytes must then be written. They count as holding values.
   virtual uint8_t* Write(Range local) = 0;
   // Copying bytes that hold no value is no fault; using the copy is.
   virtual void Move(Range target, Range source) = 0;
+  // False if the core leaves it to the instruction to work out `target = a op b` now.
+  virtual bool CombineLater(Combination, Range /*target*/, Range /*a*/, Range /*b*/) {
+    return false;
+  }
   // What a freed buffer holds does not matter.
   virtual void Discard(Range /*local*/) {}
 
@@ -135,6 +143,9 @@ class Core {
   virtual void Issue() {}
   // Combines the bytes with those in the range, as the atomic mode says.
   void Accumulate(Range global, const uint8_t* bytes) const;
+
+ private:
+  static void ReportMisaligned(Local operand);
 };
 
 }  // namespace cpu_model

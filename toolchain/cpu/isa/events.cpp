@@ -45,8 +45,7 @@ void Events::CheckNoneIsLeft() const {
   }
 }
 
-// Kept out of the flattened instructions, since only the checked core lends.
-[[gnu::noinline]] int32_t Events::Lend(Event event, int32_t ids) {
+int32_t Events::Lend(Event event, int32_t ids) {
   const int32_t id = FirstUnreserved(event);
   if (id >= ids) {
     Report("queue-misuse",

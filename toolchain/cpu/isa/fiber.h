@@ -17,7 +17,7 @@ namespace cpu_model {
 
 class Fiber {
  public:
-  // `body` must not return: it ends by suspending for good.
+  // `body` must not return: in the end it stays suspended.
   Fiber(Range stack, void (*body)()) {
     getcontext(&start_);
     start_.uc_stack = {};

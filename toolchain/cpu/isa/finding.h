@@ -53,6 +53,8 @@ class Message {
     (Append(parts), ...);
   }
 
+  [[gnu::cold, gnu::noinline]] ~Message() {}
+
   const std::string& Text() const { return text_; }
 
  private:

@@ -40,8 +40,7 @@ bool IsInPattern(uint8_t pattern, uint32_t element) {
 
 }  // namespace
 
-void Gather(const Call& call, const Operand& target, Local source, Local offsets, uint32_t base,
-            const Extent& extent) {
+void Gather(Call call, Operand target, Local source, Local offsets, uint32_t base, Extent extent) {
   Core& core = BeginVector(call);
   const Lanes lanes = Lanes::Of(call, extent, SizeOf(target.type));
   lanes.ForEachStretch([&](Stretch stretch) {
@@ -55,8 +54,7 @@ void Gather(const Call& call, const Operand& target, Local source, Local offsets
   });
 }
 
-void GatherUnits(const Call& call, const Operand& target, Local source, Local offsets,
-                 int64_t repeats) {
+void GatherUnits(Call call, Operand target, Local source, Local offsets, int64_t repeats) {
   Core& core = BeginVector(call);
   const uint64_t blockStride = std::max<uint16_t>(target.blockStride, 1);
   for (uint64_t unit = 0; unit < CheckRepeats(call, repeats) * 8; ++unit) {
@@ -68,8 +66,7 @@ void GatherUnits(const Call& call, const Operand& target, Local source, Local of
   }
 }
 
-void Scatter(const Call& call, Local target, const Operand& source, Local offsets, uint32_t base,
-             const Extent& extent) {
+void Scatter(Call call, Local target, Operand source, Local offsets, uint32_t base, Extent extent) {
   Core& core = BeginVector(call);
   const Lanes lanes = Lanes::Of(call, extent, SizeOf(source.type));
   lanes.ForEachStretch([&](Stretch stretch) {
@@ -87,7 +84,7 @@ void Scatter(const Call& call, Local target, const Operand& source, Local offset
   });
 }
 
-uint64_t Compress(const Call& call, Local target, const Operand& source, const Pattern& pattern,
+uint64_t Compress(Call call, Local target, Operand source, const Pattern& pattern,
                   const uint32_t* counter, uint32_t repeats) {
   Core& core = BeginVector(call);
   const bool isM200 = call.architecture == Architecture::kM200;

@@ -16,6 +16,11 @@ struct Chip {
   uint32_t localBytes;
 };
 
+struct Combination {
+  Operation operation;
+  Type type;
+};
+
 struct Launch {
   std::function<void()> body;  // Run once by each block.
   uint32_t blocks = 1;
@@ -37,10 +42,6 @@ void CallEntry(const Entry& entry, Range arguments);
 
 // A copy by the host or a network card, from within a body. It needs no grants, and is complete on
 // return. With `combine`, it is an atomic store.
-struct Combination {
-  Operation operation;
-  Type type;
-};
 void TransferForHost(const char* what, Range target, Range source,
                      std::optional<Combination> combine = {});
 

@@ -52,9 +52,11 @@ Local LocalBuffer::Unallocated() const {
 
 // A pool may be reset in a loop, so the places of closed queues are used again.
 uint32_t LocalBuffer::AddQueue(Queue queue) {
+  constexpr size_t kUsualQueues = 4;
   const auto closed = std::find_if(queues_.begin(), queues_.end(), std::mem_fn(&Queue::IsClosed));
   const uint32_t index = closed - queues_.begin();
   if (closed == queues_.end()) {
+    queues_.reserve(kUsualQueues);
     queues_.push_back(std::move(queue));
   } else {
     *closed = std::move(queue);
@@ -75,7 +77,7 @@ Queue& LocalBuffer::QueueAt(uint32_t index) {
   return queues_[index];
 }
 
-void LocalBuffer::CheckHeldAtMost(uint32_t most, const Queue& like) const {
+[[gnu::noinline]] void LocalBuffer::CheckHeldAtMost(uint32_t most, const Queue& like) const {
   size_t held = 0;
   for (const Queue& queue : queues_) held += queue.IsAtPositionOf(like) ? queue.Held() : 0;
   if (held <= most) return;
@@ -87,7 +89,7 @@ void LocalBuffer::CheckNothingIsHeld() const {
   for (const Queue& queue : queues_) queue.CheckNothingIsHeld();
 }
 
-Range LocalBuffer::Resolve(Local operand, uint64_t bytes) const {
+[[gnu::noinline]] void LocalBuffer::ReportOverrun(Local operand, uint64_t bytes) const {
   if (bytes > 0 && operand.bytes == 0) {
     Report("local-out-of-bounds",
            "the index is past the end of the local tensor, or it has no buffer");
@@ -99,7 +101,6 @@ Range LocalBuffer::Resolve(Local operand, uint64_t bytes) const {
     Fail("local-overflow",
          {"the tensor lies beyond the ", memory_.Bytes(), " bytes that this SoC has"});
   }
-  return Range::At(memory_.Data() + operand.offset, bytes);
 }
 
 }  // namespace cpu_model

@@ -30,9 +30,15 @@ class LocalBuffer {
 
   Range Whole() const { return memory_; }
   // The memory of an operand's first `bytes`.
-  Range Resolve(Local operand, uint64_t bytes) const;
+  Range Resolve(Local operand, uint64_t bytes) const {
+    if (bytes > operand.bytes || operand.offset + bytes > memory_.Bytes())
+      ReportOverrun(operand, bytes);
+    return Range::At(memory_.Data() + operand.offset, bytes);
+  }
 
  private:
+  void ReportOverrun(Local operand, uint64_t bytes) const;
+
   Range memory_;
   void* pipe_ = nullptr;
   uint64_t allocated_ = 0;

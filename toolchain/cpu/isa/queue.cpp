@@ -12,7 +12,7 @@ constexpr const char* kMisuse = "queue-misuse";
 Local Queue::Acquire() {
   Buffer* buffer = TakeFirst(State::kFree);
   if (!buffer) Fail("tensor-leak", "every buffer of the queue is in use", buffers_[0].lastChange);
-  buffer->lastChange = core_->current;
+  if (core_->isChecked) buffer->lastChange = core_->current;
   return buffer->local;
 }
 
@@ -35,7 +35,7 @@ void Queue::Dequeue(Local local) {
   Buffer& buffer = BufferOf(local);
   if (buffer.state != State::kQueued) Fail(kMisuse, "the tensor is not queued");
   buffer.state = State::kInUse;
-  Await(buffer);
+  if (core_->isChecked) Await(buffer);
 }
 
 void Queue::Release(Local local) {
@@ -44,14 +44,14 @@ void Queue::Release(Local local) {
     return Report("double-free", "the tensor is free already", buffer.lastChange);
   }
   if (buffer.state == State::kQueued) Fail(kMisuse, "the tensor is still queued");
-  buffer.lastChange = core_->current;
+  if (core_->isChecked) buffer.lastChange = core_->current;
   core_->Discard(Range::At(core_->buffer.Whole().Data() + local.offset, buffer.local.bytes));
   Pass(buffer, State::kFree, HandBack());
 }
 
 void Queue::AwaitFreeBuffers() {
   for (Buffer& buffer : buffers_) {
-    if (buffer.state == State::kFree) Await(buffer);
+    if (core_->isChecked && buffer.state == State::kFree) Await(buffer);
   }
 }
 
@@ -69,7 +69,7 @@ void Queue::CheckNothingIsHeld() const {
   }
 }
 
-uint32_t Queue::Count(State state) const {
+[[gnu::noinline]] uint32_t Queue::Count(State state) const {
   return std::count_if(buffers_.begin(), buffers_.end(),
                        [&](const Buffer& buffer) { return buffer.state == state; });
 }
@@ -84,14 +84,16 @@ Queue::Buffer& Queue::BufferOf(Local local) {
 void Queue::Pass(Buffer& buffer, State state, Event event) {
   buffer.state = state;
   buffer.turn = ++turns_;
-  if (!core_->isChecked) return;
+  if (core_->isChecked) Signal(buffer, event);
+}
+
+void Queue::Signal(Buffer& buffer, Event event) {
   buffer.passage = event;
   buffer.lastUse = core_->Finish(event.from);
   if (kind_.eventIds > 0) buffer.eventId = core_->events.Lend(event, kind_.eventIds);
 }
 
 void Queue::Await(Buffer& buffer) {
-  if (!core_->isChecked) return;
   core_->Await(buffer.passage.to, buffer.lastUse);
   if (buffer.eventId) core_->events.TakeBack(buffer.passage, *buffer.eventId);
   buffer.eventId.reset();
@@ -104,7 +106,7 @@ Queue::Buffer* Queue::TakeFirst(State state) {
   }
   if (!first) return nullptr;
   first->state = State::kInUse;
-  Await(*first);
+  if (core_->isChecked) Await(*first);
   return first;
 }
 

@@ -13,7 +13,10 @@ class Core;
 
 class Queue {
  public:
-  Queue(Core& core, QueueKind kind, const void* pool) : core_(&core), kind_(kind), pool_(pool) {}
+  Queue(Core& core, QueueKind kind, uint32_t buffers, const void* pool)
+      : core_(&core), kind_(kind), pool_(pool) {
+    buffers_.reserve(buffers);
+  }
 
   void AddBuffer(Local local) {
     buffers_.push_back({local, State::kFree, ++turns_, HandBack(), {}, {}, {}});
@@ -53,7 +56,9 @@ class Queue {
   Buffer& BufferOf(Local local);
   Event HandBack() const { return {kind_.handOver.to, kind_.handOver.from}; }
   void Pass(Buffer& buffer, State state, Event event);
-  void Await(Buffer& buffer);
+  // These serve only order and findings, and are kept out of the flattened instructions.
+  [[gnu::noinline]] void Signal(Buffer& buffer, Event event);
+  [[gnu::noinline]] void Await(Buffer& buffer);
   // Null if no buffer is in that state.
   Buffer* TakeFirst(State state);
 

@@ -21,7 +21,7 @@ Origin TransposedFrom(uint32_t unit, uint32_t place, uint32_t size) {
 
 }  // namespace
 
-void Rearrange(const Call& call, const Walk& target, const Walk& source, const Shape& shape) {
+void Rearrange(Call call, const Walk& target, const Walk& source, const Shape& shape) {
   Operands operands(BeginVector(call));
   const auto [outer, middle, inner] = shape.counts;
   const uint64_t size = shape.elementBytes;
@@ -48,7 +48,7 @@ void Rearrange(const Call& call, const Walk& target, const Walk& source, const S
   operands.Write({target.tensor, start}, run, Overlap::kInPlace);
 }
 
-void TransposeUnits(const Call& call, const UnitList& target, const UnitList& source,
+void TransposeUnits(Call call, const UnitList& target, const UnitList& source,
                     uint32_t elementBytes, int64_t repeats) {
   Core& core = BeginVector(call);
   // Of 8-bit elements it takes only one half of each unit.
@@ -77,7 +77,7 @@ void TransposeUnits(const Call& call, const UnitList& target, const UnitList& so
   }
 }
 
-void Interleave(const Call& call, const Local (&targets)[2], const Local (&sources)[2],
+void Interleave(Call call, const Local (&targets)[2], const Local (&sources)[2],
                 uint32_t elementBytes, int64_t count) {
   Operands operands(BeginVector(call));
   if (count < 0 || count % 2 != 0) Fail("unsupported", "the count must be even");

@@ -80,8 +80,8 @@ void CheckGroups(const Call& call, Operation operation, Group group, Results res
 
 }  // namespace
 
-void ReduceGroups(const Call& call, Operation operation, Group group, Results results,
-                  const Operand& target, const Operand& source, const Extent& extent) {
+void ReduceGroups(Call call, Operation operation, Group group, Results results, Operand target,
+                  Operand source, Extent extent) {
   Core& core = BeginVector(call);
   CheckGroups(call, operation, group, results, target.type, source.type);
   const bool findsExtremes = group == Group::kRepeat && operation != Operation::kAdd;
@@ -120,8 +120,8 @@ void ReduceGroups(const Call& call, Operation operation, Group group, Results re
   }
 }
 
-void ReduceAll(const Call& call, Operation operation, bool withIndex, Local target,
-               const Operand& source, Local work, const Extent& extent) {
+void ReduceAll(Call call, Operation operation, bool withIndex, Local target, Operand source,
+               Local work, Extent extent) {
   Core& core = BeginVector(call);
   const bool isC220 = call.architecture == Architecture::kC220,
              isSum = operation == Operation::kAdd;
@@ -150,8 +150,8 @@ void ReduceAll(const Call& call, Operation operation, bool withIndex, Local targ
   if (sumsInRegister) core.Await(Pipe::kScalar, core.Finish(Pipe::kVector));
 }
 
-void ReduceAxis(const Call& call, Operation operation, bool reducesRows, Local target,
-                const Operand& source, uint32_t rows, uint32_t columns, uint32_t pitch) {
+void ReduceAxis(Call call, Operation operation, bool reducesRows, Local target, Operand source,
+                uint32_t rows, uint32_t columns, uint32_t pitch) {
   Core& core = BeginVector(call);
   if (rows == 0 || columns == 0) return;
   const uint64_t size = SizeOf(source.type);

@@ -6,14 +6,16 @@
 
 namespace cpu_model {
 
-[[gnu::flatten]] void ReadLocal(void* value, Local source, uint32_t bytes, Site site) {
+[[gnu::flatten]] void ReadLocal(void* value, Local source, uint64_t offset, uint32_t bytes,
+                                Site site) {
   Core& core = Core::Begin(Pipe::kScalar, "GetValue", site);
-  std::memcpy(value, core.ReadValues(core.Locate(source, bytes)), bytes);
+  std::memcpy(value, core.ReadValues(core.Locate(source.Skip(offset), bytes)), bytes);
 }
 
-void WriteLocal(Local target, const void* value, uint32_t bytes, Site site) {
+[[gnu::flatten]] void WriteLocal(Local target, uint64_t offset, const void* value, uint32_t bytes,
+                                 Site site) {
   Core& core = Core::Begin(Pipe::kScalar, "SetValue", site);
-  std::memcpy(core.Write(core.Locate(target, bytes)), value, bytes);
+  std::memcpy(core.Write(core.Locate(target.Skip(offset), bytes)), value, bytes);
 }
 
 void ReadGlobal(void* value, uint64_t source, uint32_t bytes, Site site) {
@@ -34,7 +36,7 @@ void WritePastCache(uint64_t target, const void* value, uint32_t bytes, Site sit
       .WriteUncached({target, target + bytes}, value);
 }
 
-void UpdateGlobal(const Call& call, Update update, Type type, uint64_t address, void* value,
+void UpdateGlobal(Call call, Update update, Type type, uint64_t address, void* value,
                   const void* expected) {
   Core& core = Core::Begin(Pipe::kScalar, call.name, call.site);
   const uint64_t size = SizeOf(type);

@@ -90,8 +90,8 @@ void MergeOnce(Core& core, const RecordFormat& format, Local target, const Merge
 
 }  // namespace
 
-void SortRuns(const Call& call, Local target, const Operand& source, const Operand& indices,
-              int64_t repeats, bool isOneRun) {
+void SortRuns(Call call, Local target, Operand source, Operand indices, int64_t repeats,
+              bool isOneRun) {
   Operands operands(BeginVector(call));
   const RecordFormat format(call, source.type);
   const uint64_t perRepeat = format.isProposal ? 16 : 32;
@@ -117,7 +117,7 @@ void SortRuns(const Call& call, Local target, const Operand& source, const Opera
   operands.Write(target, sorted, Overlap::kInPlace);
 }
 
-void Merge(const Call& call, Type type, Local target, const MergeLists& sources, int64_t repeats) {
+void Merge(Call call, Type type, Local target, const MergeLists& sources, int64_t repeats) {
   Core& core = BeginVector(call);
   if (sources.validBits != 0b11 && sources.validBits != 0b111 && sources.validBits != 0b1111) {
     Fail("unsupported", "validBit must be 3, 7 or 15");

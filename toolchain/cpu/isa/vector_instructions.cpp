@@ -63,6 +63,21 @@ void Evaluate(Core& core, Function function, const Operand& target, const Operan
   });
 }
 
+bool CombinesLater(Core& core, Function function, const Operand& target, const Operand& a,
+                   const Operand& b, const Lanes& lanes) {
+  const auto isArray = [&](const Operand& source) {
+    return source.type == target.type && !source.scalar && !source.isOneElement;
+  };
+  if (function > Function::kOr || lanes.IsRepeated() || core.vector.saturates || !isArray(a) ||
+      !isArray(b)) {
+    return false;
+  }
+  const uint64_t bytes = lanes.count * lanes.size;
+  return core.CombineLater({static_cast<Operation>(function), target.type},
+                           core.Locate(target.tensor, bytes), core.Locate(a.tensor, bytes),
+                           core.Locate(b.tensor, bytes));
+}
+
 // The bytes that hold a stretch of 4-bit elements, as an operand and a stretch of their own.
 std::pair<Operand, Stretch> PairsOf(Operand nibbles, Stretch stretch) {
   if (stretch.first % 2 != 0 || stretch.count % 2 != 0) {
@@ -101,14 +116,14 @@ uint32_t WiderSize(Type a, Type b) {
 
 }  // namespace
 
-void Compute(const Call& call, Function function, const Operand& target, const Operand& a,
-             const Operand& b, const Extent& extent) {
+void Compute(Call call, Function function, Operand target, Operand a, Operand b, Extent extent) {
   Core& core = BeginVector(call);
-  Evaluate(core, function, target, a, b, Lanes::Of(call, extent, WiderSize(target.type, a.type)));
+  const Lanes lanes = Lanes::Of(call, extent, WiderSize(target.type, a.type));
+  if (!core.isChecked && CombinesLater(core, function, target, a, b, lanes)) return;
+  Evaluate(core, function, target, a, b, lanes);
 }
 
-void CopyRepeats(const Call& call, const Operand& target, const Operand& source,
-                 const Extent& extent) {
+void CopyRepeats(Call call, Operand target, Operand source, Extent extent) {
   Core& core = BeginVector(call);
   Lanes lanes = Lanes::Of(call, extent, SizeOf(target.type));
   if (lanes.isCounted) {
@@ -117,8 +132,8 @@ void CopyRepeats(const Call& call, const Operand& target, const Operand& source,
   Evaluate(core, Function::kCopy, target, source, {}, lanes);
 }
 
-void Convert(const Call& call, const Operand& target, const Operand& source, Rounding rounding,
-             uint32_t modes, const Extent& extent) {
+void Convert(Call call, Operand target, Operand source, Rounding rounding, uint32_t modes,
+             Extent extent) {
   Core& core = BeginVector(call);
   if (!(modes >> static_cast<int>(rounding) & 1)) {
     Report("unsupported", "this architecture has no such rounding mode for these types");
@@ -149,7 +164,7 @@ void ConvertScalar(Type to, void* result, float value, Rounding rounding) {
 }
 
 // The vendor's routines have barriers between their steps. On the 950 they work in registers.
-void FinishRoutine(const Call& call, Local work, uint64_t bytes) {
+void FinishRoutine(Call call, Local work, uint64_t bytes) {
   Core& core = *Core::Running();
   core.Await(Pipe::kVector, core.Finish(Pipe::kVector));
   if (call.architecture == Architecture::kC310) return;

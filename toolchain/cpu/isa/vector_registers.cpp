@@ -33,7 +33,7 @@ uint32_t CheckCount(const Call& call, int64_t count) {
 
 }  // namespace
 
-uint32_t CheckRepeats(const Call& call, int64_t repeats) {
+uint32_t CheckRepeats(Call call, int64_t repeats) {
   if (repeats < 0 || repeats > UINT8_MAX) {
     Core::Begin(Pipe::kVector, call.name, call.site);
     Fail("field-overflow",
@@ -79,7 +79,7 @@ void VectorRegisters::CheckNoMaskIsLeft() const {
   }
 }
 
-void SetMask(const Call& call, const Extent& mask, uint32_t elementBytes) {
+void SetMask(Call call, Extent mask, uint32_t elementBytes) {
   Core& core = Core::Begin(Pipe::kScalar, call.name ? call.name : "SetMask", call.site);
   Apply(mask, elementBytes, core.vector.mask);
   // A repeat of 32-bit elements has no use for the upper half, so such a mask can be whole too.
@@ -87,7 +87,7 @@ void SetMask(const Call& call, const Extent& mask, uint32_t elementBytes) {
   if (call.name && !isWhole) core.vector.mask.bitsSetting = core.current;
 }
 
-void SetCounterMode(const Call& call, bool isCounter) {
+void SetCounterMode(Call call, bool isCounter) {
   Core& core = Core::Begin(Pipe::kScalar, call.name, call.site);
   // The vendor's own kernels end counter mode and leave the count in the register.
   if (core.vector.mask.isCounter) core.vector.mask.bitsSetting.reset();

@@ -17,6 +17,13 @@ _DEBUG_FLAGS = (
     "-DCPU_MODEL_DEBUG",
 )
 _GCC_HOOKS = ("--param=tsan-instrument-func-entry-exit=0", "-Wno-tsan")
+# g++ inlines before it adds the hooks, and so takes a function for a third of its size. The passes
+# gain little on code that has a call before each access. Together these save a third of the time.
+_GCC_SHORTCUTS = (
+    *("--param=max-inline-insns-single=10", "-fno-ipa-modref", "-fno-tree-pta", "-fno-tree-dse"),
+    *("-fno-tree-dominator-opts", "-fno-tree-loop-optimize", "-fno-move-loop-invariants"),
+    *("-fno-forward-propagate", "-fno-dse"),
+)
 _GCC_DEBUG_HOOKS = (
     "--param=asan-instrumentation-with-call-threshold=0",
     "--param=asan-use-after-return=0",  # It would move variables off the stack.
@@ -34,7 +41,7 @@ def kernel_flags(compiler: Command, workspace: Workspace) -> Command:
     dialect, hooks, debug_hooks = (
         (_CLANG_DIALECT, _CLANG_HOOKS, _CLANG_DEBUG_HOOKS)
         if is_clang(compiler)
-        else (_GCC_DIALECT, _GCC_HOOKS, _GCC_DEBUG_HOOKS)
+        else (_GCC_DIALECT, (*_GCC_HOOKS, *_GCC_SHORTCUTS), _GCC_DEBUG_HOOKS)
     )
     if workspace.variant is not Variant.DEBUG:
         return (*dialect, "-fPIC", *_KERNEL_FLAGS, *hooks)

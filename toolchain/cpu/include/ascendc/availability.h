@@ -81,29 +81,30 @@ template <table::Pair kCall, typename From, typename To>
 inline constexpr bool kPairMayCompile =
     kModesOf<kCall, From, To> || kIsNotModelled<0, From> || kIsNotModelled<0, To>;
 
-template <int64_t kRow, typename... T>
-Call Begin(const char* name, Site site) {
-  static_assert(!(kIsNotModelled<kRow, T> || ...), "this call is not modelled for this type");
-  if constexpr (!((kRow & table::kBit<T>) && ...)) {
-    Refuse("unsupported", "this architecture lacks this call for this type", site);
-  }
-  return {name, site, kArchitecture};
-}
-
 }  // namespace cpu_model
 
-// These two declare `call` from `site`.
-#define CPU_MODEL_BEGIN(Name, T)                                     \
-  static_assert(cpu_model::kMayCompile<cpu_model::table::Name, T>,   \
-                "this architecture has no " #Name " for this type"); \
-  [[maybe_unused]] const cpu_model::Call call =                      \
-      cpu_model::Begin<cpu_model::table::Name, T>(#Name, site)
+// A macro, since each function that a kernel instantiates takes a millisecond to compile.
+#define CPU_MODEL_DECLARE_CALL(Name, isNotModelled, isKnown)                                   \
+  static_assert(!(isNotModelled), "this call is not modelled for this type");                  \
+  if constexpr (!(isKnown)) {                                                                  \
+    cpu_model::Refuse("unsupported", "this architecture lacks this call for this type", site); \
+  }                                                                                            \
+  [[maybe_unused]] const cpu_model::Call call = {#Name, site, cpu_model::kArchitecture}
 
-#define CPU_MODEL_BEGIN_PAIR(Name, From, To)                                        \
-  static_assert(cpu_model::kPairMayCompile<cpu_model::table::Pair::Name, From, To>, \
-                "this architecture has no " #Name " between these types");          \
-  [[maybe_unused]] const cpu_model::Call call =                                     \
-      cpu_model::Begin<cpu_model::table::any - cpu_model::table::other, From, To>(#Name, site)
+// These two declare `call` from `site`.
+#define CPU_MODEL_BEGIN(Name, T)                                                       \
+  static_assert(cpu_model::kMayCompile<cpu_model::table::Name, T>,                     \
+                "this architecture has no " #Name " for this type");                   \
+  CPU_MODEL_DECLARE_CALL(Name, (cpu_model::kIsNotModelled<cpu_model::table::Name, T>), \
+                         cpu_model::table::Name& cpu_model::table::kBit<T>)
+
+#define CPU_MODEL_BEGIN_PAIR(Name, From, To)                                                       \
+  static_assert(cpu_model::kPairMayCompile<cpu_model::table::Pair::Name, From, To>,                \
+                "this architecture has no " #Name " between these types");                         \
+  CPU_MODEL_DECLARE_CALL(Name,                                                                     \
+                         (cpu_model::kIsNotModelled<0, From> || cpu_model::kIsNotModelled<0, To>), \
+                         cpu_model::kTypeOf<From> != cpu_model::Type::kOther &&                    \
+                             cpu_model::kTypeOf<To> != cpu_model::Type::kOther)
 
 // For a call without a type. `Use` is any template parameter of the caller.
 #define CPU_MODEL_REQUIRE(Name, Use)                                       \

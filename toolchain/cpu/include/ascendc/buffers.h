@@ -90,7 +90,8 @@ class TQueBind {
 
   template <typename T>
   bool EnQue(const LocalTensor<T>& tensor, Site site = Site::Here()) {
-    return EnQue<kFrom, kTo>(tensor, site);
+    cpu_model::Enqueue(queue_, tensor.Operand(), cpu_model::HandOver(kFrom, kTo), site);
+    return true;
   }
 
   // With these positions in place of the queue's own.
@@ -166,7 +167,7 @@ class TPipe {
     cpu_model::OpenPipe(this, site);
     cpu_model::ResetMaskAndMode();
   }
-  ~TPipe() { Destroy(); }
+  ~TPipe() { cpu_model::ClosePipe(this); }
   TPipe(const TPipe&) = delete;
 
   // This waits only for the queues' free buffers. The 950's locks do more, taken here as a drain.
@@ -187,9 +188,7 @@ class TPipe {
   bool InitBuffer(TQueBind<kFrom, kTo, kDepth, kOptions>& queue, uint8_t buffers, uint32_t bytes,
                   Site site = Site::Here()) {
     queue.Create(buffers, nullptr, site);
-    for (uint8_t i = 0; i < buffers; ++i) {
-      cpu_model::AddQueueBuffer(queue.queue_, cpu_model::AllocateBuffer(bytes, site));
-    }
+    cpu_model::AllocateQueueBuffers(queue.queue_, buffers, bytes, site);
     return true;
   }
 

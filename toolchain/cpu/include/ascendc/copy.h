@@ -74,82 +74,41 @@ enum class PaddingMode : uint8_t { Normal, Compact };
 
 namespace cpu_model {
 
-inline Runs Checked(Runs runs, Site site) {
-  if (runs.count > 4095) {
-    Refuse("field-overflow", "blockCount does not fit its field, which holds 0 to 4095", site);
-  }
-  if (runs.padded && runs.bytes > 2097151) {
-    Refuse("field-overflow", "blockLen does not fit its field, which holds 0 to 2097151", site);
-  }
-  if (!kSinceC220 && (runs.count == 0 || runs.bytes == 0)) {
-    Refuse("unsupported", "this architecture does not define an empty copy", site);
-  }
-  return runs;
-}
+template <typename T, typename Shape>
+constexpr CopyKind kPlainCopy = {
+    kArchitecture, sizeof(T),
+    __is_base_of(AscendC::DataCopyParams, Shape) ? CopyKind::kNarrow : CopyKind::kInBytes};
 
-// The units are those of the length and of the two strides.
-template <typename Shape>
-Runs RunsOf(const Shape& shape, uint64_t unit, uint64_t sourceUnit, uint64_t targetUnit,
-            Site site) {
-  if constexpr (__is_same(Shape, AscendC::DataCopyParams)) {
-    if (!shape.blockLen.Fits()) {
-      Refuse("field-overflow", "blockLen does not fit its field, which holds 0 to 65535", site);
-    }
-    if (shape.blockCount > 1 && !(shape.srcStride.Fits() && shape.dstStride.Fits())) {
-      Refuse("field-overflow", "a stride does not fit its field, which holds 0 to 65535", site);
-    }
-  }
-  return Checked(
-      {shape.blockCount.Fits() ? uint32_t{shape.blockCount} : ~0u, shape.blockLen.wide * unit,
-       shape.srcStride * sourceUnit, shape.dstStride * targetUnit, unit == 1},
-      site);
-}
+template <typename T, AscendC::PaddingMode kMode, CopyKind::Fields kFields>
+constexpr CopyKind kPaddedCopy = {kArchitecture, sizeof(T), kFields, true,
+                                  kMode == AscendC::PaddingMode::Compact};
 
 template <typename T, typename Shape>
-Runs PlainRunsOf(const Shape& shape, Site site) {
+CPU_MODEL_INLINE CopyShape PlainShape(const Shape& shape, Site site) {
   CPU_MODEL_BEGIN(DataCopy, T);
   static_assert(sizeof(T) <= 8, "DataCopy takes elements of at most 8 bytes");
   if constexpr (__is_base_of(AscendC::DataCopyParams, Shape)) {
-    return RunsOf<AscendC::DataCopyParams>(shape, 32, 32, 32, site);
+    return {shape.blockCount.wide, shape.blockLen.wide, shape.srcStride.wide, shape.dstStride.wide};
   } else {
-    return Checked({1, BytesOf<T>(static_cast<uint32_t>(shape)), 0, 0, false}, site);
+    return {1, int64_t(BytesOf<T>(static_cast<uint32_t>(shape))), 0, 0};
   }
 }
 
 template <typename T, AscendC::PaddingMode kMode, typename Shape>
-Runs PaddedRunsOf(const Shape& shape, uint64_t sourceUnit, uint64_t targetUnit, Site site) {
+CPU_MODEL_INLINE CopyShape PaddedShape(const Shape& shape, Site site) {
   CPU_MODEL_BEGIN(DataCopyPad, T);
-  constexpr bool kIsCompact = kMode == AscendC::PaddingMode::Compact;
-  static_assert(kSinceC310 || !kIsCompact, "this architecture has no compact DataCopyPad");
-  Runs runs = RunsOf(shape, 1, sourceUnit, targetUnit, site);
-  if (runs.bytes % sizeof(T) != 0) {
-    Refuse("misaligned", "blockLen must be a multiple of the element's size", site);
+  static_assert(kSinceC310 || kMode != AscendC::PaddingMode::Compact,
+                "this architecture has no compact DataCopyPad");
+  if constexpr (__is_same(Shape, AscendC::DataCopyParams)) {
+    return {shape.blockCount.wide, shape.blockLen.wide, shape.srcStride.wide, shape.dstStride.wide};
+  } else {
+    return {shape.blockCount.wide, shape.blockLen.wide, shape.srcStride, shape.dstStride};
   }
-  runs.isCompact = kIsCompact;
-  return runs;
 }
 
-template <typename T, typename Value>
-Padding PaddingOf(const AscendC::DataCopyPadExtParams<Value>& params, Site site) {
-  constexpr uint32_t kSize = sizeof(T);
-  const uint32_t left = params.leftPadding * kSize, right = params.rightPadding * kSize;
-  if (left > 32 || right > 32) Refuse("unsupported", "each padding is at most 32 bytes", site);
-  if constexpr (kSize == 8) {
-    if (params.isPad && params.paddingValue != 0) {
-      Refuse("unsupported", "a 64-bit type can be padded only with 0", site);
-    }
-  }
-  // Before the 950, the value fills up the last unit only if some padding is asked for.
-  const bool isDefined = kSinceC310 || left + right > 0;
-  return {left, right, params.isPad ? &params.paddingValue : nullptr, isDefined ? kSize : 0};
-}
-
-template <typename T>
-uint64_t Aligned(const AscendC::GlobalTensor<T>& tensor, Site site) {
-  if (tensor.Operand() % sizeof(T) != 0) {
-    Refuse("misaligned", "a global operand of DataCopy must be aligned to its element", site);
-  }
-  return tensor.Operand();
+template <typename Value>
+CPU_MODEL_INLINE Padding PaddingOf(const AscendC::DataCopyPadExtParams<Value>& params) {
+  return {params.leftPadding, params.rightPadding, params.isPad ? &params.paddingValue : nullptr};
 }
 
 }  // namespace cpu_model
@@ -158,54 +117,59 @@ namespace AscendC {
 
 // `Shape` is an element count or DataCopyParams.
 template <typename T, typename Shape = DataCopyParams>
-void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src, Shape shape,
-              Site site = Site::Here()) {
-  cpu_model::Load(dst.Operand(), cpu_model::Aligned(src, site),
-                  cpu_model::PlainRunsOf<T>(shape, site), {}, site);
+CPU_MODEL_INLINE void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src, Shape shape,
+                               Site site = Site::Here()) {
+  cpu_model::Load(dst.Operand(), src.Operand(), cpu_model::kPlainCopy<T, Shape>,
+                  cpu_model::PlainShape<T>(shape, site), {}, site);
 }
 
 template <typename T, typename Shape = DataCopyParams>
-void DataCopy(const GlobalTensor<T>& dst, const LocalTensor<T>& src, Shape shape,
-              Site site = Site::Here()) {
-  cpu_model::Store(cpu_model::Aligned(dst, site), src.Operand(),
-                   cpu_model::PlainRunsOf<T>(shape, site), site);
+CPU_MODEL_INLINE void DataCopy(const GlobalTensor<T>& dst, const LocalTensor<T>& src, Shape shape,
+                               Site site = Site::Here()) {
+  cpu_model::Store(dst.Operand(), src.Operand(), cpu_model::kPlainCopy<T, Shape>,
+                   cpu_model::PlainShape<T>(shape, site), site);
 }
 
 template <typename T, typename Shape = DataCopyParams>
-void DataCopy(const LocalTensor<T>& dst, const LocalTensor<T>& src, Shape shape,
-              Site site = Site::Here()) {
-  cpu_model::Move(dst.Operand(), src.Operand(), cpu_model::PlainRunsOf<T>(shape, site), site);
+CPU_MODEL_INLINE void DataCopy(const LocalTensor<T>& dst, const LocalTensor<T>& src, Shape shape,
+                               Site site = Site::Here()) {
+  cpu_model::Move(dst.Operand(), src.Operand(), cpu_model::kPlainCopy<T, Shape>,
+                  cpu_model::PlainShape<T>(shape, site), site);
 }
 
 template <typename T, PaddingMode kMode = PaddingMode::Normal>
-void DataCopyPad(const LocalTensor<T>& dst, const GlobalTensor<T>& src,
-                 const DataCopyExtParams& shape, const DataCopyPadExtParams<T>& padding,
-                 Site site = Site::Here()) {
-  cpu_model::Load(dst.Operand(), src.Operand(),
-                  cpu_model::PaddedRunsOf<T, kMode>(shape, 1, 32, site),
-                  cpu_model::PaddingOf<T>(padding, site), site);
+CPU_MODEL_INLINE void DataCopyPad(const LocalTensor<T>& dst, const GlobalTensor<T>& src,
+                                  const DataCopyExtParams& shape,
+                                  const DataCopyPadExtParams<T>& padding,
+                                  Site site = Site::Here()) {
+  cpu_model::Load(
+      dst.Operand(), src.Operand(), cpu_model::kPaddedCopy<T, kMode, cpu_model::CopyKind::kWide>,
+      cpu_model::PaddedShape<T, kMode>(shape, site), cpu_model::PaddingOf(padding), site);
 }
 
 template <typename T, PaddingMode kMode = PaddingMode::Normal>
-void DataCopyPad(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const DataCopyParams& shape,
-                 const DataCopyPadParams& padding, Site site = Site::Here()) {
-  cpu_model::Load(dst.Operand(), src.Operand(),
-                  cpu_model::PaddedRunsOf<T, kMode>(shape, 1, 32, site),
-                  cpu_model::PaddingOf<T>(padding, site), site);
+CPU_MODEL_INLINE void DataCopyPad(const LocalTensor<T>& dst, const GlobalTensor<T>& src,
+                                  const DataCopyParams& shape, const DataCopyPadParams& padding,
+                                  Site site = Site::Here()) {
+  cpu_model::Load(
+      dst.Operand(), src.Operand(), cpu_model::kPaddedCopy<T, kMode, cpu_model::CopyKind::kNarrow>,
+      cpu_model::PaddedShape<T, kMode>(shape, site), cpu_model::PaddingOf(padding), site);
 }
 
 template <typename T, PaddingMode kMode = PaddingMode::Normal>
-void DataCopyPad(const GlobalTensor<T>& dst, const LocalTensor<T>& src,
-                 const DataCopyExtParams& shape, Site site = Site::Here()) {
+CPU_MODEL_INLINE void DataCopyPad(const GlobalTensor<T>& dst, const LocalTensor<T>& src,
+                                  const DataCopyExtParams& shape, Site site = Site::Here()) {
   cpu_model::Store(dst.Operand(), src.Operand(),
-                   cpu_model::PaddedRunsOf<T, kMode>(shape, 32, 1, site), site);
+                   cpu_model::kPaddedCopy<T, kMode, cpu_model::CopyKind::kWide>,
+                   cpu_model::PaddedShape<T, kMode>(shape, site), site);
 }
 
 template <typename T, PaddingMode kMode = PaddingMode::Normal>
-void DataCopyPad(const GlobalTensor<T>& dst, const LocalTensor<T>& src, const DataCopyParams& shape,
-                 Site site = Site::Here()) {
+CPU_MODEL_INLINE void DataCopyPad(const GlobalTensor<T>& dst, const LocalTensor<T>& src,
+                                  const DataCopyParams& shape, Site site = Site::Here()) {
   cpu_model::Store(dst.Operand(), src.Operand(),
-                   cpu_model::PaddedRunsOf<T, kMode>(shape, 32, 1, site), site);
+                   cpu_model::kPaddedCopy<T, kMode, cpu_model::CopyKind::kNarrow>,
+                   cpu_model::PaddedShape<T, kMode>(shape, site), site);
 }
 
 // For the later loads whose `isPad` is false.

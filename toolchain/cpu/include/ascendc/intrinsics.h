@@ -7,7 +7,7 @@
 
 namespace cpu_model {
 
-inline uint64_t GapAfter(uint64_t bytes, uint64_t stride, uint32_t runs, Site site) {
+inline int64_t GapAfter(uint64_t bytes, uint64_t stride, uint32_t runs, Site site) {
   if (runs < 2) return 0;
   if (stride < bytes) Refuse("unsupported", "a stride below the length is not modelled", site);
   return stride - bytes;
@@ -21,12 +21,11 @@ void copy_gm_to_ubuf_align_v2(__ubuf__ T* dst, const __gm__ T* src, uint8_t /*si
                               uint8_t /*cacheHint*/, uint64_t srcStride, uint32_t dstStride,
                               cpu_model::Site site = cpu_model::Site::Here()) {
   using namespace cpu_model;
-  const Padding padding = PaddingOf<T, T>({false, left, right, T()}, site);
-  const uint64_t padded = (padding.left + bytes + padding.right + 31) / 32 * 32;
-  const Runs shape{runs, bytes, GapAfter(bytes, srcStride, runs, site),
-                   GapAfter(padded, dstStride, runs, site), true};
+  const uint64_t padded = ((left + right) * sizeof(T) + bytes + 31) / 32 * 32;
+  const CopyShape shape{runs, bytes, GapAfter(bytes, srcStride, runs, site),
+                        GapAfter(padded, dstStride, runs, site)};
   Load(LocalAt(reinterpret_cast<uint64_t>(dst)), reinterpret_cast<uint64_t>(src),
-       Checked(shape, site), padding, site);
+       {kArchitecture, sizeof(T), CopyKind::kInBytes, true}, shape, {left, right, nullptr}, site);
 }
 
 inline void copy_ubuf_to_gm_align_v2(const __gm__ void* dst, const __ubuf__ void* src,
@@ -34,10 +33,10 @@ inline void copy_ubuf_to_gm_align_v2(const __gm__ void* dst, const __ubuf__ void
                                      uint8_t /*cacheHint*/, uint64_t dstStride, uint32_t srcStride,
                                      cpu_model::Site site = cpu_model::Site::Here()) {
   using namespace cpu_model;
-  const Runs shape{runs, bytes, GapAfter((bytes + 31ul) / 32 * 32, srcStride, runs, site),
-                   GapAfter(bytes, dstStride, runs, site), true};
+  const CopyShape shape{runs, bytes, GapAfter((bytes + 31ul) / 32 * 32, srcStride, runs, site),
+                        GapAfter(bytes, dstStride, runs, site)};
   Store(reinterpret_cast<uint64_t>(dst), LocalAt(reinterpret_cast<uint64_t>(src)),
-        Checked(shape, site), site);
+        {kArchitecture, 1, CopyKind::kInBytes, true}, shape, site);
 }
 
 #endif

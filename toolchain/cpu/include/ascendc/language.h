@@ -27,6 +27,9 @@
 #define __forceinline__ inline
 // Forced inlining serves the device's small stack. Here it would only take ten times as long.
 #define always_inline unused
+// For the model's own calls that only hand on their arguments. Those then need no address, and so
+// no calls of the hooks.
+#define CPU_MODEL_INLINE inline __attribute__((__always_inline__))
 #define __mix__(cubes, vectors) CPU_MODEL_MIX_##cubes##_##vectors
 #define CPU_MODEL_MIX_0_1
 

@@ -68,8 +68,8 @@ constexpr Extent First(int64_t count, bool setsMask = true) {
 }
 
 template <typename T>
-Operand Of(const AscendC::LocalTensor<T>& tensor, uint16_t blockStride = 1,
-           uint16_t repeatStride = 8) {
+CPU_MODEL_INLINE Operand Of(const AscendC::LocalTensor<T>& tensor, uint16_t blockStride = 1,
+                            uint16_t repeatStride = 8) {
   return {kTypeOf<T>, tensor.Operand(), blockStride, repeatStride};
 }
 

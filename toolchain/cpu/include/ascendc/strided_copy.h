@@ -42,11 +42,11 @@ void ForEachSlice(const AscendC::SliceInfo* to, const AscendC::SliceInfo* from, 
   const uint32_t piece = from->burstLen * 32 / sizeof(T);
   const uint32_t pieces =
       (from->endIndex - from->startIndex + 1 + from->stride) / (piece + from->stride);
-  const Runs runs = Checked(
-      {pieces, piece * sizeof(T), from->stride * sizeof(T), to->stride * sizeof(T), false}, site);
+  constexpr int64_t kSize = sizeof(T);
+  const CopyShape shape{pieces, piece * kSize, from->stride * kSize, to->stride * kSize};
   uint64_t rows = 1;
   for (uint32_t i = 1; i < dimensions; ++i) rows *= rowsIn(from[i]);
-  for (uint64_t row = 0; row < rows; ++row) copy(startOf(to, row), startOf(from, row), runs);
+  for (uint64_t row = 0; row < rows; ++row) copy(startOf(to, row), startOf(from, row), shape);
 }
 
 }  // namespace cpu_model
@@ -56,18 +56,20 @@ namespace AscendC {
 template <typename T>
 void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const SliceInfo* dstSlices,
               const SliceInfo* srcSlices, uint32_t dimensions = 1, Site site = Site::Here()) {
-  cpu_model::ForEachSlice<T>(
-      dstSlices, srcSlices, dimensions, site, [&](auto to, auto from, auto runs) {
-        cpu_model::Load(dst[to].Operand(), src[from].Operand(), runs, {}, site);
-      });
+  cpu_model::ForEachSlice<T>(dstSlices, srcSlices, dimensions, site,
+                             [&](auto to, auto from, auto shape) {
+                               cpu_model::Load(dst[to].Operand(), src[from].Operand(),
+                                               cpu_model::kPlainCopy<T, uint32_t>, shape, {}, site);
+                             });
 }
 
 template <typename T>
 void DataCopy(const GlobalTensor<T>& dst, const LocalTensor<T>& src, const SliceInfo* dstSlices,
               const SliceInfo* srcSlices, uint32_t dimensions = 1, Site site = Site::Here()) {
   cpu_model::ForEachSlice<T>(dstSlices, srcSlices, dimensions, site,
-                             [&](auto to, auto from, auto runs) {
-                               cpu_model::Store(dst[to].Operand(), src[from].Operand(), runs, site);
+                             [&](auto to, auto from, auto shape) {
+                               cpu_model::Store(dst[to].Operand(), src[from].Operand(),
+                                                cpu_model::kPlainCopy<T, uint32_t>, shape, site);
                              });
 }
 

@@ -72,19 +72,23 @@ inline void pipe_barrier(pipe_t pipe, AscendC::Site site = AscendC::Site::Here()
 namespace AscendC {
 
 template <HardEvent kEvent>
-void SetFlag(int32_t id, Site site = Site::Here()) {
+CPU_MODEL_INLINE void SetFlag(int32_t id, Site site = Site::Here()) {
   cpu_model::SetEvent(cpu_model::EventOf(kEvent), id, cpu_model::kEventIds, site);
 }
 
 template <HardEvent kEvent>
-void WaitFlag(int32_t id, Site site = Site::Here()) {
+CPU_MODEL_INLINE void WaitFlag(int32_t id, Site site = Site::Here()) {
   cpu_model::WaitEvent(cpu_model::EventOf(kEvent), id, cpu_model::kEventIds, site);
 }
 
 template <pipe_t kPipe>
-void PipeBarrier(Site site = Site::Here()) {
+CPU_MODEL_INLINE void PipeBarrier(Site site = Site::Here()) {
   static_assert(kPipe != PIPE_S, "PipeBarrier<PIPE_S> is not allowed");
-  pipe_barrier(kPipe, site);
+  if constexpr (kPipe == PIPE_ALL) {
+    cpu_model::DrainAllPipes(site);
+  } else {
+    cpu_model::DrainPipe(cpu_model::Pipe(kPipe), site);
+  }
 }
 
 template <pipe_t kFrom, pipe_t kTo>

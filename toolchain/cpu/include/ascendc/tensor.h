@@ -25,7 +25,6 @@ struct Element {
 template <typename T>
 struct Field {
   constexpr operator T() const { return wide; }
-  constexpr bool Fits() const { return wide == T(wide); }
 
   template <typename Number>
   constexpr Field& operator=(Number value) {
@@ -110,12 +109,12 @@ class GlobalTensor {
 
   T GetValue(uint64_t index, Site site = Site::Here()) const {
     T value;
-    cpu_model::ReadGlobal(&value, (*this)[index].address_, sizeof(T), site);
+    cpu_model::ReadGlobal(&value, address_ + cpu_model::BytesOf<T>(index), sizeof(T), site);
     return value;
   }
 
   void SetValue(uint64_t index, T value, Site site = Site::Here()) {
-    cpu_model::WriteGlobal((*this)[index].address_, &value, sizeof(T), site);
+    cpu_model::WriteGlobal(address_ + cpu_model::BytesOf<T>(index), &value, sizeof(T), site);
   }
 
   cpu_model::Element<GlobalTensor, T> operator()(uint64_t index, Site site = Site::Here()) const {
@@ -160,12 +159,12 @@ class LocalTensor {
 
   T GetValue(uint32_t index, Site site = Site::Here()) const {
     T value;
-    cpu_model::ReadLocal(&value, (*this)[index].local_, sizeof(T), site);
+    cpu_model::ReadLocal(&value, local_, cpu_model::BytesOf<T>(index), sizeof(T), site);
     return value;
   }
 
   void SetValue(uint32_t index, T value, Site site = Site::Here()) const {
-    cpu_model::WriteLocal((*this)[index].local_, &value, sizeof(T), site);
+    cpu_model::WriteLocal(local_, cpu_model::BytesOf<T>(index), &value, sizeof(T), site);
   }
 
   cpu_model::Element<LocalTensor, T> operator()(uint32_t index, Site site = Site::Here()) const {

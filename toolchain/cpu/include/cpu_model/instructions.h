@@ -1,4 +1,7 @@
 // What a kernel can ask of the core that runs it. The model's library implements these.
+//
+// They take structs by value. A kernel builds one whose address is taken field by field, and calls
+// a hook of cpu_model/pointer_hooks.h for each, which is slow to compile and to run.
 #pragma once
 
 #include <stdint.h>
@@ -63,22 +66,35 @@ struct Event {
   Pipe to;
 };
 
-// `count` runs of `bytes` bytes. In the local buffer each run starts on a 32-byte boundary.
-struct Runs {
-  uint32_t count;
-  uint64_t bytes;
-  uint64_t sourceGap;
-  uint64_t targetGap;
-  bool padded;             // Otherwise `bytes` must be a multiple of 32.
+// What the call and its types say about a copy.
+struct CopyKind {
+  enum Fields : uint8_t {
+    kInBytes,
+    kNarrow,  // Those of DataCopyParams.
+    kWide,    // Those of DataCopyExtParams.
+  };
+
+  Architecture architecture;
+  uint16_t elementBytes;
+  Fields fields;
+  bool isPadded = false;   // Otherwise a run must be a multiple of 32 bytes.
   bool isCompact = false;  // The runs then follow each other without a gap in the local buffer.
 };
 
-// The bytes around a loaded run. With no value here or from SetPadding, they are left undefined.
+// `count` runs, as the kernel gives them. These are wider than the device's fields, so that the
+// model sees a value that does not fit. In the local buffer each run starts on a 32-byte boundary.
+struct CopyShape {
+  int64_t count;
+  int64_t length;
+  int64_t sourceGap;
+  int64_t targetGap;
+};
+
+// The elements around a loaded run. With no value here or from SetPadding, they are left undefined.
 struct Padding {
-  uint32_t left;
-  uint32_t right;
+  uint8_t left;
+  uint8_t right;
   const void* value;
-  uint32_t valueBytes;  // Zero leaves them undefined in any case.
 };
 
 // Two nested loops around each later copy, the inner one first. Strides are in bytes.
@@ -132,6 +148,7 @@ Local UnallocatedBuffer();
 // `pool` is the TBufPool that the queue's buffers come from, if any.
 uint32_t CreateQueue(QueueKind kind, uint32_t buffers, const void* pool, Site site);
 void AddQueueBuffer(uint32_t queue, Local buffer);
+void AllocateQueueBuffers(uint32_t queue, uint32_t buffers, uint64_t bytes, Site site);
 void CloseQueuesOf(const void* pool, Site site);
 Local AcquireBuffer(uint32_t queue, uint32_t mostHeld, Site site);
 void Enqueue(uint32_t queue, Local buffer, Event handOver, Site site);
@@ -158,14 +175,15 @@ void JoinBlocksThrough(uint64_t flags, Local scratch, uint32_t blocks, Site site
 void SetCrossCoreFlag(uint32_t id, Pipe pipe, Site site);
 void WaitCrossCoreFlag(uint32_t id, Site site);
 // Waits until the flag is `from`, and then turns it into the other of 0 and 1.
-void FlipFlag(const Call& call, uint64_t flag, Local scratch, int32_t from);
+void FlipFlag(Call call, uint64_t flag, Local scratch, int32_t from);
 // Blocks take turns in the order of their indices, again and again.
 void AwaitTurn(bool isFirstRound, Site site);
 void PassTurn(Site site);
 
-void Load(Local target, uint64_t source, Runs runs, Padding padding, Site site);
-void Store(uint64_t target, Local source, Runs runs, Site site);
-void Move(Local target, Local source, Runs runs, Site site);
+void Load(Local target, uint64_t source, CopyKind kind, CopyShape shape, Padding padding,
+          Site site);
+void Store(uint64_t target, Local source, CopyKind kind, CopyShape shape, Site site);
+void Move(Local target, Local source, CopyKind kind, CopyShape shape, Site site);
 // Without a padding value, the nearest element is repeated. The first dimension is the innermost.
 void LoadElements(Local target, uint64_t source, const Dimension* dimensions, uint32_t count,
                   uint32_t elementBytes, const void* padding, Site site);
@@ -174,14 +192,14 @@ void SetAtomic(Operation operation, Type type, Site site);
 void ClearAtomic();
 void SetPadding(const void* value, uint32_t bytes);
 
-void ReadLocal(void* value, Local source, uint32_t bytes, Site site);
-void WriteLocal(Local target, const void* value, uint32_t bytes, Site site);
+void ReadLocal(void* value, Local source, uint64_t offset, uint32_t bytes, Site site);
+void WriteLocal(Local target, uint64_t offset, const void* value, uint32_t bytes, Site site);
 void ReadGlobal(void* value, uint64_t source, uint32_t bytes, Site site);
 void WriteGlobal(uint64_t target, const void* value, uint32_t bytes, Site site);
 void ReadPastCache(void* value, uint64_t source, uint32_t bytes, Site site);
 void WritePastCache(uint64_t target, const void* value, uint32_t bytes, Site site);
 // `value` comes back as what memory held. Only a swap has `expected`.
-void UpdateGlobal(const Call& call, Update update, Type type, uint64_t address, void* value,
+void UpdateGlobal(Call call, Update update, Type type, uint64_t address, void* value,
                   const void* expected);
 void CleanCache(uint64_t address, bool isEntire, Site site);
 

@@ -11,7 +11,7 @@
 namespace cpu_model {
 
 // Changes whenever objects compiled against earlier headers would no longer run.
-constexpr uint32_t kObjectFormat = 2;
+constexpr uint32_t kObjectFormat = 3;
 
 // An entry takes its parameters from one packed block, each at its natural alignment.
 struct Entry {

@@ -18,7 +18,7 @@
 
 // Nearly all accesses are to the stack, and end here.
 #define CPU_MODEL_WATCH(address, bytes, use)                                                       \
-  if (uintptr_t(address) - uintptr_t(__builtin_frame_address(0)) >= cpu_model::kStackBytes) {      \
+  if (uintptr_t(address) - uintptr_t(__builtin_dwarf_cfa()) >= cpu_model::kStackBytes) {           \
     cpu_model::AccessThroughPointer(address, bytes, cpu_model::PointerUse::use, CPU_MODEL_CALLER); \
   }
 

@@ -88,48 +88,45 @@ struct Extent {
 };
 
 // Returns the number of repeats, once it is known to fit its field.
-uint32_t CheckRepeats(const Call& call, int64_t repeats);
+uint32_t CheckRepeats(Call call, int64_t repeats);
 // A call without a name sets the mask as a vector call does, and need not reset it before the end.
-void SetMask(const Call& call, const Extent& mask, uint32_t elementBytes);
-void SetCounterMode(const Call& call, bool isCounter);
+void SetMask(Call call, Extent mask, uint32_t elementBytes);
+void SetCounterMode(Call call, bool isCounter);
 void ResetMaskAndMode();
 void SetSaturation(bool saturates);
 bool IsSaturating();
 void SetDequantizationScale(float scale);
 
 // It computes in the wider of the sources' type and the target's.
-void Compute(const Call& call, Function function, const Operand& target, const Operand& a,
-             const Operand& b, const Extent& extent);
+void Compute(Call call, Function function, Operand target, Operand a, Operand b, Extent extent);
 // In counter mode, the counter is the length of each repeat.
-void CopyRepeats(const Call& call, const Operand& target, const Operand& source,
-                 const Extent& extent);
+void CopyRepeats(Call call, Operand target, Operand source, Extent extent);
 // `modes` has a bit for each rounding that the architecture offers for these types.
-void Convert(const Call& call, const Operand& target, const Operand& source, Rounding rounding,
-             uint32_t modes, const Extent& extent);
+void Convert(Call call, Operand target, Operand source, Rounding rounding, uint32_t modes,
+             Extent extent);
 void ConvertScalar(Type to, void* result, float value, Rounding rounding);
 // Ends a call of the high-level API, which uses the first `bytes` of its work space.
-void FinishRoutine(const Call& call, Local work, uint64_t bytes);
+void FinishRoutine(Call call, Local work, uint64_t bytes);
 
 // Where `bits` is absent, the comparison register takes its place.
-void Compare(const Call& call, Relation relation, const Operand& bits, const Operand& a,
-             const Operand& b, const Extent& extent);
+void Compare(Call call, Relation relation, Operand bits, Operand a, Operand b, Extent extent);
 // So it does for an absent `b`, as a scalar.
-void Select(const Call& call, uint8_t mode, const Operand& target, const Operand& bits,
-            const Operand& a, const Operand& b, const Extent& extent);
-void LoadComparisonRegister(const Call& call, Local source);
-void StoreComparisonRegister(const Call& call, Local target);
+void Select(Call call, uint8_t mode, Operand target, Operand bits, Operand a, Operand b,
+            Extent extent);
+void LoadComparisonRegister(Call call, Local source);
+void StoreComparisonRegister(Call call, Local target);
 
 enum class Group : uint8_t { kPair, kUnit, kRepeat };
 enum class Results : uint8_t { kValueAndIndex, kIndexAndValue, kValue, kIndex };
 
 // The target's repeat stride is in units of one repeat's results.
-void ReduceGroups(const Call& call, Operation operation, Group group, Results results,
-                  const Operand& target, const Operand& source, const Extent& extent);
-void ReduceAll(const Call& call, Operation operation, bool withIndex, Local target,
-               const Operand& source, Local work, const Extent& extent);
+void ReduceGroups(Call call, Operation operation, Group group, Results results, Operand target,
+                  Operand source, Extent extent);
+void ReduceAll(Call call, Operation operation, bool withIndex, Local target, Operand source,
+               Local work, Extent extent);
 // Reduces each row of a matrix, or each column. Rows start `pitch` elements apart.
-void ReduceAxis(const Call& call, Operation operation, bool reducesRows, Local target,
-                const Operand& source, uint32_t rows, uint32_t columns, uint32_t pitch);
+void ReduceAxis(Call call, Operation operation, bool reducesRows, Local target, Operand source,
+                uint32_t rows, uint32_t columns, uint32_t pitch);
 // What the latest reduction found in all of its elements: a value, then its index.
 void ReadReduced(bool isSum, void* results, uint32_t bytes);
 
@@ -158,20 +155,17 @@ struct UnitList {
   bool usesHighHalf;  // For 8-bit elements.
 };
 
-void Rearrange(const Call& call, const Walk& target, const Walk& source, const Shape& shape);
-void TransposeUnits(const Call& call, const UnitList& target, const UnitList& source,
+void Rearrange(Call call, const Walk& target, const Walk& source, const Shape& shape);
+void TransposeUnits(Call call, const UnitList& target, const UnitList& source,
                     uint32_t elementBytes, int64_t repeats);
-void Interleave(const Call& call, const Local (&targets)[2], const Local (&sources)[2],
+void Interleave(Call call, const Local (&targets)[2], const Local (&sources)[2],
                 uint32_t elementBytes, int64_t count);
 // Each offset is in bytes, and is added to `base`.
-void Gather(const Call& call, const Operand& target, Local source, Local offsets, uint32_t base,
-            const Extent& extent);
-void GatherUnits(const Call& call, const Operand& target, Local source, Local offsets,
-                 int64_t repeats);
-void Scatter(const Call& call, Local target, const Operand& source, Local offsets, uint32_t base,
-             const Extent& extent);
+void Gather(Call call, Operand target, Local source, Local offsets, uint32_t base, Extent extent);
+void GatherUnits(Call call, Operand target, Local source, Local offsets, int64_t repeats);
+void Scatter(Call call, Local target, Operand source, Local offsets, uint32_t base, Extent extent);
 // Returns how many elements it kept. Without a counter, it takes whole repeats.
-uint64_t Compress(const Call& call, Local target, const Operand& source, const Pattern& pattern,
+uint64_t Compress(Call call, Local target, Operand source, const Pattern& pattern,
                   const uint32_t* counter, uint32_t repeats);
 
 // Sorting is by descending score, and stable. A record is a score and an index in 8 bytes, except
@@ -183,9 +177,9 @@ struct MergeLists {
   bool stopsWhenOneEnds;
 };
 
-void SortRuns(const Call& call, Local target, const Operand& source, const Operand& indices,
-              int64_t repeats, bool isOneRun);
-void Merge(const Call& call, Type type, Local target, const MergeLists& sources, int64_t repeats);
+void SortRuns(Call call, Local target, Operand source, Operand indices, int64_t repeats,
+              bool isOneRun);
+void Merge(Call call, Type type, Local target, const MergeLists& sources, int64_t repeats);
 // How many records the latest merge took from a list.
 uint16_t MergedFrom(uint32_t list);
 

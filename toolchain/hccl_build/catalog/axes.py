@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from functools import cache
 from itertools import product
 from math import prod
+
+from msgspec import Struct
 
 from hccl_build.catalog import schema
 from hccl_build.catalog.model import Dtype
@@ -16,8 +17,7 @@ from hccl_build.toml_tables import TableError
 PLACEHOLDER = re.compile(r"\{\s*(\w*)\s*\}")
 
 
-@dataclass(frozen=True, slots=True)
-class AxisPoint:
+class AxisPoint(Struct, frozen=True):
     """The variables at one point. `dtype` brings `ctype` with it, and `socs` may be a list."""
 
     variables: Mapping[str, schema.Names]
@@ -30,6 +30,8 @@ class AxisPoint:
         return value
 
     def fill(self, pattern: str) -> str:
+        if "{" not in pattern:
+            return pattern.strip()
         parts = list(_split(pattern))
         parts[1::2] = map(self.text, parts[1::2])
         return "".join(parts)
@@ -38,10 +40,10 @@ class AxisPoint:
         return tuple(map(self.fill, _listed(patterns)))
 
     def meets(self, condition: schema.Condition) -> bool:
-        return all(
-            fold(self.text(name)) in map(fold, _listed(values))
-            for name, values in condition.items()
-        )
+        for name, values in condition.items():
+            if fold(self.text(name)) not in map(fold, _listed(values)):
+                return False
+        return True
 
     def __or__(self, more: Mapping[str, schema.Names]) -> "AxisPoint":
         return AxisPoint({**self.variables, **more})

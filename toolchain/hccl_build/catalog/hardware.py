@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from hccl_build.catalog.model import Architecture, Dtype, Soc
 from hccl_build.catalog.names import Names, fold_soc
@@ -12,8 +13,7 @@ from hccl_build.catalog.vocabulary import Generation, vocabulary
 from hccl_build.toml_tables import Faults, TableError
 
 
-@dataclass(frozen=True, slots=True)
-class Hardware:
+class Hardware(Struct, frozen=True):
     dtypes: Names[Dtype]
     socs: Names[Soc]
     all_dtypes: tuple[Dtype, ...]

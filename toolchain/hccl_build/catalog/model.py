@@ -1,8 +1,9 @@
-"""The expanded catalog."""
+"""The expanded catalog. Every command loads it, and a `Struct` is quicker than a dataclass."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from pathlib import Path
+
+from msgspec import Struct
 
 from hccl_build.catalog.schema import PackageTable
 from hccl_build.catalog.vocabulary import Generation, Layout, Operator
@@ -12,8 +13,7 @@ BOUND_COPIES = (1, 2, 3, 4)
 """A fusable entry also exists as `<symbol>_1` and so on, each compiled apart."""
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Dtype:
+class Dtype(Struct, frozen=True, kw_only=True):
     name: str
     ctype: str
     code: int
@@ -25,23 +25,24 @@ class Dtype:
         return not self.name.startswith(("int", "uint"))
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Architecture:
+class Architecture(Struct, frozen=True, kw_only=True):
     name: str
     cce_aicore: int
     npu_arch: int
     buffer_bytes: int
     usable_bytes: int
-    emulated: Mapping[str, str] = field(hash=False)
+    emulated: Mapping[str, str]
     cann_flags: tuple[str, ...]
+
+    def __hash__(self) -> int:
+        return hash(self.name)
 
     def arithmetic(self, dtype: Dtype) -> str:
         """The class in `kernels/base/arithmetic.h` that computes with `dtype` here."""
         return self.emulated.get(dtype.name, "Native")
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Soc:
+class Soc(Struct, frozen=True, kw_only=True):
     name: str
     aliases: tuple[str, ...]
     architecture: Architecture
@@ -55,8 +56,7 @@ class Soc:
         return self.name in (other.name, other.variant_of) or other.name == self.variant_of
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Entry:
+class Entry(Struct, frozen=True, kw_only=True):
     symbol: str
     layout: Layout  # Empty, like the operator, unless a host of HCCL launches the entry.
     operator: Operator
@@ -81,8 +81,7 @@ class Entry:
         return tuple(f"{self.symbol}_{copy}" for copy in BOUND_COPIES if self.fusable)
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Recipe:
+class Recipe(Struct, frozen=True, kw_only=True):
     """The flags of the device's compiler and linker."""
 
     name: str
@@ -92,8 +91,7 @@ class Recipe:
     link: tuple[str, ...] | None
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Kernel:
+class Kernel(Struct, frozen=True, kw_only=True):
     """One object file."""
 
     name: str
@@ -127,8 +125,7 @@ class Kernel:
         return any(entry.fusable for entry in self.entries)
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Catalog:
+class Catalog(Struct, frozen=True, kw_only=True):
     block: str  # The one that commands work on by default.
     products: Mapping[str, str]  # The default product of a backend.
     hosts: Mapping[str, list[str]]  # The releases that can load a block's device objects.

@@ -1,7 +1,8 @@
 """The device compiler's flags for each kind of object."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from hccl_build.catalog.model import Entry, Recipe
 from hccl_build.catalog.names import Names

@@ -1,9 +1,10 @@
 """Merges the catalog's files into tables that remember where they came from."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Generic, TypeVar
+
+from msgspec import Struct
 
 from hccl_build.catalog.names import fold, fold_soc
 from hccl_build.catalog.schema import FORMAT, Settings
@@ -21,8 +22,7 @@ _ALL_TEXT = ("family", "soc_set")
 T = TypeVar("T")
 
 
-@dataclass(frozen=True, slots=True)
-class Declared(Generic[T]):
+class Declared(Struct, Generic[T], frozen=True):
     location: Location
     section: str
     name: str

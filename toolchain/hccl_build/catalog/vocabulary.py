@@ -2,9 +2,10 @@
 
 import tomllib
 from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import cache
 from typing import Self
+
+from msgspec import Struct
 
 from hccl_build.project import builtin_root
 
@@ -44,8 +45,7 @@ NO_OPERATOR = Operator("", has_dtype=False)
 NO_LAYOUT = Layout("", is_collective=False)
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Generation:
+class Generation(Struct, frozen=True, kw_only=True):
     name: str
     device_type: int
     npu_arch: int
@@ -53,8 +53,7 @@ class Generation:
     usual_soc: str
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Vocabulary:
+class Vocabulary(Struct, frozen=True, kw_only=True):
     operators: Mapping[str, Operator]
     layouts: Mapping[str, Layout]
     generations: Mapping[str, Generation]

@@ -1,5 +1,6 @@
 """The command line: the only code that parses options, prints or exits."""
 
+import atexit
 import gc
 import os
 import signal
@@ -55,6 +56,7 @@ class Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         # Little of what a command makes is garbage, and looking for it takes a tenth of its time.
         gc.set_threshold(100_000)
+        atexit.register(gc.freeze)  # Or Python would look through it all once more.
         signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # To clean up.
         try:
             return super().invoke(ctx)

@@ -8,9 +8,10 @@ import os
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
 from hashlib import sha256
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from hccl_build.catalog.model import Kernel
 from hccl_build.compile.cpu import RUNTIME

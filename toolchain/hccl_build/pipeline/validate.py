@@ -2,7 +2,6 @@
 
 import os
 import re
-import subprocess
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -79,6 +78,8 @@ def validate(
 
 def tracked_manifests() -> list[Path]:
     """The XML files that git tracks below the current folder, and that look like manifests."""
+    import subprocess
+
     listing = subprocess.run(["git", "ls-files", "-z", "*.xml"], capture_output=True)
     if listing.returncode:
         raise UsageError(f"--tracked needs a git repository: {os.fsdecode(listing.stderr).strip()}")

@@ -1,11 +1,13 @@
 """A kernel author's first hour: `init`, `doctor` and completion."""
 
+import json
 import os
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+from lxml import html
 
 from support import CHECKOUT, hccl_build, program
 from support.manifests import invoke
@@ -65,6 +67,24 @@ def test_a_deleted_wait_shows_as_the_example_promises(starter):
     (failure,) = starter.json("verify", "*float32_950")["failures"]
 
     assert (failure["kind"], failure["location"]) == ("pipe-race", line_of(header, "C::Add("))
+
+
+def test_objects_with_the_same_entry_are_each_compared_with_their_own_profile(starter):
+    starter.edit(
+        FAMILY, '"example_relu_{dtype}"', '"example_relu_{dtype}_{n}"\naxes.n = ["2", "4"]'
+    )
+    rows = starter.json("profile", "*relu_float32*")
+    for row in rows:
+        row["estimate_us"] *= int(row["kernel"][-3])
+    (starter.folder / "old.json").write_text(json.dumps(rows[1:]))
+
+    starter.run("profile", "*relu_float32*", "--html=new.html", "--against=old.json")
+
+    ratios = [
+        [cell.text.strip() for cell in section.xpath(".//td[last()]")]
+        for section in html.parse(starter.folder / "new.html").xpath("//section")
+    ]
+    assert ratios == [["It has no such case", *["0.50x"] * 5], ["0.25x"] * 6]
 
 
 def test_a_forgotten_project_option_is_pointed_out(starter):

@@ -127,7 +127,7 @@ def test_a_folder_of_the_first_release_is_taken_over_without_the_users_files(lab
     build = lab.build_dir
     for own in (RECORD, MEMO, "cpu/.hccl-build-state"):
         (build / own).unlink()
-    for newer in build.glob("cpu/units/dav-*"):  # The first release precompiled no header.
+    for newer in [*build.glob("cpu/units/dav-*"), *build.glob("cpu/runtime/hooks.*")]:
         newer.unlink()
     output, unit = f"objects/{ADD_INT8}.o", f"units/{ADD_INT8}.cpp"
     memos = {

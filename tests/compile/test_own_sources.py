@@ -6,8 +6,10 @@ import sys
 from pathlib import Path
 
 import pytest
+from elftools.elf.elffile import ELFFile
 
 from hccl_build.compile.signatures import read_signatures
+from hccl_build.verify.objects import Objects
 from support import program
 from support.toolkits import make_toolkit, recorded_calls
 from support.workshop import ADD_INT8, line_of
@@ -133,3 +135,51 @@ def test_a_superkernel_is_an_entry_although_it_is_not_global(family):
 
     assert family.json("build", "mine*")["compiled"]
     assert read_signatures(family.object_file("mine_float32"))["mine"].size == 8
+
+
+def test_a_family_reads_tiling_data_as_the_hosts_header_defines_it(lab):
+    lab.write("kernels/mine.toml", FAMILY.replace('include_dirs = ["headers"]', ""))
+    lab.write(
+        "src/my kernel.asc",
+        """#include "kernel_operator.h"
+        __global__ __aicore__ void mine(GM_ADDR tiling) {
+          GET_TILING_DATA(data, tiling);
+          static_assert(sizeof(data.length) == 4);
+        }""",
+    )
+    lab.write(
+        "tiling.h",
+        """BEGIN_TILING_DATA_DEF(Data) TILING_DATA_FIELD_DEF(uint32_t, length); END_TILING_DATA_DEF;
+        REGISTER_TILING_DATA_CLASS(Mine, Data)""",
+    )
+    assert "tiling header with `tiling`" in lab.run("build", "mine*").stderr
+
+    lab.edit("kernels/mine.toml", "auto_sync", 'tiling = "tiling.h"\nauto_sync')
+    assert lab.json("build", "mine*")["compiled"] == ["mine_float32.o"]
+    device = "--backend=cann", "--cann-root", make_toolkit(lab.folder / "cann")
+    assert "error[cpu-only]" in lab.run("build", "mine*", *device).stderr
+
+    lab.edit("tiling.h", "uint32_t", "uint64_t")
+    assert "static assertion failed" in lab.run("build", "mine*").stderr
+
+
+def test_the_twin_that_has_line_tables_has_the_objects_code_at_the_same_address(lab):
+    lab.write("kernels/mine.toml", FAMILY.replace('include_dirs = ["headers"]', ""))
+    lab.write(
+        "src/my kernel.asc",
+        """#include <cstring>
+        #include "kernel_operator.h"
+        __global__ __aicore__ void mine(GM_ADDR out, int count) { std::memset(out, 0, count); }""",
+    )
+    assert lab.run("build", "mine*", ADD_INT8).returncode == 0
+    line_tables = Objects(lab.workspace).session().line_tables
+
+    def code_of(file):
+        with file.open("rb") as stream:
+            text = ELFFile(stream).get_section_by_name(".text")
+            return text["sh_addr"], text.data()
+
+    for name in ("mine_float32", ADD_INT8):
+        built = lab.object_file(name)
+        assert line_tables(built) != built
+        assert code_of(line_tables(built)) == code_of(built)

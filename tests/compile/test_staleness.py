@@ -277,3 +277,11 @@ def test_a_compiler_does_not_outlive_its_command_into_the_next_build(uncached, n
     wait_for(done)
     first.communicate()
     assert uncached.object_file().read_bytes().startswith(b"\x7fELF")
+
+
+def test_a_header_of_the_user_is_not_precompiled_and_so_needs_no_guard(uncached):
+    uncached.write("kernels/once.h", "struct Once {};\n")
+    first = '#include "dynamic/elementwise.h"'
+    uncached.edit("templates/elementwise.cpp.j2", first, f'{first}\n#include "once.h"')
+
+    assert len(uncached.json("build", "dynamic_add_*_v80")["compiled"]) == 4

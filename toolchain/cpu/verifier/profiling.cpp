@@ -23,7 +23,8 @@ std::vector<HcclSimDelay> DelaysByLine(const cost::Graph& tasks, const cost::Sch
   std::vector<HcclSimDelay> delays;
   for (const auto& [task, cause, time] : schedule.CriticalPath()) {
     if (time == 0) continue;
-    const auto [file, line] = tasks[task].by.site;
+    const char* const file = tasks[task].by.site.file;
+    const int line = tasks[task].by.site.line;
     const auto [position, isNew] = positions.try_emplace({cause, file, line}, delays.size());
     if (isNew) delays.push_back({static_cast<uint8_t>(cause), file, line, 0});
     delays[position->second].duration += time / kNanoseconds;

@@ -74,6 +74,7 @@ class Families:
             ),
             defines=tuple((macro, point.fill(text)) for macro, text in table.defines.items()),
             auto_sync=table.auto_sync,
+            tiling=tuple(self._path(name, "file") for name in point.fill_each(table.tiling)),
             socs=socs,
             entries=tuple(entries),
             limits=tuple(table.limits),
@@ -118,6 +119,9 @@ def _check_keys(table: schema.FamilyTable) -> None:
             "it needs either a template or a source, and not both",
             'write template = "FILE.j2" or source = "FILE.cpp"',
         )
+    if table.tiling and not table.source:
+        remedy = "declare a template's tiling data in kernels/tiling/ instead"
+        raise TableError("bad-key", "tiling needs a source", remedy, at=("tiling",))
 
 
 def _hole(omitted: schema.Condition) -> schema.Condition:

@@ -28,6 +28,7 @@ def read_hardware(tables: Tables, faults: Faults) -> Hardware:
         with faults.within(*dtype.place):
             all_dtypes.append(_dtype(dtype))
             dtypes.add(dtype.name, all_dtypes[-1])
+            dtypes.hint(dtype.table.ctype, dtype.name)
     faults.raise_any()
 
     architectures = Names[Architecture]("architecture")

@@ -10,7 +10,7 @@ from hccl_build.project import Project, builtin_root
 from hccl_build.toml_tables import Faults, TableError
 
 
-def load_catalog(project: Project) -> Catalog:
+def load_catalog(project: Project, *, with_kernels: bool = True) -> Catalog:
     faults = Faults()
     tables = Tables(project, faults)
     settings = tables.settings
@@ -22,7 +22,7 @@ def load_catalog(project: Project) -> Catalog:
     root = project.overlay or builtin_root()
     families = Families(hardware, Recipes(tables, faults), root, settings.block)
     kernels: dict[str, Kernel] = {}
-    for family in tables.section("family", FamilyTable):
+    for family in tables.section("family", FamilyTable) if with_kernels else ():
         with faults.within(*family.place):
             for kernel in families.expand(family):
                 _add(kernel, kernels)

@@ -102,6 +102,7 @@ class Kernel(Struct, frozen=True, kw_only=True):
     include_dirs: tuple[Path, ...]
     defines: tuple[tuple[str, str], ...]
     auto_sync: bool
+    tiling: tuple[Path, ...]  # The host's headers that define what `GET_TILING_DATA` reads.
     socs: tuple[Soc, ...]
     entries: tuple[Entry, ...]
     limits: tuple[str, ...]  # What it does not support, in sentences for users.

@@ -26,6 +26,7 @@ class Names(Generic[T]):
         self._kind = kind
         self._key = key
         self._ambiguous: dict[str, str] = {}
+        self._hints: dict[str, str] = {}
         self._spellings: list[str] = []
         self._things: dict[str, T] = {}
         self._sets: dict[str, tuple[T, ...]] = {}
@@ -43,13 +44,17 @@ class Names(Generic[T]):
     def refuse(self, name: str, why: str) -> None:
         self._ambiguous[self._key(name)] = why
 
+    def hint(self, wrong: str, right: str) -> None:
+        self._hints.setdefault(self._key(wrong), right)
+
     def one(self, name: str) -> T:
         if why := self._ambiguous.get(self._key(name)):
             remedy = f"name the {self._kind} that you mean in full"
             raise TableError("ambiguous-name", why, remedy, value=name)
         if self._key(name) not in self._things:
             choices = f"use one of {', '.join([*self._spellings, *self._sets])}"
-            remedy = did_you_mean(name, self._spellings, otherwise=choices)
+            meant = self._hints.get(self._key(name), name)
+            remedy = did_you_mean(meant, self._spellings, otherwise=choices)
             raise TableError("unknown-name", f'unknown {self._kind} "{name}"', remedy, value=name)
         return self._things[self._key(name)]
 

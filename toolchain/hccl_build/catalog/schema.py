@@ -93,6 +93,7 @@ class FamilyTable(Table, frozen=True):
     include_dirs: list[str] = []
     defines: dict[MacroName, OneLine] = {}
     auto_sync: bool = False
+    tiling: str | list[str] = []
     block: str = ""
     socs: Names | None = None
     axes: Axes = {}

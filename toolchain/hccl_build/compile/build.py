@@ -59,8 +59,7 @@ def build_objects(
 ) -> BuildResult:
     """Compiles the kernels' sources, and if asked the model or the HCCL library."""
     backend = _backend(workspace)
-    kernel_jobs = [job for kernel in kernels for job in backend.kernel_jobs(kernel)]
-    jobs = kernel_jobs
+    jobs = kernel_jobs = _kernel_jobs(backend, kernels)
     if isinstance(backend, CpuBackend):
         runtime = backend.runtime_jobs() if with_runtime else []
         library = library_jobs(backend) if with_library else []
@@ -81,7 +80,7 @@ def build_objects(
 def plan_objects(workspace: Workspace, kernels: Sequence[Kernel]) -> list[Command]:
     """Prepares the backend's folder, and returns the commands of a build from nothing."""
     backend = _backend(workspace, may_be_absent=True)
-    jobs = [job for kernel in kernels for job in backend.kernel_jobs(kernel)]
+    jobs = _kernel_jobs(backend, kernels)
     if isinstance(backend, CpuBackend) and any(kernel.source for kernel in kernels):
         generate_library(workspace)
     _lay_out(workspace, backend, kernels, jobs, prune=False)
@@ -99,6 +98,11 @@ def run_jobs(
         digests = Digests(workspace.backend_dir, state.digests)
         engine = Engine(workspace, state, digests, backend.tools(state, digests))
         return engine.run(jobs, progress, meanwhile)
+
+
+def _kernel_jobs(backend: AnyBackend, kernels: Sequence[Kernel]) -> list[Job]:
+    """A job that several kernels need is there once."""
+    return list({job.output: job for k in kernels for job in backend.kernel_jobs(k)}.values())
 
 
 def _backend(workspace: Workspace, *, may_be_absent: bool = False) -> AnyBackend:

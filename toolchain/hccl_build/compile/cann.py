@@ -12,6 +12,7 @@ from hccl_build.compile.job import Command, ExpectedOutput, Job
 from hccl_build.compile.macros import macros_for
 from hccl_build.compile.state import BuildState, Tools
 from hccl_build.compile.toolkit import Toolkit
+from hccl_build.diagnostics import Diagnostic, UserError
 from hccl_build.project import Project
 
 
@@ -27,6 +28,17 @@ class CannBackend:
         return Tools(self._toolkit.version, programs, include_dirs_of_variables())
 
     def kernel_jobs(self, kernel: Kernel) -> list[Job]:
+        if kernel.tiling:
+            raise UserError(
+                Diagnostic(
+                    code="cpu-only",
+                    location=kernel.origin,
+                    message=f"family.{kernel.family} has `tiling`, which only the CPU backend "
+                    "supports: for a device, CANN's operator build generates GET_TILING_DATA",
+                    help="build this kernel with CANN's operator build, or declare the struct in "
+                    "the source, read it through its pointer, and remove `tiling`",
+                )
+            )
         recipe = kernel.recipe
         output = f"objects/{kernel.object_name}"
         expected = ExpectedOutput(

@@ -5,7 +5,7 @@ import re
 import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from pathlib import Path
 
 from hccl_build.catalog.model import Kernel
@@ -23,6 +23,7 @@ from hccl_build.compile.kernel_flags import device_macros, kernel_flags
 from hccl_build.compile.macros import Macros, macros_for
 from hccl_build.compile.state import BuildState, Tools
 from hccl_build.generate.library import FOLDER as LIBRARY_FOLDER
+from hccl_build.generate.operator_tiling import operator_tiling
 from hccl_build.memo import fingerprint
 from hccl_build.project import builtin_root
 from hccl_build.workspace import Variant, Workspace
@@ -42,6 +43,7 @@ _CORE_LEVELS = {"isa": "-O2", "launch": "-O2", "numbers": "-O2", "fast": "-O2", 
 _GENERATED = "-I../include"  # For launch/vocabulary.h.
 _WARNINGS = ("-Wall", "-Wextra")
 
+_HOOKS = "runtime/hooks.o"
 _TEMPLATE_FLAGS = (*_WARNINGS, "-fno-exceptions", "-fno-rtti", "-fvisibility-inlines-hidden")
 # It needs no library: the runtime, loaded before it, supplies every symbol.
 _TEMPLATE_LINK_FLAGS = (*SHARED_LIBRARY, "-nostdlib", "-Wl,-Bsymbolic")
@@ -90,7 +92,10 @@ class CpuBackend:
         if kernel.source:
             stem, source = f"units/{kernel.name}", source_of(self._project, kernel)
             options = self._options(kernel)
-            jobs = self.source_jobs(stem, source, options, kernel.defines, instances=called)
+            structs = operator_tiling(kernel.tiling, kernel.source) if kernel.tiling else ""
+            jobs = self.source_jobs(
+                stem, source, options, kernel.defines, instances=called, tiling_structs=structs
+            )
             jobs.append(self.object_job(jobs[-1], output))
         else:
             jobs = [self._template_job(kernel, output)]
@@ -100,7 +105,8 @@ class CpuBackend:
             kernels=tuple(entry.symbol for entry in kernel.entries),
         )
         jobs[-1] = replace(jobs[-1], expected=expected)
-        return [replace(job, kernel=kernel.name) for job in jobs]
+        jobs = [replace(job, kernel=kernel.name) for job in jobs]
+        return jobs if kernel.source else [self._hooks_job, *jobs]
 
     def source_jobs(
         self,
@@ -113,13 +119,16 @@ class CpuBackend:
         instances: Sequence[str] = (),
         flags: Command = (),
         headers_in: str = "",
+        tiling_structs: str = "",
     ) -> list[Job]:
         """Preprocess with `options`, translate, and compile. `headers_in` is a backend's folder."""
         expanded, translated, depfile, output = (f"{stem}.{e}" for e in ("i", "ii", "d", "o"))
         compiler = (*self.compiler, *self._kernel_flags, *_SOURCE_FLAGS, *flags)
         macros = macros_for(stem, defines)
+        tiling = {f"{stem}.tiling.h": tiling_structs} if tiling_structs else {}
         preprocess = (
             *(*compiler, *options, *(f"-I{headers_in}{folder}" for folder in _SOURCE_INCLUDES)),
+            *(word for header in tiling for word in ("-include", header)),
             *("-include", f"{headers_in}{TOOLCHAIN}/include/cpu_model/source.h", *macros.options),
             *("-MD", "-MF", depfile, "-E", "-x", "c++", source, "-o", expanded),
         )
@@ -134,7 +143,7 @@ class CpuBackend:
                 inputs=(source,),
                 command=preprocess,
                 depfile=depfile,
-                texts=macros.texts,
+                texts=(*macros.texts, *tiling.items()),
             ),
             Job(output=translated, inputs=(expanded, _TRANSLATOR), command=translate),
             Job(output=output, inputs=(translated,), command=compile_),
@@ -144,15 +153,16 @@ class CpuBackend:
         link = (*self.compiler, *_SOURCE_LINK_FLAGS, compiled.output, "-o", output)
         return Job(output=output, inputs=(compiled.output,), command=link)
 
-    def line_table_command(self, kernel: Kernel, output: Path) -> Command:
-        """Makes a twin of the kernel's object, with line tables."""
+    def line_table_commands(self, kernel: Kernel, output: Path) -> list[Command]:
+        """Makes a twin of the kernel's object, with line tables and the same addresses."""
         if kernel.source:
-            flags = (*self._kernel_flags, *_SOURCE_FLAGS, f"units/{kernel.name}.ii")
-            command = (*self.compiler, *flags, *_SOURCE_LINK_FLAGS, "-nodefaultlibs")
-        else:
-            compiling = self._template_command(kernel, self._precompile_job(kernel), f"{output}.d")
-            command = (*compiling, *_TEMPLATE_LINK_FLAGS)
-        return (*command, *LINE_TABLES, "-o", str(output))
+            flags = (*self._kernel_flags, *_SOURCE_FLAGS, *LINE_TABLES)
+            return [
+                (*self.compiler, *flags, "-c", f"units/{kernel.name}.ii", "-o", f"{output}.o"),
+                (*self.compiler, *_SOURCE_LINK_FLAGS, f"{output}.o", "-o", str(output)),
+            ]
+        compiling = self._template_command(kernel, self._precompile_job(kernel), f"{output}.d")
+        return [(*compiling, *LINE_TABLES, *_TEMPLATE_LINK_FLAGS, _HOOKS, "-o", str(output))]
 
     def runtime_jobs(self) -> list[Job]:
         parts = [*self.core_jobs(), self.folders_job(("verifier", "cost"), ("-O1", *_MODEL_FLAGS))]
@@ -179,23 +189,29 @@ class CpuBackend:
         texts = ((source, unit),)
         return Job(output=output, inputs=(source,), command=command, depfile=depfile, texts=texts)
 
+    @cached_property
+    def _hooks_job(self) -> Job:
+        """Compiled once, since it would be a tenth of each small object's time."""
+        flags = (*self._kernel_flags, *_TEMPLATE_FLAGS, "-O2", "-fno-sanitize=all")
+        unit = _lines('#include "cpu_model/pointer_hooks.h"')
+        return self.unit_job(_HOOKS.removesuffix(".o"), unit, flags)
+
     def _template_job(self, kernel: Kernel, output: str) -> Job:
         """Wraps the source, which is the device's own, in what the model needs to launch it."""
         unit = _lines(
             f'#include "../../sources/{kernel.source_name}"',
             '#include "cpu_model/object.h"',
-            '#include "cpu_model/pointer_hooks.h"',
             "CPU_MODEL_OBJECT();",
             *(f"CPU_MODEL_ENTRY({entry.symbol});" for entry in kernel.entries),
         )
         depfile, compiled = f"units/{kernel.name}.d", f"units/{kernel.name}.o"
         precompile = self._precompile_job(kernel)
         compiling = self._template_command(kernel, precompile, depfile)
-        link = (*self.compiler, *_TEMPLATE_LINK_FLAGS, compiled, "-o", output)
+        link = (*self.compiler, *_TEMPLATE_LINK_FLAGS, compiled, _HOOKS, "-o", output)
         return Job(
             output=output,
-            inputs=(f"units/{kernel.name}.cpp", source_of(self._project, kernel)),
-            command=(*compiling, *_TEMPLATE_LINK_FLAGS, "-o", output),
+            inputs=(f"units/{kernel.name}.cpp", source_of(self._project, kernel), _HOOKS),
+            command=(*compiling, *_TEMPLATE_LINK_FLAGS, _HOOKS, "-o", output),
             depfile=depfile,
             texts=((f"units/{kernel.name}.cpp", unit), *_template_macros(kernel).texts),
             precompile=precompile,

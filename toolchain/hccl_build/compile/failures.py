@@ -83,6 +83,11 @@ def _diagnose(failure: FailedJob, workspace: Workspace, origin: str, details: st
             help=f"give the build more memory, or fewer jobs than -j {workspace.jobs}",
         )
     location, message = _first_error(failure, workspace.backend_dir)
+    if "RegisteredTilingData" in message:
+        origin += (
+            "GET_TILING_DATA needs to know the struct: name the host's tiling header with "
+            "`tiling`, or use REGISTER_TILING_DEFAULT; "
+        )
     return Diagnostic(
         code="compile-error", location=location, message=message, help=origin + details
     )

@@ -31,8 +31,6 @@ from hccl_build.memo import fingerprint
 from hccl_build.project import Project, builtin_root
 from hccl_build.workspace import DEFAULT_CACHE_MIB, Workspace, default_cache_dir
 
-_TILING_STRUCTS = "tiling_structs.h"
-
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class BuiltSource:
@@ -58,9 +56,9 @@ def build_source(
     options = (
         *device_macros(soc.architecture, auto_sync=auto_sync),
         *(f"-I{_existing(folder, 'folder')}" for folder in include_dirs),
-        *(("-include", _TILING_STRUCTS) if tiling else ()),
     )
     path = _existing(source, "file")
+    headers = [Path(_existing(header, "file")) for header in tiling]
     support, runtime = _model()
     backend = CpuBackend(support)
     jobs = backend.source_jobs(
@@ -71,10 +69,8 @@ def build_source(
         instances=instances,
         flags=LINE_TABLES,
         headers_in=f"{support.backend_dir}/",
+        tiling_structs=operator_tiling(headers, source) if headers else "",
     )
-    if tiling:
-        structs = operator_tiling([Path(_existing(header, "file")) for header in tiling], source)
-        jobs[0] = replace(jobs[0], texts=(*jobs[0].texts, (_TILING_STRUCTS, structs)))
     jobs.append(backend.object_job(jobs[-1], "kernel.so"))
     # A new path each time: the dynamic loader takes a path that it has seen for the same library.
     kept = Path(mkdtemp(dir=_lasting_folder()), f"{source.stem}.o")

@@ -77,8 +77,8 @@ def find_toolkit(given: Path | None, *, may_be_absent: bool = False) -> Toolkit:
             code="no-toolkit",
             message=f"found no CANN toolkit: no {' or '.join(_COMPILERS)} is in "
             f"{', '.join(_PROGRAM_FOLDERS)} under{places}",
-            help="name the toolkit with --cann-root, or source its set_env.sh; "
-            "--backend cpu needs none, and with --dry-run any --cann-root will do",
+            help="name the toolkit with --cann-root, or source its set_env.sh. Without CANN, use "
+            "--backend cpu, or see the commands with `build --dry-run --cann-root ANY`",
         )
     )
 

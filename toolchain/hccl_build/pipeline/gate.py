@@ -152,11 +152,10 @@ def _folder_digests(project: Project) -> dict[str, str]:
 
 
 def _source_file_digests(project: Project, kernels: Sequence[Kernel]) -> dict[str, str]:
-    """A family's `source` may lie outside the project's usual folders."""
-    root = project.overlay or builtin_root()
-    return {
-        os.path.relpath(k.source, root.resolve()): sha256_of(k.source) for k in kernels if k.source
-    }
+    """A family's `source` and `tiling` may lie outside the project's usual folders."""
+    root = (project.overlay or builtin_root()).resolve()
+    files = {file for kernel in kernels for file in (kernel.source, *kernel.tiling) if file}
+    return {os.path.relpath(file, root): sha256_of(file) for file in sorted(files)}
 
 
 def _object_digests(workspace: Workspace, kernels: Sequence[Kernel]) -> dict[str, str]:

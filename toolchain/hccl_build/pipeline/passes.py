@@ -86,7 +86,7 @@ def _digest(file: Path) -> bytes:
 
 def _placeless(kernel: Kernel) -> Kernel:
     """Its entries decide the cases. Its paths differ between checkouts, and decide nothing."""
-    return replace(kernel, origin=Location(Path()), source=None, include_dirs=())
+    return replace(kernel, origin=Location(Path()), source=None, include_dirs=(), tiling=())
 
 
 def _trim(folder: Path) -> None:

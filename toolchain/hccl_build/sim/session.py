@@ -67,4 +67,4 @@ def soc_named(name: str) -> Soc:
 
 @cache
 def _builtin_catalog() -> Catalog:
-    return load_catalog(Project())
+    return load_catalog(Project(), with_kernels=False)

@@ -15,7 +15,7 @@ from hccl_build.compile.cpu import RUNTIME, CpuBackend
 from hccl_build.diagnostics import Location
 from hccl_build.sim import EntryPoint
 from hccl_build.sim.session import Session
-from hccl_build.workspace import Workspace
+from hccl_build.workspace import Variant, Workspace
 
 
 class Objects:
@@ -66,13 +66,15 @@ class Objects:
         kernel = next((k for k in self.catalog.kernels if k.object_name == file.name), None)
         if not kernel or file.parent != self._objects_dir:
             return file  # A check has compiled it.
+        if self._workspace.variant is Variant.DEBUG:
+            return file
         self._twins.mkdir(mode=0o700, exist_ok=True)
         twin = self._twins / file.name
         with twin.with_suffix(".lock").open("w") as lock:
             fcntl.flock(lock, fcntl.LOCK_EX)
             if not twin.exists():
-                command = CpuBackend(self._workspace).line_table_command(kernel, twin)
-                subprocess.run(command, cwd=self._folder, capture_output=True, check=False)
+                for command in CpuBackend(self._workspace).line_table_commands(kernel, twin):
+                    subprocess.run(command, cwd=self._folder, capture_output=True, check=False)
         return twin
 
 

@@ -60,7 +60,8 @@ def test_the_wheel_does_the_main_job_and_gives_the_same_package(repository, main
     run(sys.executable, "-m", "build", "--outdir", tmp_path, repository)
     command = install(next(tmp_path.glob("*.whl")), tmp_path)
 
-    run(command, "all", cwd=tmp_path / "empty")
+    run(command, "all", cwd=tmp_path / "empty")  # It may find the main job's passes.
+    run(command, "verify", ADD_INT8, ONE_SHOT, "hccl_aiv_sync_op", cwd=tmp_path / "empty")
 
     ours, theirs = (
         next(top.glob("build/cpu/dist/*.run")) for top in (main_job[0], tmp_path / "empty")

@@ -46,8 +46,8 @@ def test_undoing_an_edit_finds_the_earlier_object(workshop):
 @pytest.mark.parametrize("damage", [lambda b: b[:-1] + b"?", lambda b: b[:100], lambda b: b""])
 def test_a_damaged_entry_is_compiled_again_and_replaced(workshop, damage):
     workshop.run("build", ADD_INT8)
-    (entry,) = entries(workshop.cache)
-    entry.write_bytes(damage(entry.read_bytes()))
+    for entry in entries(workshop.cache):
+        entry.write_bytes(damage(entry.read_bytes()))
 
     assert workshop.json("build", ADD_INT8, "--build-dir=second")["compiled"]
     assert workshop.json("build", ADD_INT8, "--build-dir=third")["cached"]
@@ -65,9 +65,10 @@ def test_a_cached_object_repeats_its_warnings(workshop):
 
 def test_no_cache_neither_reads_nor_writes(workshop):
     workshop.run("build", ADD_INT8)
+    before = entries(workshop.cache)
 
     assert workshop.json("build", *BOTH, "--no-cache", "--build-dir=second")["compiled"] == BOTH
-    assert len(entries(workshop.cache)) == 1
+    assert entries(workshop.cache) == before
 
 
 def test_a_cache_that_cannot_be_written_is_a_warning(workshop):
@@ -83,7 +84,7 @@ def test_builds_that_share_a_cache_can_run_at_once(workshop):
     builds = [workshop.start("build", *BOTH, f"--build-dir={n}") for n in range(3)]
 
     assert [build.communicate()[1] for build in builds] == [""] * 3
-    assert len(entries(workshop.cache)) == 2
+    assert len(entries(workshop.cache)) == 3  # Both link the same pointer hooks.
     assert workshop.json("build", *BOTH)["cached"] == BOTH
 
 

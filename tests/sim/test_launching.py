@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from hccl_build.sim import ArgumentError, Cluster, Collective, KernelFault
+from hccl_build.sim import ArgumentError, Cluster, Collective, KernelFault, compile_kernel
 
 VALUES = np.arange(1, 65, dtype=np.int32)
 PAIR = np.array((7, 1 << 40), np.dtype([("small", "u1"), ("large", "u8")], align=True))
@@ -164,3 +164,29 @@ def test_a_chip_may_be_a_number_and_910b_alone_is_explained():
         assert cluster[0].cores == 56
     with pytest.warns(UserWarning, match="not one of 910B1"), Cluster("910B") as cluster:
         assert cluster[0].cores == 30
+
+
+def test_a_cluster_finds_nothing_of_the_last_one_in_its_local_memory(tmp_path):
+    source = tmp_path / "swap.cpp"
+    source.write_text(
+        """#include "kernel_operator.h"
+        __attribute__((no_sanitize("thread"), noinline)) uint64_t Swap(void* place) {
+          return __atomic_exchange_n(static_cast<uint64_t*>(place), 7, __ATOMIC_RELAXED);
+        }
+        __global__ __aicore__ void swap(__gm__ uint64_t* out) {
+          AscendC::TPipe pipe;
+          AscendC::TBuf<AscendC::TPosition::VECCALC> buffer;
+          pipe.InitBuffer(buffer, 32);
+          void* place = (void*)buffer.Get<uint64_t>().GetPhyAddr();
+          out[0] = Swap(place);
+          out[1] = Swap(place);
+        }"""
+    )
+    swap = compile_kernel(source, soc="910B1")["swap"]
+
+    for _ in range(2):
+        with Cluster("910B1") as cluster:
+            out = cluster[0].empty(2, np.uint64)
+            cluster[0].launch(swap, out, blocks=1)
+            cluster.run()
+            assert out.numpy().tolist() == [0, 7]

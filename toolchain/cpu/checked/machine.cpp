@@ -190,7 +190,7 @@ void Machine::StartLaunch(uint32_t index) {
 
 std::unique_ptr<Machine::Block> Machine::StartBlock(uint32_t index, uint32_t number) {
   Stream& stream = streams_[index];
-  if (idleMemory_.empty()) idleMemory_.push_back(std::make_unique<BlockMemory>(chip_.localBytes));
+  if (idleMemory_.empty()) idleMemory_.push_back(newMemory(chip_.localBytes));
   auto block =
       std::make_unique<Block>(*this, stream, CoreId{{index, stream.finished}, number},
                               std::move(idleMemory_.back()), stream.slowness * DrawSlowness());

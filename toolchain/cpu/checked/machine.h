@@ -65,6 +65,13 @@ class Machine final : private Scheduler {
   std::optional<Instruction> LastWriteTo(uint64_t address);
   const Trace& LatestInstructions() const { return history_.trace; }
 
+  // The memory of the blocks that have ended, which another machine may then use.
+  std::vector<std::unique_ptr<BlockMemory>> TakeIdleMemory() { return std::move(idleMemory_); }
+  // Gives a block its memory, if none is idle.
+  std::unique_ptr<BlockMemory> (*newMemory)(uint64_t localBytes) = [](uint64_t localBytes) {
+    return std::make_unique<BlockMemory>(localBytes);
+  };
+
   // Where kernels print. Standard output may be carrying a report.
   std::FILE* output = stderr;
 

@@ -11,7 +11,7 @@
 #include "fast/machine.h"
 #include "launch/host.h"
 #include "verifier/call_stacks.h"
-#include "verifier/private_memory.h"
+#include "verifier/spare_memory.h"
 #include "verifier/watchdog.h"
 
 namespace verifier {
@@ -21,7 +21,10 @@ class Cluster {
   Cluster(const launch::Config& config, bool isChecked)
       : config(config), machine(config.chip, config.ranks, config.seed), lastCalls_(config.ranks) {
     if (!isChecked) fast_.emplace(config.chip, config.ranks);
+    machine.newMemory = TakeBlockMemory;
   }
+
+  ~Cluster() { LeaveBlockMemory(machine.TakeIdleMemory()); }
 
   void EnqueueCall(uint32_t rank, const launch::Call& call,
                    const std::vector<cpu_model::Grant>& moreGrants) {

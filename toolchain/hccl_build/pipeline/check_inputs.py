@@ -22,6 +22,8 @@ _ESCAPES = frozenset(
     | {"sqlite3.connect", "subprocess.Popen"}
 )
 _INSTALLED = (Path(os.__file__).parent, *map(Path, site.getsitepackages()))
+# The built-in checks use no other packages. A project's own may use any.
+_USED_BY_SIM = ("cffi-", "ml_dtypes-", "numpy-", "pycparser-", "pyelftools-")
 
 
 class CheckInputs:
@@ -50,6 +52,8 @@ class CheckInputs:
         files = self._project.files("checks", "**/*") | self._project.files("kernels", "host/*")
         named = [(os.fsencode(name), sha256(f.read_bytes()).digest()) for name, f in files.items()]
         versions = [Path(each.name) for top in _INSTALLED for each in top.glob("*.dist-info")]
+        if not self._project.search_path("checks"):
+            versions = [each for each in versions if each.name.startswith(_USED_BY_SIM)]
         return fingerprint(own_code(), named, sys.version, sorted(versions))
 
     def _audit(self, event: str, arguments: tuple[Any, ...]) -> None:

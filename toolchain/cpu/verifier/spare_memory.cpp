@@ -1,13 +1,18 @@
-#include "verifier/private_memory.h"
+#include "verifier/spare_memory.h"
 
 #include <cstring>
-#include <vector>
 
 namespace verifier {
 namespace {
 
 constexpr uint64_t kMostSpareBytes = 128 << 20;
 constexpr uint64_t kLargestSpareArea = 4 << 20;
+constexpr size_t kMostSpareBlocks = 512;
+
+using cpu_model::BlockMemory;
+
+// By the size of their local buffer.
+thread_local std::map<uint64_t, std::vector<std::unique_ptr<BlockMemory>>> spareBlocks;
 
 // Pages that are in memory stay there. The others are dropped, since they may be in swap.
 void Clear(cpu_model::Range area) {
@@ -24,6 +29,22 @@ void Clear(cpu_model::Range area) {
 }
 
 }  // namespace
+
+std::unique_ptr<BlockMemory> TakeBlockMemory(uint64_t localBytes) {
+  auto& spare = spareBlocks[localBytes];
+  if (spare.empty()) return std::make_unique<BlockMemory>(localBytes);
+  std::unique_ptr<BlockMemory> memory = std::move(spare.back());
+  spare.pop_back();
+  Clear(Hull(memory->Stack(), memory->LocalBuffer()));
+  return memory;
+}
+
+void LeaveBlockMemory(std::vector<std::unique_ptr<BlockMemory>> memories) {
+  for (std::unique_ptr<BlockMemory>& memory : memories) {
+    auto& spare = spareBlocks[memory->LocalBuffer().Bytes()];
+    if (spare.size() < kMostSpareBlocks) spare.push_back(std::move(memory));
+  }
+}
 
 PrivateMemory::~PrivateMemory() {
   for (auto area = areas_.begin(); area != areas_.end();) {

@@ -87,6 +87,24 @@ def test_objects_with_the_same_entry_are_each_compared_with_their_own_profile(st
     assert ratios == [["It has no such case", *["0.50x"] * 5], ["0.25x"] * 6]
 
 
+def test_a_race_names_auto_sync_only_if_that_removes_it(starter):
+    starter.edit(
+        "src/relu.cpp", "LeakyRelu(output", "Abs(output, input, 8); AscendC::LeakyRelu(output"
+    )
+    starter.edit("kernels/example/add.h", "WaitFor<HardEvent::MTE2_V>(pipe);", "")
+
+    def needs():
+        findings = starter.json("verify", "*relu_float32", "*add_float32_950")["findings"]
+        return {finding["message"].partition("; ")[2] for finding in findings}
+
+    assert needs() == {
+        "without auto_sync, it needs PipeBarrier<PIPE_V>",
+        "it needs the event MTE2_V",
+    }
+    starter.edit(FAMILY, 'source = "src/relu.cpp"', 'source = "src/relu.cpp"\nauto_sync = true')
+    assert needs() == {"it needs the event MTE2_V"}
+
+
 def test_a_forgotten_project_option_is_pointed_out(starter):
     forgotten = invoke("list", cwd=starter.project)
     given = invoke("list", "--project=.", cwd=starter.project)

@@ -63,7 +63,7 @@ bool PipeChecker::MayPollArrival(const GlobalAccess& load) {
 
 void PipeChecker::JudgeArrival() {
   if (!arrival_ || !arrival_->firstLoad || arrival_->isPolled) return;
-  ReportRace(*arrival_->firstLoad, Access::kRead, arrival_->store.by, Access::kWrite);
+  ReportRace(*arrival_->firstLoad, Access::kRead, arrival_->store.by, Access::kWrite, false);
 }
 
 void PipeChecker::OnEnd(const CheckedCore&) { JudgeArrival(); }
@@ -83,6 +83,7 @@ void PipeChecker::Touch(const Instruction& by, Range range, Access access, bool 
   const Touched now{pipes_.Latest(to), by, isScalarAtomic};
   // Only the latest is reported: ordering this access after it often orders it after all.
   std::optional<std::pair<Instruction, Access>> overtaken;
+  bool autoSyncHelps = false;
   for (const Pipe from : {Pipe::kScalar, Pipe::kVector, Pipe::kLoad, Pipe::kStore}) {
     if (from == Pipe::kScalar && to == Pipe::kScalar) continue;
     bool needsSync = false;
@@ -93,11 +94,13 @@ void PipeChecker::Touch(const Instruction& by, Range range, Access access, bool 
             if (IsCompleteFor(to, earlier) || (from == to && earlier.number == now.number)) return;
             const bool isLook = from == Pipe::kScalar && kind == Access::kRead;
             if (isLook && whole.Bytes() <= polledBytes) return;
-            if (core_.autoSync && CompilerSynchronises(from, to) && !now.isScalarAtomic &&
-                !earlier.isScalarAtomic) {
+            const bool compilerCanSync =
+                CompilerSynchronises(from, to) && !now.isScalarAtomic && !earlier.isScalarAtomic;
+            if (core_.autoSync && compilerCanSync) {
               needsSync = true;
             } else if (!overtaken || overtaken->first.tick < earlier.by.tick) {
               overtaken = {earlier.by, kind};
+              autoSyncHelps = compilerCanSync;
             }
           });
     }
@@ -106,17 +109,18 @@ void PipeChecker::Touch(const Instruction& by, Range range, Access access, bool 
   touched_[Index(to)][access == Access::kWrite].Assign(range, now);
   if (!overtaken) return;
   const auto& [earlier, kind] = *overtaken;
-  ReportRace(by, access, earlier, kind);
+  ReportRace(by, access, earlier, kind, autoSyncHelps);
   // As if it were there, so that one missing event is one finding.
   InsertSync(earlier.pipe, to);
 }
 
 void PipeChecker::ReportRace(const Instruction& later, Access access, const Instruction& earlier,
-                             Access kind) {
+                             Access kind, bool autoSyncHelps) {
   const std::string first = NameOf(earlier.pipe);
   core_.Report({"pipe-race",
                 "this " + NameOf(access) + " can overtake an earlier " + NameOf(kind) +
-                    " of the same bytes; it needs " +
+                    " of the same bytes; " + (autoSyncHelps ? "without auto_sync, " : "") +
+                    "it needs " +
                     (earlier.pipe == later.pipe ? "PipeBarrier<PIPE_" + first + ">"
                                                 : "the event " + first + "_" + NameOf(later.pipe)),
                 {later, earlier}});

@@ -50,7 +50,8 @@ class PipeChecker final : public Observer {
   // It may write what the scalar unit has read in runs of at most `polledBytes`.
   void Touch(const Instruction& by, Range range, Access access, bool isScalarAtomic = false,
              uint64_t polledBytes = 0);
-  void ReportRace(const Instruction& later, Access access, const Instruction& earlier, Access kind);
+  void ReportRace(const Instruction& later, Access access, const Instruction& earlier, Access kind,
+                  bool autoSyncHelps);
   void InsertSync(Pipe from, Pipe to);
   bool IsCompleteFor(Pipe pipe, const Touched& touched) const {
     return touched.number <= pipes_.KnownTo(pipe)[Index(touched.by.pipe)];

@@ -18,9 +18,10 @@ MAX_KEY_PARTS = 32  # tomllib's time and memory grow with the square of their nu
 
 _KEY_PART = r"""(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')"""
 _LONG_KEY = re.compile(rf"(?:\.[ \t]*+{_KEY_PART}[ \t]*+){{{MAX_KEY_PARTS}}}")
-_STEP = re.compile(
-    r"\.(\w+)|\[(\d+)\]"
-)  # In msgspec's messages, which write a dict's key as [...].
+# msgspec's messages write a dict's key as [...], and use JSON's and Python's names for types.
+_STEP = re.compile(r"\.(\w+)|\[(\d+)\]")
+_TOML_TYPES = {"object": "table", "str": "string", "int": "integer", " | null": ""}
+_TYPE_NAME = re.compile(r"\b(object|str|int| \| null)\b")
 
 T = TypeVar("T")
 
@@ -60,7 +61,7 @@ class Faults:
         self._lines = cache(lambda file: Lines(self._texts.get(file, "")))
 
     def read_toml(self, file: Path, known_format: int) -> dict[str, Any]:
-        """The file's content, less its `format` key, which may be left out."""
+        """The file's content, without its `format` key, which may be left out."""
         text = _read_text(file)
         document = _parse(text)
         self._texts[file] = text
@@ -134,16 +135,21 @@ def convert(value: object, shape: type[T]) -> T:
         return msgspec.convert(value, shape)
     except msgspec.ValidationError as error:
         complaint, _, place = str(error).partition(" - at `$")
+        where = f" in `{place.lstrip('.')}" if place else ""
         at: KeyPath = tuple(
             key or int(index) for key, index in _STEP.findall(place.split("[...]")[0])
         )
-        remedy = "give a value of that kind"
         if field := re.search(r"unknown field `(.*)`", complaint, re.DOTALL):
+            message = f"there is no key `{field[1]}`{where}"
             remedy = _other_keys(field[1], shape, re.findall(r"\.(\w+)", place))
             at += (field[1],)
         elif field := re.search(r"missing required field `(.*)`", complaint):
-            remedy = f"add {field[1]}"
-        raise TableError("bad-key", str(error).replace("`$.", "`"), remedy, at=at) from error
+            message, remedy = f"the key `{field[1]}` is missing{where}", f"add {field[1]}"
+        else:
+            message = _TYPE_NAME.sub(lambda name: _TOML_TYPES[name[0]], complaint)
+            message = message.replace("`$.", "`") + where
+            remedy = "give a value of the expected kind"
+        raise TableError("bad-key", message[0].lower() + message[1:], remedy, at=at) from error
 
 
 def _other_keys(unknown: str, shape: object, path: list[str]) -> str:

@@ -58,8 +58,8 @@ def checked_values(table: Mapping[str, object]) -> dict[str, float]:
     for key, value in table.items():
         if key not in KEYS:
             remedy = did_you_mean(key, KEYS, otherwise=f"the keys are {', '.join(KEYS)}")
-            raise TableError("bad-key", f"unknown field `{key}`", remedy, at=(key,))
-        if not isinstance(value, int | float) or not 0 < value < math.inf:
+            raise TableError("bad-key", f"there is no key `{key}`", remedy, at=(key,))
+        if isinstance(value, bool) or not (isinstance(value, int | float) and 0 < value < math.inf):
             raise TableError("bad-key", f"{key} is {value!r}", "give a number above 0", at=(key,))
         values[key] = float(value)
     return values
@@ -68,11 +68,16 @@ def checked_values(table: Mapping[str, object]) -> dict[str, float]:
 def _read(file: Path, faults: Faults) -> dict[str, Costs]:
     known = [DEFAULT, *vocabulary().generations]
     generations = Names("generation", zip(known, known, strict=True), key=fold_soc)
-    tables = {}
+    tables: dict[str, Costs] = {}
     for name, content in faults.read_toml(file, FORMAT).items():
         with faults.within(file, (name,)):
+            if name in (*KEYS, "guessed"):
+                remedy = f"put it under [{DEFAULT}], or under a generation such as [910B]"
+                raise TableError("bad-key", "this key must be inside a table", remedy)
+            if (generation := generations.one(name)) in tables:
+                message = f"there is already a table for the generation {generation}"
+                raise TableError("duplicate-name", message, "merge the two tables")
             table = convert(content, dict[str, object])
             guessed = checked_values(convert(table.pop("guessed", {}), dict[str, object]))
-            given = Costs(guessed, frozenset(guessed)) | Costs(checked_values(table))
-            tables[generations.one(name)] = given
+            tables[generation] = Costs(guessed, frozenset(guessed)) | Costs(checked_values(table))
     return tables

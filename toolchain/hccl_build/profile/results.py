@@ -58,7 +58,7 @@ def read_points(file: Path) -> list[Point]:
             Diagnostic(
                 code="bad-profile",
                 message=f"this is not what `profile --json` prints: {error}",
-                help="save that output as UTF-8, in a file of at most 64 MiB",
+                help="write it again with `profile --json > FILE`, as UTF-8 and at most 64 MiB",
                 location=Location(file),
             )
         ) from error

@@ -25,7 +25,7 @@ def result_text(result: Result) -> str:
     ]
     if bottleneck := profile.bottleneck:
         share = bottleneck.duration_us / profile.estimate_us
-        place = f", most at {bottleneck.location}" if bottleneck.location else ""
+        place = f", mostly at {bottleneck.location}" if bottleneck.location else ""
         lines.append(f"  bottleneck: {bottleneck.cause}, {share:.0%} of the estimate{place}")
     return "\n".join(lines)
 

@@ -22,10 +22,11 @@ def trace_json(results: Sequence[Result]) -> str:
 
 def _events(results: Sequence[Result]) -> Iterator[dict[str, object]]:
     """Cases follow each other. A rank is a process, and each pipe of a block one of its threads."""
-    yield _name("process", "cases (all times are estimates)", pid=0)
+    # Perfetto shows a process's number after its name.
+    yield _name("process", "cases (all times are estimates), process", pid=0)
     tracks = {(s.rank, s.block, s.pipe) for result in results for s in result.profile.timeline}
     for rank in sorted({rank for rank, _, _ in tracks}):
-        yield _name("process", f"rank {rank}", pid=rank + 1)
+        yield _name("process", f"rank {rank}, process", pid=rank + 1)
     for rank, block, pipe in sorted(tracks):
         yield _name("thread", f"block {block} {pipe}", pid=rank + 1, tid=_thread(block, pipe))
 

@@ -45,7 +45,7 @@ class Waiver:
         return any(fnmatchcase(object_name, self.objects + suffix) for suffix in ("", ".o"))
 
     def covers(self, failure: FailedCase) -> bool:
-        """Either side of a race will do. A finding that stopped the run hides all later ones."""
+        """Either access of a race counts. A finding that stopped the run hides all later ones."""
         finding = failure.finding
         places = filter(None, [finding.location, *(party.location for party in finding.parties)])
         return (
@@ -90,7 +90,7 @@ def _waiver(table: _WaiverTable, origin: Location) -> Waiver:
         raise TableError("bad-key", f'"{table.at}" is not a place', remedy, at=("at",))
     return Waiver(
         kind=kind,
-        file=PurePosixPath(place[1]),
+        file=PurePosixPath(place[1].replace("\\", "/")),
         line=int(place[2]) if place[2] else None,
         objects=table.objects.strip(),
         reason=table.reason.strip(),

@@ -123,12 +123,14 @@ class _Reader:
                 self._what_there_is(operators),
             )
         count, counts = read_counts(table, operators[0], ranks)
+        has_shares = operators[0].base in ("all_gather", "all_to_all", "reduce_scatter", "scatter")
+        in_place = Placement.OWN_SHARE if has_shares else Placement.SAME
         traits = {
             "count": count,
             "counts": counts,
             "root": table.root,
             "reduction": reduction,
-            "placement": Placement.OWN_SHARE if table.in_place else Placement.APART,
+            "placement": in_place if table.in_place else Placement.APART,
             "graph_mode": graph_mode,
             "deterministic": table.deterministic,
             "core_limit": table.core_limit,

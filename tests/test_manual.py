@@ -28,7 +28,7 @@ def anchors(page):
 
 @pytest.mark.usefixtures("main_job")  # It fills the cache, with objects and with passes.
 def test_the_readmes_commands_run(tmp_path):
-    """They use this checkout's .venv. Another would verify everything again, twice."""
+    """They use this checkout's .venv, which saves installing every package again."""
     for name in ("examples", "packaging", "scripts"):
         (tmp_path / name).symlink_to(CHECKOUT / name)
     inherited = {name: value for name, value in os.environ.items() if "PYTEST" not in name}
@@ -48,10 +48,10 @@ def test_the_readmes_commands_run(tmp_path):
 
 def test_a_script_sets_up_a_fresh_checkout_once(tmp_path):
     checkout = copy_of_checkout(tmp_path)
+    command, env = [checkout / "scripts/hccl-build", "doctor"], os.environ | {"PIP_COMPILE": "0"}
 
     first, second = (
-        subprocess.run([checkout / "scripts/hccl-build", "doctor"], capture_output=True, text=True)
-        for _ in range(2)
+        subprocess.run(command, env=env, capture_output=True, text=True) for _ in range(2)
     )
 
     assert first.returncode == 0, first.stdout + first.stderr

@@ -18,7 +18,7 @@ namespace {
 constexpr uint32_t kAllReduce = 2, kReduceScatter = 7;  // Of HcclCMDType, which is the host's.
 constexpr uint32_t kTile = 1024;
 
-// The pipes of a core run side by side. This holds one back until another has finished.
+// The pipes of a core run in parallel. This makes one wait until another has finished.
 template <AscendC::HardEvent kEvent>
 __aicore__ inline void WaitFor(AscendC::TPipe& pipe) {
   const auto id = pipe.FetchEventID(kEvent);

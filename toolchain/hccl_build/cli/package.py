@@ -15,6 +15,7 @@ from hccl_build.cli.options import (
     existing_file,
     existing_folder,
     ignore_option,
+    json_option,
     output_folder,
     verify_option,
     workspace_options,
@@ -92,7 +93,7 @@ def _formats(_: click.Context, __: click.Parameter, text: str) -> tuple[Format, 
 @click.option(
     "--sign", "signing_key", metavar="KEY", help="Sign SHA256SUMS and each rpm with this gpg key."
 )
-@click.option("--json", "as_json", is_flag=True, help="Describe the package as JSON.")
+@json_option
 @verify_option
 @ignore_option
 @workspace_options

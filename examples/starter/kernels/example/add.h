@@ -7,7 +7,7 @@ namespace example {
 
 constexpr uint32_t kTileBytes = 32 * 1024;
 
-// The pipes of a core run side by side. This holds one back until another has finished.
+// The pipes of a core run in parallel. This makes one wait until another has finished.
 template <AscendC::HardEvent kEvent>
 __aicore__ inline void WaitFor(AscendC::TPipe& pipe) {
   const auto id = pipe.FetchEventID(kEvent);
@@ -38,7 +38,7 @@ __aicore__ inline void Add(GM_ADDR x, GM_ADDR y, GM_ADDR sum, GM_ADDR tiling) {
 
   for (int64_t at = begin; at < end; at += kTile) {
     const int32_t length = end - at < kTile ? end - at : kTile;
-    // Unlike DataCopy, DataCopyPad moves a length that is no multiple of 32 bytes.
+    // Unlike DataCopy, DataCopyPad moves a length that is not a multiple of 32 bytes.
     const AscendC::DataCopyExtParams extent{1, static_cast<uint32_t>(length * sizeof(T)), 0, 0, 0};
     const AscendC::DataCopyPadExtParams<T> noPadding{};
     AscendC::DataCopyPad(left, TensorAt<T>(x)[at], extent, noPadding);

@@ -80,9 +80,9 @@ Shares PackedShares(const Route& route, const uint64_t* counts, uint32_t stride)
   return shares;
 }
 
-uint64_t ExtentOf(const Shares& shares) {
+uint64_t ExtentOf(const Route& route, const Shares& shares) {
   uint64_t extent = 0;
-  for (uint32_t rank = 0; rank < kMostRanks; ++rank) {
+  for (uint32_t rank = 0; rank < route.communicator->ranks; ++rank) {
     if (shares.counts[rank] == 0) continue;
     extent = std::max(extent, shares.displacements[rank] + shares.counts[rank]);
   }
@@ -137,8 +137,10 @@ Collective Reducing(const char* function, const char* op, uint32_t dataType, uin
 
 // The shares say how large the buffers must be.
 void Submit(const Route& route, Collective& call, const void* sendBuf, const void* recvBuf) {
-  call.input = route.CheckedBuffer(sendBuf, ExtentOf(call.sent) * call.type->bytes, "sendBuf");
-  call.output = route.CheckedBuffer(recvBuf, ExtentOf(call.received) * call.type->bytes, "recvBuf");
+  call.input =
+      route.CheckedBuffer(sendBuf, ExtentOf(route, call.sent) * call.type->bytes, "sendBuf");
+  call.output =
+      route.CheckedBuffer(recvBuf, ExtentOf(route, call.received) * call.type->bytes, "recvBuf");
   if (call.Reduces() &&
       (call.input.range.begin | call.output.range.begin) % call.type->bytes != 0) {
     Throw(HCCL_E_PARA, "a reduction's buffers must be aligned to its elements of %u bytes",
@@ -199,7 +201,7 @@ HcclResult HcclReduceScatterV(void* sendBuf, const void* sendCounts, const void*
     const Route route = CollectiveRoute(comm, stream);
     const Shares sent = ListedShares(route, sendCounts, sendDispls);
     CheckOwnCount(route, sent, recvCount);
-    if (ExtentOf(sent) == 0) return EnqueueEmptyCall(route, "HcclReduceScatterV");
+    if (ExtentOf(route, sent) == 0) return EnqueueEmptyCall(route, "HcclReduceScatterV");
     const Soc& soc = TheMachine().soc;
     if (op == HCCL_REDUCE_PROD && soc.generation != Generation::k950) {
       Throw(HCCL_E_NOT_SUPPORT, "on the %s it has no product", soc.name);
@@ -266,7 +268,7 @@ HcclResult HcclAllGatherV(void* sendBuf, uint64_t sendCount, void* recvBuf, cons
     const Route route = CollectiveRoute(comm, stream);
     const Shares received = ListedShares(route, recvCounts, recvDispls);
     CheckOwnCount(route, received, sendCount);
-    if (ExtentOf(received) == 0) return EnqueueEmptyCall(route, "HcclAllGatherV");
+    if (ExtentOf(route, received) == 0) return EnqueueEmptyCall(route, "HcclAllGatherV");
     CheckSharesApart(route, received);
     Collective call("HcclAllGatherV", "all_gather_v", MovedType(dataType));
     call.sent = SameForAll(route, sendCount);

@@ -21,6 +21,7 @@ void EventCount::Notify() {
 }
 
 bool EventCount::WaitAfter(uint32_t count, double seconds) {
+  if (count_ != count) return true;
   const double end = Now() + seconds;
   for (double left = seconds; count_ == count; left = end - Now()) {
     if (left <= 0) return false;
@@ -33,10 +34,13 @@ bool EventCount::WaitAfter(uint32_t count, double seconds) {
 }
 
 bool EventCount::WaitUntil(FunctionRef<bool> holds, double seconds) {
+  uint32_t count = Count();
+  if (holds()) return true;
   const double end = Now() + seconds;
-  for (uint32_t count = Count(); !holds(); count = Count()) {
+  do {
     if (!WaitAfter(count, end - Now())) return false;
-  }
+    count = Count();
+  } while (!holds());
   return true;
 }
 

@@ -1,6 +1,5 @@
 #include "hccl/comm/call_record.h"
 
-#include <cstdio>
 #include <cstring>
 
 #include "hccl/base/error.h"
@@ -8,8 +7,8 @@
 namespace hccl_cpu {
 
 CallRecord::CallRecord(const char* name, const char* type) {
-  std::snprintf(function, sizeof(function), "%s", name);
-  std::snprintf(dataType, sizeof(dataType), "%s", type);
+  std::strncpy(function, name, sizeof(function) - 1);
+  std::strncpy(dataType, type, sizeof(dataType) - 1);
 }
 
 std::string CallRecord::Text() const {

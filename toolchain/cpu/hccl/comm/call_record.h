@@ -35,8 +35,11 @@ struct CallRecord {
   uint32_t emptyBefore = 0;  // Sends or receives with a count of 0 since the last other one.
   bool isDeterministic = false;
   bool isCaptured = false;
-  // In bytes, for the forms with a count for each rank.
-  PerRank sent{};
+};
+
+// The rest of a call that has a count for each rank.
+struct CallLists {
+  PerRank sent{};  // In bytes.
   PerRank expected{};
   PerRank displacements{};  // In elements, where all ranks must give the same.
 };

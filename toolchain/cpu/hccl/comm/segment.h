@@ -69,6 +69,7 @@ struct RankSlot {
   SharedText stalledCall;
 
   Port collectives;
+  CallLists lists[2];  // Of the calls in that port.
   Port sends[kMostRanks];
   Port receives[kMostRanks];
 

@@ -42,14 +42,20 @@ CallRecord RecordOf(const Collective& call, const Communicator& communicator) {
   record.reduceOp = call.reduceOp;
   record.root = call.root;
   record.isDeterministic = call.Reduces() && communicator.settings.isDeterministic;
-  for (uint32_t peer = 0; peer < communicator.ranks; ++peer) {
-    record.sent[peer] = call.sent.counts[peer] * call.type->bytes;
-    record.expected[peer] = call.received.counts[peer] * call.type->bytes;
-  }
-  if (call.Is(Operator::kAllGatherV)) record.displacements = call.received.displacements;
-  if (call.Is(Operator::kReduceScatterV)) record.displacements = call.sent.displacements;
   record.isCaptured = call.isCaptured;
   return record;
+}
+
+std::unique_ptr<CallLists> ListsOf(const Collective& call, uint32_t ranks) {
+  if (call.count > 0) return nullptr;
+  auto lists = std::make_unique<CallLists>();
+  for (uint32_t peer = 0; peer < ranks; ++peer) {
+    lists->sent[peer] = call.sent.counts[peer] * call.type->bytes;
+    lists->expected[peer] = call.received.counts[peer] * call.type->bytes;
+  }
+  if (call.Is(Operator::kAllGatherV)) lists->displacements = call.received.displacements;
+  if (call.Is(Operator::kReduceScatterV)) lists->displacements = call.sent.displacements;
+  return lists;
 }
 
 // Every method works in place: with the rank's own share staying where it is.
@@ -64,29 +70,37 @@ bool WouldOverwriteInput(const Collective& call, uint32_t rank) {
          output.begin + call.received.displacements[rank] * call.type->bytes;
 }
 
-void CarryOut(Communicator& communicator, Stream& stream, Collective call, const Plan& plan) {
-  const bool isRoot = call.root == communicator.rank, isBroadcast = call.Is(Operator::kBroadcast);
-  if (!isBroadcast || isRoot) stream.Use({call.function}, call.input, Access::kRead);
-  if (!isBroadcast || !isRoot) stream.Use({call.function}, call.output, Access::kWrite);
-  std::optional<Scratch> copy;
-  if (WouldOverwriteInput(call, communicator.rank)) {
-    const Range input = call.input.range;
-    call.input.range = copy.emplace(input.Bytes()).whole;
-    std::memcpy(call.input.range.Data(), input.Data(), input.Bytes());
-  }
-  Session session(communicator, stream, RecordOf(call, communicator));
+void AgreeAndRun(Communicator& communicator, Stream& stream, const Collective& call,
+                 const Plan& plan) {
+  Session session(communicator, stream, RecordOf(call, communicator),
+                  ListsOf(call, communicator.ranks).get());
   plan.method(session, call, plan);
   session.Finish();
 }
 
+void CarryOut(Communicator& communicator, Stream& stream, const Collective& call,
+              const Plan& plan) {
+  const bool isRoot = call.root == communicator.rank, isBroadcast = call.Is(Operator::kBroadcast);
+  if (!isBroadcast || isRoot) stream.Use({call.function}, call.input, Access::kRead);
+  if (!isBroadcast || !isRoot) stream.Use({call.function}, call.output, Access::kWrite);
+  if (!WouldOverwriteInput(call, communicator.rank))
+    return AgreeAndRun(communicator, stream, call, plan);
+  const Scratch copy(call.input.range.Bytes());
+  std::memcpy(copy.whole.Data(), call.input.range.Data(), call.input.range.Bytes());
+  Collective onCopy = call;
+  onCopy.input.range = copy.whole;
+  AgreeAndRun(communicator, stream, onCopy, plan);
+}
+
 }  // namespace
 
-void EnqueueCollective(const Route& route, Collective call) {
+void EnqueueCollective(const Route& route, Collective&& call) {
   Communicator& communicator = *route.communicator;
   const Plan plan = ChoosePlan(call, communicator.ranks);
   call.isCaptured = route.stream->Capture() != nullptr;
-  communicator.Enqueue(*route.stream, call.function, [&communicator, call, plan](Stream& stream) {
-    CarryOut(communicator, stream, call, plan);
+  const auto kept = std::make_shared<const Collective>(std::move(call));
+  communicator.Enqueue(*route.stream, kept->function, [&communicator, kept, plan](Stream& stream) {
+    CarryOut(communicator, stream, *kept, plan);
   });
 }
 

@@ -8,13 +8,14 @@ namespace hccl_cpu {
 
 struct Collective {
   Collective(const char* function, const char* op, const Dtype& type)
-      : function(function), op(op), type(&type) {}
+      : function(function), op(op), kind(launch::OperatorNamed(op)), type(&type) {}
 
-  bool Is(launch::Operator other) const { return launch::OperatorNamed(op) == other; }
+  bool Is(launch::Operator other) const { return kind == other; }
   bool Reduces() const { return reduceOp != CallRecord::kNone; }
 
   const char* function;
   const char* op;  // As the catalog names it.
+  launch::Operator kind;
   const Dtype* type;
   uint64_t count = 0;  // 0 for the forms with a count for each rank.
   uint32_t reduceOp = CallRecord::kNone;
@@ -30,6 +31,6 @@ struct Collective {
 };
 
 // Loads the kernels that the call needs on this chip, and queues it.
-void EnqueueCollective(const Route& route, Collective call);
+void EnqueueCollective(const Route& route, Collective&& call);
 
 }  // namespace hccl_cpu

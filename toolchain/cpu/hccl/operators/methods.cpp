@@ -21,8 +21,9 @@ uint64_t Within(uint64_t count, uint64_t first, uint64_t stretch) {
   return std::min(stretch, count - std::min(count, first));
 }
 
-uint64_t Largest(const Shares& shares) {
-  return *std::max_element(shares.counts.begin(), shares.counts.end());
+uint64_t Largest(const Session& session, const Shares& shares) {
+  return *std::max_element(shares.counts.begin(),
+                           shares.counts.begin() + session.communicator.ranks);
 }
 
 void Exchange(Session& session, const Plan& plan, const Dtype& type, Range input,
@@ -104,7 +105,7 @@ void LaunchOwnKernel(Session& session, const Collective& call, const Plan& plan)
   const Range input = call.input.range, output = call.output.range;
   KernelCall own = call.Reduces() ? Reduction(session, call, plan, input, output)
                                   : KernelCall{plan.kernel, call.type, input, output};
-  own.count = std::max({call.count, Largest(call.sent), Largest(call.received)});
+  own.count = std::max({call.count, Largest(session, call.sent), Largest(session, call.received)});
   if (call.root != CallRecord::kNone) own.root = call.root;
   own.sent = &call.sent;
   own.received = &call.received;
@@ -123,7 +124,7 @@ void LaunchOwnKernel(Session& session, const Collective& call, const Plan& plan)
 void ReduceForEachRank(Session& session, const Collective& call, const Plan& plan) {
   const Dtype& type = *call.type;
   const uint32_t ranks = session.communicator.ranks;
-  const uint64_t chunk = std::min(ranks * kChunkBytes / type.bytes, Largest(call.sent));
+  const uint64_t chunk = std::min(ranks * kChunkBytes / type.bytes, Largest(session, call.sent));
   const Scratch unwanted(chunk * type.bytes);
   for (uint32_t root = 0; root < ranks; ++root) {
     for (uint64_t first = 0; first < call.sent.counts[root]; first += chunk) {
@@ -147,7 +148,7 @@ void ExchangeShares(Session& session, const Collective& call, const Plan& plan) 
 
 void FoldShares(Session& session, const Collective& call, const Plan& plan) {
   const uint64_t chunk = kChunkBytes / call.type->bytes;
-  for (uint64_t first = 0; first < Largest(call.sent); first += chunk) {
+  for (uint64_t first = 0; first < Largest(session, call.sent); first += chunk) {
     Shares sent;
     for (uint32_t peer = 0; peer < session.communicator.ranks; ++peer) {
       sent.counts[peer] = Within(call.sent.counts[peer], first, chunk);

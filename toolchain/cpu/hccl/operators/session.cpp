@@ -2,17 +2,20 @@
 
 namespace hccl_cpu {
 
-Session::Session(Communicator& communicator, Stream& stream, const CallRecord& call)
+Session::Session(Communicator& communicator, Stream& stream, const CallRecord& call,
+                 const CallLists* lists)
     : communicator(communicator), stream_(stream), number_(PortOf(communicator.rank).posted + 1) {
+  if (lists) ListsOf(communicator.rank) = *lists;
   PortOf(communicator.rank).Post(call);
   // The last to come wakes all, so that nobody is woken once for each peer.
   if (Awaited() == 0) {
     for (uint32_t rank = 0; rank < communicator.ranks; ++rank) {
-      communicator.member.SlotOf(rank).wakeups.Notify();
+      if (rank != communicator.rank) communicator.member.SlotOf(rank).wakeups.Notify();
     }
   }
   Complete(*this, communicator.member, communicator.settings.executionSeconds);
   CheckAgreement();
+  if (lists) CheckListsAgree();
 }
 
 void Session::Run(std::vector<cpu_model::Launch> launches) {
@@ -49,26 +52,29 @@ Ranks Session::Awaited() const {
 
 // Every rank looks at all calls in the same order, so all come to the same verdict.
 void Session::CheckAgreement() const {
-  const uint32_t ranks = communicator.ranks;
-  for (uint32_t rank = 1; rank < ranks; ++rank) {
+  for (uint32_t rank = 1; rank < communicator.ranks; ++rank) {
     if (CallOf(rank).Matches(CallOf(0))) continue;
     Throw(HCCL_E_INTERNAL, "the ranks disagree: rank 0 called %s, but rank %u called %s",
           CallOf(0).Text().c_str(), rank, CallOf(rank).Text().c_str());
   }
-  for (uint32_t from = 0; CallOf(0).count == 0 && from < ranks; ++from) {
+}
+
+void Session::CheckListsAgree() const {
+  const uint32_t ranks = communicator.ranks;
+  for (uint32_t from = 0; from < ranks; ++from) {
     for (uint32_t to = 0; to < ranks; ++to) {
-      if (CallOf(from).sent[to] == CallOf(to).expected[from]) continue;
+      if (ListsOf(from).sent[to] == ListsOf(to).expected[from]) continue;
       Throw(HCCL_E_INTERNAL,
             "the ranks disagree: rank %u called %s with %lu bytes for rank %u, but rank %u called "
             "%s with %lu bytes from rank %u",
-            from, CallOf(from).Text().c_str(), CallOf(from).sent[to], to, to,
-            CallOf(to).Text().c_str(), CallOf(to).expected[from], from);
+            from, CallOf(from).Text().c_str(), ListsOf(from).sent[to], to, to,
+            CallOf(to).Text().c_str(), ListsOf(to).expected[from], from);
     }
   }
-  for (uint32_t rank = 1; CallOf(0).count == 0 && rank < ranks; ++rank) {
+  for (uint32_t rank = 1; rank < ranks; ++rank) {
     for (uint32_t share = 0; share < ranks; ++share) {
-      const uint64_t first = CallOf(0).displacements[share],
-                     own = CallOf(rank).displacements[share];
+      const uint64_t first = ListsOf(0).displacements[share],
+                     own = ListsOf(rank).displacements[share];
       if (first == own) continue;
       Throw(HCCL_E_INTERNAL,
             "the ranks disagree: in %s, displacement %u is %lu on rank 0, but %lu on rank %u; all "

@@ -9,7 +9,8 @@ namespace hccl_cpu {
 class Session final : private SharedWork {
  public:
   // Returns once every rank has made the same call, and throws if one has made another.
-  Session(Communicator& communicator, Stream& stream, const CallRecord& call);
+  Session(Communicator& communicator, Stream& stream, const CallRecord& call,
+          const CallLists* lists = nullptr);
 
   void Run(const KernelCall& call) { Run(communicator.ForAllRanks().Launches(call)); }
   void Run(std::vector<cpu_model::Launch> launches);
@@ -27,7 +28,11 @@ class Session final : private SharedWork {
 
   Port& PortOf(uint32_t rank) const { return communicator.member.SlotOf(rank).collectives; }
   const CallRecord& CallOf(uint32_t rank) const { return PortOf(rank).Call(number_); }
+  CallLists& ListsOf(uint32_t rank) const {
+    return communicator.member.SlotOf(rank).lists[number_ % 2];
+  }
   void CheckAgreement() const;
+  void CheckListsAgree() const;
 
   Stream& stream_;
   const uint64_t number_;

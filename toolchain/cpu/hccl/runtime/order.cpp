@@ -1,5 +1,6 @@
 #include "hccl/runtime/order.h"
 
+#include <algorithm>
 #include <mutex>
 
 namespace hccl_cpu {
@@ -25,9 +26,9 @@ void VectorClock::Set(Timeline timeline, uint64_t tick) {
 }
 
 void VectorClock::Join(const VectorClock& other) {
-  for (Timeline timeline = other.ticks_.size(); timeline-- > 0;) {
-    if (other[timeline] > (*this)[timeline]) Set(timeline, other[timeline]);
-  }
+  const size_t count = other.ticks_.size();
+  if (count > ticks_.size()) ticks_.resize(count);
+  for (size_t i = 0; i < count; ++i) ticks_[i] = std::max(ticks_[i], other.ticks_[i]);
 }
 
 Timeline NewTimeline() {

@@ -75,6 +75,14 @@ def test_ranks_with_scripts_of_their_own_still_meet(hcomm_cpu, member, table):
     assert sums(ranks) == [["3"], ["3"]]
 
 
+def test_jobs_that_one_parent_starts_in_one_folder_fail_instead_of_mixing(hcomm_cpu, member, table):
+    ranks = interleaved(lambda job, rank: hcomm_cpu.start(member, table, rank, SCALE=job))
+
+    for result in [finish(rank) for rank in ranks]:
+        assert result.stdout.startswith("failed with ")
+        assert "give each job its own HCCL_CPU_JOB" in result.stderr
+
+
 def test_a_job_that_cannot_be_told_from_a_running_one_is_refused(hcomm_cpu, member, table):
     def start(**variables):
         return hcomm_cpu.start(member, table, 0, 1, HCCL_CPU_JOB=table, **variables)

@@ -54,6 +54,7 @@ def test_a_right_program_passes(play, scenario, checks):
         ("faulty_order_of_kernels", "core-race", [LOAD, STORE]),
         ("faulty_order_of_a_copy", "stream-race", ["host: aclrtMemcpy", f"{STORE}, in add"]),
         ("faulty_order_of_a_raw_pointer", "stream-race", [f"{RAW}, in increment"]),
+        ("faulty_again_and_again", "out-of-bounds", [STORE]),
         ("faulty_wait", "deadlock", ["polls offset 0 of rank 0's allocation 1", LOAD]),
     ],
 )

@@ -1,6 +1,7 @@
 // Launches of a user's own kernels, whose object KERNELS names. A scenario whose name begins with
 // "faulty" ignores every code, as many programs do.
 #include <hccl/hccl_rank_graph.h>
+#include <malloc.h>
 
 #include "own_kernels.h"
 #include "scenario.h"
@@ -214,6 +215,26 @@ SCENARIO(faulty_order_of_a_raw_pointer) {
   const Ints x(8);
   Launch("increment", x + 0, rank->stream);
   Read(x);
+}
+
+// After each finding the checks start afresh. This scenario counts the bytes that this leaves
+// behind.
+SCENARIO(faulty_again_and_again) {
+  if (rank->id != 0) return;
+  const Ints x(32), y(8);
+  const aclrtFuncHandle add = Kernel("add");
+  AddArguments arguments{x, y, 1};
+  const auto bytesAfter = [&](int rounds) {
+    for (int launch = 0; launch < 2 * rounds; ++launch) {
+      const uint32_t blocks = launch % 2 ? 1 : 4;
+      aclrtLaunchKernelWithHostArgs(add, blocks, rank->stream, nullptr, &arguments,
+                                    sizeof(arguments), nullptr, 0);
+      aclrtSynchronizeStream(rank->stream);
+    }
+    return mallinfo2().uordblks;
+  };
+  const size_t before = bytesAfter(100);
+  CHECK(bytesAfter(1000) < before + 1000 * sizeof(uint64_t));
 }
 
 SCENARIO(faulty_wait) {

@@ -67,6 +67,7 @@ void InitFromTable(const char* path, uint32_t rank, const HcclCommConfig* config
     if (!isWidest && communicator->member.WithdrawAfter(scope.seconds)) continue;
     AwaitRanks(communicator);
     communicator->ClaimRank();
+    if (!CallGroup::Open()) communicator->AwaitRival();
     *comm = communicator->Publish();
     return;
   }

@@ -1,9 +1,12 @@
 #include "hccl/comm/communicator.h"
 
+#include <unistd.h>
+
 #include <algorithm>
 
 #include "hccl/base/environment.h"
 #include "hccl/base/handles.h"
+#include "hccl/comm/job.h"
 #include "hccl/runtime/context.h"
 
 namespace hccl_cpu {
@@ -29,6 +32,11 @@ void CheckDevicesDiffer(const Topology& places) {
             other, rank, place.device);
     }
   }
+}
+
+[[noreturn]] void RefuseSecondJob(uint32_t rank) {
+  Throw(HCCL_E_UNAVAIL,
+        "another job is also rank %u of this rank table; give each job its own HCCL_CPU_JOB", rank);
 }
 
 }  // namespace
@@ -103,12 +111,22 @@ HcclComm Communicator::Named(const std::string& name) {
 
 void Communicator::ClaimRank() {
   claim_.emplace(Format("claim on rank %u of ", rank) + key_);
-  if (claim_->IsAlive(0)) {
-    Throw(HCCL_E_UNAVAIL,
-          "another job is rank %u of this rank table; give each job its own HCCL_CPU_JOB", rank);
-  }
+  const bool isTaken = claim_->IsAlive(0);
+  claim_->SetContested(isTaken);
+  if (isTaken) RefuseSecondJob(rank);
   claim_->Sign(0);
   claim_->LetOthersIn();
+}
+
+// The ranks of two such jobs may have mixed, so the first to be complete must fail too.
+void Communicator::AwaitRival() const {
+  constexpr double kPatienceSeconds = 2;
+  constexpr useconds_t kPause = 20'000;
+  std::vector<pid_t> processes(ranks);
+  for (uint32_t peer = 0; peer < ranks; ++peer) processes[peer] = member.SlotOf(peer).process;
+  const double end = Now() + kPatienceSeconds;
+  while (!claim_->IsContested() && Now() < end && MayHaveRival(processes)) usleep(kPause);
+  if (claim_->IsContested()) RefuseSecondJob(rank);
 }
 
 void Communicator::AwaitAllRanks() {

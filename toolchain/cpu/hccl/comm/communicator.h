@@ -37,6 +37,8 @@ class Communicator : public std::enable_shared_from_this<Communicator> {
   void AwaitAllRanks();
   // For one from a rank table. Throws if another job that is not told apart has this rank.
   void ClaimRank();
+  // Gives such a job a moment to show itself, if there is a sign of one, and then throws too.
+  void AwaitRival() const;
   // `members` are ranks of this one, and the new rank `subRank` is this one.
   std::shared_ptr<Communicator> Split(const std::vector<uint32_t>& members, uint32_t subRank,
                                       uint64_t id, const HcclCommConfig* config);

@@ -1,10 +1,13 @@
 #include "hccl/comm/job.h"
 
+#include <dirent.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <climits>
 #include <cstdlib>
+#include <memory>
 
 #include "hccl/base/environment.h"
 #include "hccl/base/files.h"
@@ -37,12 +40,23 @@ pid_t ParentOf(pid_t process) {
 
 // The nearest ancestor that is more than a wrapper such as `timeout`, whose command line ends with
 // that of its child.
-pid_t Starter() {
-  const std::string own = '\0' + ProcessFile(getpid(), "cmdline");
-  for (pid_t ancestor = getppid();; ancestor = ParentOf(ancestor)) {
+pid_t StarterOf(pid_t process) {
+  const std::string own = '\0' + ProcessFile(process, "cmdline");
+  for (pid_t ancestor = ParentOf(process);; ancestor = ParentOf(ancestor)) {
     const std::string line = ProcessFile(ancestor, "cmdline");
     if (line.size() < own.size() || line.substr(line.size() - own.size()) != own) return ancestor;
   }
+}
+
+bool SharesWithThisProcess(pid_t process, const char* link) {
+  return RealPath(Format("/proc/%d/%s", process, link).c_str()) ==
+         RealPath(Format("/proc/self/%s", link).c_str());
+}
+
+// One that runs the same program may have yet to load the library.
+bool MayBecomeRank(pid_t process) {
+  return SharesWithThisProcess(process, "exe") ||
+         ProcessFile(process, "maps").find("/libhccl.so") != std::string::npos;
 }
 
 }  // namespace
@@ -55,11 +69,29 @@ std::vector<JobScope> JobScopes(const char* tablePath) {
   std::vector<JobScope> scopes;
   const bool isMainThread = syscall(SYS_gettid) == getpid();
   if (!isMainThread) scopes.push_back({job + Format(" in %d", getpid()), 0.5});
-  const std::string siblings = job + Format(" from %d ", Starter());
+  const std::string siblings = job + Format(" from %d ", StarterOf(getpid()));
   scopes.push_back({siblings + RealPath("."), 2});
   scopes.push_back({siblings, 2});
   scopes.push_back({job, 0});
   return scopes;
+}
+
+bool MayHaveRival(const std::vector<pid_t>& members) {
+  const auto placesOf = [&](pid_t process) {
+    return std::count(members.begin(), members.end(), process);
+  };
+  if (!Variable("HCCL_CPU_JOB").empty() || size_t(placesOf(getpid())) == members.size())
+    return false;
+  const std::unique_ptr<DIR, int (*)(DIR*)> processes(opendir("/proc"), closedir);
+  const pid_t starter = StarterOf(getpid());
+  while (const dirent* entry = processes ? readdir(processes.get()) : nullptr) {
+    const pid_t process = std::atoi(entry->d_name);
+    if (process > 0 && placesOf(process) == 0 && SharesWithThisProcess(process, "cwd") &&
+        StarterOf(process) == starter && MayBecomeRank(process)) {
+      return true;
+    }
+  }
+  return false;
 }
 
 }  // namespace hccl_cpu

@@ -1,6 +1,8 @@
 // Tells apart the jobs that use equal rank tables at once, as their devices would on real machines.
 #pragma once
 
+#include <sys/types.h>
+
 #include <string>
 #include <vector>
 
@@ -14,5 +16,8 @@ struct JobScope {
 
 // From the narrowest to the widest, whose time has no meaning.
 std::vector<JobScope> JobScopes(const char* tablePath);
+
+// Whether a process that is none of these ranks' could still come with the same keys.
+bool MayHaveRival(const std::vector<pid_t>& members);
 
 }  // namespace hccl_cpu

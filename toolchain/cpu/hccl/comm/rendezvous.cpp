@@ -161,6 +161,12 @@ void Rendezvous::LetOthersIn() { SetLock(file_, LockOn(kDoor, 1, F_UNLCK)); }
 
 void Rendezvous::KeepOthersOut() { SetLock(file_, LockOn(kDoor, 1)); }
 
+void Rendezvous::SetContested(bool isContested) {
+  if (ftruncate(file_, isContested) != 0) ThrowSystemError(HCCL_E_SYSCALL, "cannot write " + path_);
+}
+
+bool Rendezvous::IsContested() const { return lseek(file_, 0, SEEK_END) > 0; }
+
 bool Rendezvous::IsAlive(uint32_t rank) const {
   return IsLockedByOthers(file_, LockOn(kFirstRank + rank, 1));
 }

@@ -27,6 +27,10 @@ class Rendezvous {
   void LetOthersIn();
   void KeepOthersOut();
 
+  // A mark that one who finds the place taken leaves for the one who has it.
+  void SetContested(bool isContested);
+  bool IsContested() const;
+
   // Of any rank but the one that signed here.
   bool IsAlive(uint32_t rank) const;
 

@@ -35,7 +35,8 @@ Range Resources::CreateContext(const std::string& tag, CommEngine engine, uint64
   }
   const bool isOnHost =
       engine == COMM_ENGINE_CPU || engine == COMM_ENGINE_CPU_TS || engine == COMM_ENGINE_CCU;
-  const auto allocation = Allocate(bytes, MemoryKind::kLibrary, isOnHost ? kOnHost : device_);
+  const auto allocation = Allocate(bytes, MemoryKind::kLibrary, isOnHost ? kOnHost : device_,
+                                   Format("context \"%s\"", tag.c_str()));
   return (contexts_[{tag, engine}] = {Range::At(allocation->range.Data(), bytes), allocation})
       .range;
 }

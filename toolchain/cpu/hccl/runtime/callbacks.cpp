@@ -16,7 +16,6 @@ struct Callback {
 
 struct Callbacks {
   std::mutex mutex;
-  std::map<aclrtStream, uint64_t> subscribers;
   std::list<std::shared_ptr<Callback>> due;
   EventCount changes;
 };
@@ -49,31 +48,30 @@ void SubmitHostFunction(Stream& stream, aclrtHostFunc function, void* argument) 
   });
 }
 
-void Subscribe(uint64_t thread, const Stream& stream) {
+void Subscribe(uint64_t thread, Stream& stream) {
   const std::lock_guard lock(TheCallbacks().mutex);
-  if (TheCallbacks().subscribers.emplace(stream.handle, thread).second) return;
-  Throw(ACL_ERROR_RT_STREAM_SUBSCRIBE, "a thread has subscribed to the stream already");
+  if (stream.subscriber) {
+    Throw(ACL_ERROR_RT_STREAM_SUBSCRIBE, "a thread has subscribed to the stream already");
+  }
+  stream.subscriber = thread;
 }
 
-void Unsubscribe(uint64_t thread, const Stream& stream) {
+void Unsubscribe(uint64_t thread, Stream& stream) {
   const std::lock_guard lock(TheCallbacks().mutex);
-  auto& subscribers = TheCallbacks().subscribers;
-  const auto found = subscribers.find(stream.handle);
-  if (found == subscribers.end() || found->second != thread) {
+  if (stream.subscriber != thread) {
     Throw(ACL_ERROR_RT_STREAM_SUBSCRIBE, "that thread has not subscribed to the stream");
   }
-  subscribers.erase(found);
+  stream.subscriber.reset();
 }
 
 void SubmitCallback(Stream& stream, aclrtCallback function, void* argument, bool blocks) {
   Callbacks& all = TheCallbacks();
   std::unique_lock lock(all.mutex);
-  const auto found = all.subscribers.find(stream.handle);
-  if (found == all.subscribers.end()) {
+  if (!stream.subscriber) {
     Throw(ACL_ERROR_RT_STREAM_NO_CB_REG,
           "no thread runs this stream's callbacks; call aclrtSubscribeReport first");
   }
-  const uint64_t thread = found->second;
+  const uint64_t thread = *stream.subscriber;
   lock.unlock();
   stream.Submit([=, &all](Stream& running) {
     const std::shared_ptr<Callback> callback(new Callback{thread, function, argument});

@@ -11,8 +11,8 @@ namespace hccl_cpu {
 void SubmitHostFunction(Stream& stream, aclrtHostFunc function, void* argument);
 
 // A thread of the program subscribes to a stream, and then runs its callbacks one at a time.
-void Subscribe(uint64_t thread, const Stream& stream);
-void Unsubscribe(uint64_t thread, const Stream& stream);
+void Subscribe(uint64_t thread, Stream& stream);
+void Unsubscribe(uint64_t thread, Stream& stream);
 void SubmitCallback(Stream& stream, aclrtCallback function, void* argument, bool blocks);
 // False if none came in time.
 bool RunNextCallback(double seconds);

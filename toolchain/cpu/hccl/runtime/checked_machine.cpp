@@ -1,5 +1,6 @@
 #include "hccl/runtime/checked_machine.h"
 
+#include <algorithm>
 #include <thread>
 #include <utility>
 
@@ -77,9 +78,9 @@ class MachineThread {
       return clock[timeline] - std::min(clock[timeline], firstTick);
     }
 
-    int32_t device;
     Timeline timeline = NewTimeline();
     uint64_t firstTick = HostClock()[timeline];
+    int32_t device = -1;
     uint32_t launches = 0;
   };
 
@@ -120,7 +121,10 @@ class MachineThread {
       if (queue.device == state.device && queue.KnownTo(state.clock) == queue.launches)
         return index;
     }
-    queues_.push_back({state.device});
+    if (idleQueues_.empty()) idleQueues_.emplace_back();
+    queues_.push_back(idleQueues_.back());
+    idleQueues_.pop_back();
+    queues_.back().device = state.device;
     return machine_->AddStream(state.device);
   }
 
@@ -182,17 +186,24 @@ class MachineThread {
     }
   }
 
+  bool IsRunning(uint32_t step) const {
+    return std::any_of(running_.begin(), running_.end(),
+                       [&](const LaunchState& state) { return state->step == step; });
+  }
+
   Error Print(const cpu_model::Finding& finding) const {
     SourcePlace first;
     std::vector<std::string> details;
+    std::optional<uint32_t> step;  // Of the first party whose launch is still running.
     for (const cpu_model::Instruction& party : finding.parties) {
       const SourcePlace place{party.site, party.code};
       if (details.empty()) first = place;
+      if (!step || !IsRunning(*step)) step = party.step;
       details.push_back(Format("rank %u block %u pipe %s: %s%s", party.rank, party.block,
                                cpu_model::NameOf(party.pipe), party.what, place.At().c_str()));
     }
     for (const LaunchState& state : running_) {
-      if (!finding.parties.empty() && finding.parties[0].step != state->step) continue;
+      if (step && *step != state->step) continue;
       const SourcePlace launch{state->origin.site};
       if (!first.site.file && !first.code) first = launch;
       details.push_back(Format("entry: %s, launched%s on device %d", state->origin.name,
@@ -206,7 +217,9 @@ class MachineThread {
     firstFailure_.reset();
     reported_ = 0;
     machine_.reset();
-    queues_.clear();
+    for (const Queue& queue : std::exchange(queues_, {})) {
+      idleQueues_.push_back({queue.timeline, queue.firstTick + queue.launches});
+    }
     for (const LaunchState& state : std::exchange(running_, {})) {
       if (!state->failure) state->failure = failure;
       End(*state);
@@ -224,6 +237,8 @@ class MachineThread {
 
   std::optional<cpu_model::Machine> machine_;
   std::vector<Queue> queues_;  // By the machine's number.
+  // Those of earlier machines. Streams may still know their ticks, so the next ones count on.
+  std::vector<Queue> idleQueues_;
   std::list<LaunchState> running_;
   size_t reported_ = 0;
   std::optional<Error> firstFailure_;

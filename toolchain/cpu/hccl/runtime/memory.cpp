@@ -89,7 +89,8 @@ void Buffer::UseOnHost(const char* function, Access access) const {
   if (allocation) Use({function}, TickHost(), access);
 }
 
-std::shared_ptr<Allocation> Allocate(uint64_t bytes, MemoryKind kind, int32_t device) {
+std::shared_ptr<Allocation> Allocate(uint64_t bytes, MemoryKind kind, int32_t device,
+                                     std::string name) {
   if (bytes == 0) Throw(ACL_ERROR_INVALID_PARAM, "the size is 0");
   // The device hands out whole units, and programs may count on that.
   const uint64_t usable = std::max(bytes, cpu_model::RoundUp(bytes, cpu_model::kUnitBytes));
@@ -101,7 +102,8 @@ std::shared_ptr<Allocation> Allocate(uint64_t bytes, MemoryKind kind, int32_t de
   const Range range = Range::At(start, usable);
   if (usable >= 2 << 20) madvise(start, usable, MADV_HUGEPAGE);
   if (device != kOnHost) FillWithPattern(range);
-  return List(new Allocation{range, kind, device, NextName(device), pages});
+  if (name.empty()) name = NextName(device);
+  return List(new Allocation{range, kind, device, std::move(name), pages});
 }
 
 std::shared_ptr<Allocation> Adopt(Range range, int32_t device, std::string name,

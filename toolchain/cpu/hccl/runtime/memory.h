@@ -46,8 +46,10 @@ struct Buffer {
   std::shared_ptr<Allocation> allocation{};  // Null for the program's ordinary memory.
 };
 
-// Memory on a device holds a pattern at first, since an NPU leaves whatever was there.
-std::shared_ptr<Allocation> Allocate(uint64_t bytes, MemoryKind kind, int32_t device);
+// Without a name it gets a number. Memory on a device holds a pattern at first, since an NPU leaves
+// whatever was there.
+std::shared_ptr<Allocation> Allocate(uint64_t bytes, MemoryKind kind, int32_t device,
+                                     std::string name = "");
 // Lists memory of the library's that is mapped already.
 std::shared_ptr<Allocation> Adopt(Range range, int32_t device, std::string name,
                                   std::shared_ptr<void> pages);

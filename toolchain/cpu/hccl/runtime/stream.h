@@ -66,6 +66,7 @@ class Stream : public std::enable_shared_from_this<Stream> {
   aclrtStream handle = nullptr;
   const std::shared_ptr<FirstError> failure = std::make_shared<FirstError>();
   std::atomic<bool> stopsOnFailure{false};
+  std::optional<uint64_t> subscriber;  // The thread that runs its callbacks, under their lock.
 
  private:
   friend class HostWait;

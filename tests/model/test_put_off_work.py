@@ -28,6 +28,9 @@ CASES = {
     (ADD, "DataCopy(x, out, n)", STORE): lambda a, b: a + b,
     (ADD, "DataCopy(x[n], out, n)", STORE): lambda a, b: a + b,
     (ADD, "DataCopy(x, b, n)", STORE): lambda a, b: a + b,
+    (ADD, "DataCopy(x[8], out, n)", STORE): lambda a, b: a + b,
+    (ADD, "DataCopy(x, out, n)", "DataCopy(z, a, n)"): lambda a, b: a,
+    (ADD, STORE, "DataCopy(z, a, n)", "DataCopy(z[n], out, n)"): lambda a, b: np.append(a, a + b),
     (ADD, "x.SetValue(0, 1)", STORE): lambda a, b: a + b,
     (ADD, STORE, "SetAtomicAdd<T>()", STORE, "SetAtomicNone()"): lambda a, b: 2 * (a + b),
     # This one overwrites the source of another tile.

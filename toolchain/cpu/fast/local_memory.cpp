@@ -1,7 +1,5 @@
 #include "fast/local_memory.h"
 
-#include <atomic>
-
 #include "numbers/numbers.h"
 
 namespace cpu_model::fast {
@@ -35,17 +33,17 @@ bool LocalMemory::PutOffCombination(Combination how, Range target, Range a, Rang
   return true;
 }
 
-// The tile's own bytes stay put off, so the sources must stay as they are.
+// Afterwards the tile counts as loaded from there.
 bool LocalMemory::CombineInto(Range global, Range local) {
-  if (!combining_ || combining_->target.begin != local.begin ||
-      combining_->target.end != local.end ||
-      global.Overlaps(Range::At(combining_->a, local.Bytes())) ||
-      global.Overlaps(Range::At(combining_->b, local.Bytes()))) {
+  if (!combining_ || combining_->target.begin != local.begin || combining_->target.end != local.end)
     return false;
+  for (const uint8_t* source : {combining_->a, combining_->b}) {
+    if (source != global.Data() && global.Overlaps(Range::At(source, local.Bytes()))) return false;
   }
-  FinishLoads();
-  std::atomic_thread_fence(std::memory_order_release);
+  FinishLoadsFrom(global);
   combining_->WriteTo(global.Data());
+  combining_.reset();
+  loads_.push_back({local, global.Data()});
   return true;
 }
 
@@ -81,16 +79,20 @@ uint8_t* LocalMemory::ToWrite(Range local) {
 
 const uint8_t* LocalMemory::ToStore(Range local, Range target) {
   FinishCombining();
-  RemoveIf([&](const Load& load) {
-    const bool canWait = load.target.Contains(local) && local.Bytes() >= kLeastPutOffBytes &&
-                         !target.Overlaps(Range::At(load.source, load.target.Bytes()));
-    if (!canWait) load.CarryOut();
-    return !canWait;
-  });
+  local.Bytes() < kLeastPutOffBytes ? CatchUp() : FinishLoadsFrom(target);
   return ToRead(local);
 }
 
-void LocalMemory::FinishLoads() {
+void LocalMemory::FinishLoadsFrom(Range global) {
+  RemoveIf([&](const Load& load) {
+    if (!global.Overlaps(Range::At(load.source, load.target.Bytes()))) return false;
+    load.CarryOut();
+    return true;
+  });
+}
+
+void LocalMemory::CatchUp() {
+  FinishCombining();
   for (const Load& load : loads_) load.CarryOut();
   loads_.clear();
 }

@@ -35,13 +35,10 @@ class LocalMemory {
   const uint8_t* ToRead(Range local);
   // All of the bytes must then be written.
   uint8_t* ToWrite(Range local);
-  // For a write to global memory, which may change a source or let a peer do so. The tile that is
-  // being stored is data and no signal, so its load can wait longer.
+  // For a write to global memory, which may change a source. A small one may also be a signal that
+  // lets a peer do so.
   const uint8_t* ToStore(Range local, Range target);
-  void CatchUp() {
-    FinishCombining();
-    FinishLoads();
-  }
+  void CatchUp();
 
  private:
   struct Load {
@@ -61,7 +58,7 @@ class LocalMemory {
   };
 
   void FinishCombining();
-  void FinishLoads();
+  void FinishLoadsFrom(Range global);
   template <typename Predicate>
   void RemoveIf(Predicate isOver);
 

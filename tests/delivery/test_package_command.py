@@ -103,7 +103,7 @@ def test_every_missing_file_is_reported_and_nothing_is_written(run, tmp_path):
     ("attribute", "options", "note"),
     [
         ('optional="true"', [], "Left out 1 optional file: gone"),
-        ("", ["--allow-missing"], "Left out 1 file that nothing supplied: gone"),
+        ("", ["--allow-missing"], "Left out 1 missing mandatory file: gone"),
     ],
 )
 def test_a_file_left_out_is_named_and_takes_its_link_along(run, tmp_path, attribute, options, note):

@@ -14,9 +14,9 @@ from support.workshop import Workshop
 SYNCHRONISATION = re.compile(
     r"AscendC::(PipeBarrier|SetFlag|WaitFlag)<\w+>\(\w*\);"
     r"|Await<[\w:]+>\(\);"
-    r"|[\w().]*\b(Meet|ExchangeNotes|ShareResults)\(\);"
-    r"|(?<= )(Wait|Flush)\(.*\);"
-    r"|(?P<poll> && StepIn\(inbox_, arrived\) == step_)"
+    r"|[\w().]*\b(Meet|ShareResults)\(\);"
+    r"|(?<= )(Wait|Flush)\(.+\);"
+    r"|if \(word >> kFlagBits != step_\) break;"
 )
 # Objects of one dtype, which build sooner than the real ones.
 CATALOG = """
@@ -71,7 +71,7 @@ def mutants(wanted):
             continue
         for found in SYNCHRONISATION.finditer(text):
             line = text.count("\n", 0, found.start()) + 1
-            mutated = text[: found.start()] + ("" if found["poll"] else ";") + text[found.end() :]
+            mutated = text[: found.start()] + ";" + text[found.end() :]
             yield header, line, text.splitlines()[line - 1].strip(), mutated
 
 

@@ -4,7 +4,8 @@
 // A class may allocate `kWorkTiles` tiles for itself.
 #pragma once
 
-#include "base/transfer.h"
+#include "base/int64_adder.h"
+#include "base/operations.h"
 
 namespace hccl {
 
@@ -33,13 +34,18 @@ class Native {
   AICORE_INLINE void End(const Operation&, const Tensor&, uint32_t) {}
 };
 
-// For int64 before the 950: no other type holds it, so the scalar unit loops.
+// For int64 before the 950: no other type holds it, so the scalar unit loops, except for a sum.
 template <typename T>
 class Scalar : public Native<T> {
  public:
   using Tensor = AscendC::LocalTensor<T>;
+  static constexpr uint32_t kWorkTiles = Int64Adder::kWorkTiles;
 
-  AICORE_INLINE explicit Scalar(uint32_t tileBytes) : Native<T>(tileBytes) {}
+  AICORE_INLINE explicit Scalar(uint32_t tileBytes) : Native<T>(tileBytes), adder_(tileBytes) {}
+
+  AICORE_INLINE void Fold(const Add&, const Tensor& result, const Tensor& operand, uint32_t count) {
+    adder_.AddTo(result, operand, count);
+  }
 
   template <typename Operation>
   AICORE_INLINE void Fold(const Operation& operation, const Tensor& result, const Tensor& operand,
@@ -50,6 +56,9 @@ class Scalar : public Native<T> {
     }
     AscendC::PipeBarrier<PIPE_ALL>();
   }
+
+ private:
+  Int64Adder adder_;
 };
 
 // For int8 and bfloat16 before the 950: computes in float and narrows once, at the end.

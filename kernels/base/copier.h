@@ -12,23 +12,49 @@ class Copier {
     GetTPipePtr()->InitBuffer(tiles_, kDoubleBuffer, tileBytes_);
   }
 
+  // The longest copy that takes a single load.
+  AICORE_INLINE uint32_t PieceBytes() const { return tileBytes_ - kBurstBytes; }
+
   AICORE_INLINE void Copy(Address target, Address source, uint64_t bytes) {
+    Begin(target, source, bytes);
+    Flush();
+  }
+
+  // Leaves the last store to `Flush`. Short copies then share a tile, and their loads are under way
+  // together.
+  AICORE_INLINE void Begin(Address target, Address source, uint64_t bytes) {
     if (target == source) return;
     for (uint64_t index = 0;; ++index) {
       const Span piece = TilePiece(bytes, index, tileBytes_);
       if (piece.bytes == 0) return;
-      Tile tile = tiles_.AllocTensor<uint8_t>();
-      Transfer::Load(tile, source + piece.offset, piece.bytes);
-      tiles_.EnQue(tile);
-      tile = tiles_.DeQue<uint8_t>();
-      Transfer::Store(target + piece.offset, tile, piece.bytes);
-      tiles_.FreeTensor(tile);
+      if (count_ == kMostStores || used_ + piece.bytes > tileBytes_) Flush();
+      if (count_ == 0) tile_ = tiles_.AllocTensor<uint8_t>();
+      Transfer::Load(tile_[used_], source + piece.offset, piece.bytes);
+      stores_[count_++] = {target + piece.offset, piece.bytes};
+      used_ += RoundUp(piece.bytes, kUnitBytes);
     }
   }
 
+  AICORE_INLINE void Flush() {
+    if (count_ == 0) return;
+    tiles_.EnQue(tile_);
+    Tile tile = tiles_.DeQue<uint8_t>();
+    for (uint32_t i = 0, at = 0; i < count_; at += RoundUp(stores_[i++].bytes, kUnitBytes)) {
+      Transfer::Store(stores_[i].offset, tile[at], stores_[i].bytes);
+    }
+    tiles_.FreeTensor(tile);
+    count_ = used_ = 0;
+  }
+
  private:
+  static constexpr uint32_t kMostStores = 32;
+
   uint32_t tileBytes_;
   AscendC::TQueBind<AscendC::TPosition::VECIN, AscendC::TPosition::VECOUT, 1> tiles_;
+  Tile tile_;
+  uint32_t used_ = 0;
+  uint32_t count_ = 0;
+  Span stores_[kMostStores];
 };
 
 }  // namespace hccl

@@ -13,7 +13,18 @@ class AddressTable {
   AICORE_INLINE AddressTable(Address table, uint32_t stride) : table_(table), stride_(stride) {}
 
   AICORE_INLINE Address operator[](uint32_t rank) const {
-    const Address item = items_ ? items_[rank] : Global<Address>(table_).GetValue(rank * stride_);
+    return At(rank, Global<Address>(table_));
+  }
+
+  // The global memory that holds the items of so many ranks, if any does.
+  AICORE_INLINE Span InMemory(uint32_t ranks) const {
+    return {table_, items_ || ranks == 0 ? 0 : ((ranks - 1) * stride_ + 1) * sizeof(Address)};
+  }
+
+  // `memory` is a tensor with that content.
+  template <typename Tensor>
+  AICORE_INLINE Address At(uint32_t rank, const Tensor& memory) const {
+    const Address item = items_ ? items_[rank] : memory.GetValue(rank * stride_);
     return item + shift_ + rank * shiftPerRank_;
   }
 
@@ -57,6 +68,7 @@ struct Comm {
   bool windowIsInput;  // Then it is each rank's input tensor, and read-only.
   SharedArea spare;    // The part of the flag area that the host may wipe between launches.
   SharedArea signals;  // The part that starts as zeros and that only barriers write.
+  SharedArea eager;    // The part in which short calls stage, and which nothing else may use.
   // If set, peers are reached only through this card, and `window` and `spare` are its two buffers.
   Address networkCard = 0;
 

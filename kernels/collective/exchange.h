@@ -1,138 +1,171 @@
-// Lets a lane read what its peers offer, in as many rounds as the scratch area demands.
+// Lets a lane read what its peers offer, in as many rounds as its slots demand.
 //
 // Apart from signals, a rank writes only its own memory and reads that of its peers. It does not
-// return before they have finished, so the next launch may do as it likes with the window.
+// return while they still read its window, so the next launch may do as it likes with that.
 #pragma once
 
 #include "base/copier.h"
-#include "collective/call.h"
 #include "collective/lane.h"
 
 namespace hccl {
 
 struct Offer {
-  Shares shares;       // Which part of the input each peer reads.
+  Shares shares;  // Which part of the input each peer reads.
+  bool isCommon;  // All read the same part, so one copy serves them.
+  bool isMade;    // By this rank. Otherwise `shares` only says how the root's input is laid out.
   bool isOverwritten;  // By this rank's output, so peers must get a copy of it.
-  // The most that a round covers when peers read the input itself.
-  uint64_t directRoundBytes = kUnboundedBytes;
 };
 
 class Exchange {
  public:
+  // What is left of the local buffer for the copier and the caller.
   AICORE_INLINE static uint32_t FreeLocalBytes(const Call& call) {
-    return call.localBytes - Barrier::Bytes(call.comm);
+    const Comm& comm = call.comm;
+    const uint32_t tables = AddressCache::LocalBytes(comm.window.of, comm.size) +
+                            AddressCache::LocalBytes(comm.spare.of, comm.size);
+    return call.localBytes - Barrier::Bytes(comm) - tables - comm.size * kUnitBytes;
   }
 
-  AICORE_INLINE Exchange(const Call& call, const Lane& lane, const Offer& offer,
+  // With `hasResults`, a round covers no more than a slot can hold, even if nothing is staged.
+  AICORE_INLINE Exchange(const Call& call, const Lane& lane, const Offer& offer, bool hasResults,
                          uint32_t copierBytes)
       : call_(call),
         comm_(call.comm),
         lane_(lane),
         offer_(offer),
+        hasResults_(hasResults),
+        direct_(comm_.windowIsInput && !lane.IsEager()),
+        inputs_(comm_.window.of, direct_ ? comm_.size : 0),
+        staging_((lane.IsEager() ? comm_.eager : comm_.Scratch()).of, comm_.size),
         barrier_(comm_),
-        copier_(copierBytes),
-        direct_(comm_.windowIsInput) {}
+        copier_(copierBytes) {}
 
   // True when every peer's next piece can be read; false once all ranks are through. One meeting
   // serves that piece of all repeats.
   AICORE_INLINE bool NextRound() {
     if (roundsBegun_ > 0 && ++repeat_ < call_.repeats.count) return true;
     repeat_ = 0;
-    if (!more_) {
-      barrier_.Meet();
-      return false;
-    }
     round_ = roundsBegun_++;
-    // One rank that overwrites its input makes all stage, so that their rounds stay alike.
-    if (direct_) direct_ = !(Publish() & kOverwritten);
-    if (!direct_) Publish();
-    return true;
+    const bool isOver = !more_;
+    // Nothing else uses the eager area, so a rank need not wait until its peers have read that.
+    for (bool meets = !isOver || !lane_.IsEager(); meets;) {
+      const uint8_t flags = barrier_.MeetWith(isOver ? 0 : Publish());
+      more_ = flags & kMore;
+      // One rank that overwrites its input makes all stage, so that their rounds stay alike.
+      meets = direct_ && (flags & kOverwritten);
+      if (meets) direct_ = false;
+    }
+    if (isOver) {
+      AscendC::PipeBarrier<PIPE_ALL>();  // In a fused kernel, TPipe drains nothing.
+    } else if (HasPrivateOffsets()) {
+      FetchOffsets();
+    }
+    return !isOver;
   }
 
   // What this round covers of a share of that size.
   AICORE_INLINE Span PieceOf(uint64_t shareBytes) const {
-    const uint64_t step = direct_ ? offer_.directRoundBytes : lane_.SlotBytes();
-    return lane_.StretchOf(shareBytes).Piece(round_, step);
+    if (direct_ && !hasResults_) return lane_.StretchOf(shareBytes);
+    return lane_.PieceOf(shareBytes, round_);
   }
 
-  AICORE_INLINE uint32_t SourceCount() const { return comm_.size; }
-
-  // Where this round's piece from `peer` is. Valid until `ShareResults`.
-  AICORE_INLINE Address Source(uint32_t peer) const {
-    const uint64_t stride = IsStagedFor(peer) ? lane_.SlotBytes() : call_.repeats.inputStride;
-    const uint64_t offset = (barrier_.NoteFrom(peer) >> kFlagBits) + repeat_ * stride;
-    if (peer == comm_.rank && !IsStagedFor(peer)) return call_.input + offset;
-    return (direct_ ? comm_.window : comm_.Scratch()).of[peer] + offset;
+  // Where that piece of the peer's offer to this rank is. Valid until the next meeting.
+  AICORE_INLINE Address Source(uint32_t peer, Span piece) const {
+    if (IsStagedFor(peer)) {
+      return staging_[peer] + SlotOffset(barrier_.Step(), comm_.rank, repeat_);
+    }
+    const uint64_t share = HasPrivateOffsets() ? offsets_.GetValue(peer * kUnitWords)
+                                               : offer_.shares.Of(comm_.rank).offset;
+    const Address input = peer == comm_.rank ? call_.input : inputs_[peer];
+    return input + share + piece.offset + repeat_ * call_.repeats.inputStride;
   }
 
   AICORE_INLINE Address Output() const {
     return call_.output + repeat_ * call_.repeats.outputStride;
   }
 
-  // The slot of a rank's own share is never staged, so it can hold a result for the peers.
-  AICORE_INLINE Address Result(uint32_t peer) const {
-    return comm_.Scratch().of[peer] + lane_.SlotOffset(round_, 0);
+  // A rank puts its result at `OwnResult`, shares it, and then finds each peer's at `Result`.
+  AICORE_INLINE Address OwnResult() const {
+    return staging_[comm_.rank] + lane_.SlotOffset(barrier_.Step() + 1, 0);
   }
-  AICORE_INLINE void ShareResults() { barrier_.Meet(); }
+  AICORE_INLINE void ShareResults() { barrier_.MeetWith(0); }
+  AICORE_INLINE Address Result(uint32_t peer) const {
+    return staging_[peer] + lane_.SlotOffset(barrier_.Step(), 0);
+  }
 
   // Ranks and lanes start at different peers, which keeps all links busy at once.
   AICORE_INLINE uint32_t PeerInTurn(uint32_t turn) const {
     return (comm_.rank + comm_.block + turn) % comm_.size;
   }
 
-  AICORE_INLINE void Copy(Address target, Address source, uint64_t bytes) {
-    copier_.Copy(target, source, bytes);
-  }
+  AICORE_INLINE Copier& GetCopier() { return copier_; }
 
  private:
-  // A note holds these flags below the offset of the piece.
-  static constexpr uint64_t kMore = 1, kOverwritten = 2, kFlagBits = 2;
+  static constexpr uint8_t kMore = 1, kOverwritten = 2;
+  static constexpr uint32_t kUnitWords = kUnitBytes / sizeof(uint64_t);
 
-  // With a single slot all ranks read the same copy; otherwise a rank needs none for itself.
+  // A rank needs no copy for itself, but its output may cover the input of a common offer.
   AICORE_INLINE bool IsStagedFor(uint32_t peer) const {
-    return !direct_ && (peer != comm_.rank || (lane_.Slots() == 1 && comm_.size > 1));
+    return !direct_ && (peer != comm_.rank || offer_.isCommon);
   }
 
-  // Tells each peer where its piece is, and returns the flags that any rank raised.
-  AICORE_INLINE uint64_t Publish() {
-    uint64_t flags = offer_.isOverwritten ? kOverwritten : 0;
-    for (uint32_t peer = 0; peer < comm_.size; ++peer) {
-      const uint64_t bytes = offer_.shares.Of(peer).bytes;
-      if (PieceOf(bytes).End() < lane_.StretchOf(bytes).End()) flags |= kMore;
+  AICORE_INLINE uint64_t SlotOffset(uint64_t step, uint32_t reader, uint32_t repeat) const {
+    return lane_.SlotOffset(step, (offer_.isCommon ? 0 : reader) * call_.repeats.count + repeat);
+  }
+
+  // Makes this round's pieces readable, and returns the flags for the meeting.
+  AICORE_INLINE uint8_t Publish() {
+    uint8_t flags = offer_.isOverwritten ? kOverwritten : 0;
+    const Address own = staging_[comm_.rank];
+    const uint32_t readers = !offer_.isMade ? 0 : offer_.isCommon ? 1 : comm_.size;
+    for (uint32_t reader = 0; reader < readers; ++reader) {
+      const Span share = offer_.shares.Of(reader), piece = PieceOf(share.bytes);
+      if (piece.End() < lane_.StretchOf(share.bytes).End()) flags |= kMore;
+      const Address source = call_.input + share.offset + piece.offset;
+      for (uint32_t repeat = 0; IsStagedFor(reader) && repeat < call_.repeats.count; ++repeat) {
+        copier_.Begin(own + SlotOffset(barrier_.Step() + 1, reader, repeat),
+                      source + repeat * call_.repeats.inputStride, piece.bytes);
+      }
     }
-    for (uint32_t distance = 0; distance < comm_.size; ++distance) {
-      const uint32_t peer = (comm_.rank + distance) % comm_.size;
-      barrier_.Post(peer, Expose(peer, distance) << kFlagBits | flags);
-    }
-    barrier_.ExchangeNotes();
-    for (uint32_t peer = 0; peer < comm_.size; ++peer) flags |= barrier_.NoteFrom(peer);
-    more_ = flags & kMore;
+    copier_.Flush();
+    if (HasPrivateOffsets()) PublishOffsets();
     return flags;
   }
 
-  // Makes a peer's piece readable, and returns its offset in the scratch area or in the input.
-  AICORE_INLINE uint64_t Expose(uint32_t peer, uint32_t distance) {
-    const Span share = offer_.shares.Of(peer);
-    const Span piece = PieceOf(share.bytes);
-    const uint64_t inInput = share.offset + piece.offset;
-    if (!IsStagedFor(peer)) return inInput;
+  // In a V form, only a rank itself knows where the shares of its input begin. If peers read that
+  // input, there is one round, and it stages those offsets instead.
+  AICORE_INLINE bool HasPrivateOffsets() const { return direct_ && offer_.shares.AreListed(); }
 
-    const uint64_t inScratch = lane_.SlotOffset(round_, distance % lane_.Slots());
-    for (uint32_t repeat = 0; distance < lane_.Slots() && repeat < call_.repeats.count; ++repeat) {
-      copier_.Copy(comm_.Scratch().of[comm_.rank] + inScratch + repeat * lane_.SlotBytes(),
-                   call_.input + inInput + repeat * call_.repeats.inputStride, piece.bytes);
+  AICORE_INLINE void PublishOffsets() {
+    pipe_.InitBuffer(buffer_, comm_.size * kUnitBytes);
+    offsets_ = buffer_.Get<uint64_t>();
+    for (uint32_t peer = 0; peer < comm_.size; ++peer) {
+      offsets_.SetValue(peer, offer_.shares.Of(peer).offset);
     }
-    return inScratch;
+    Await<AscendC::HardEvent::S_MTE3>();
+    Transfer::Store(OwnResult(), buffer_.Get<uint8_t>(), comm_.size * sizeof(uint64_t));
+  }
+
+  AICORE_INLINE void FetchOffsets() {
+    for (uint32_t peer = 0; peer < comm_.size; ++peer) {
+      Transfer::Load(buffer_.Get<uint8_t>()[peer * kUnitBytes],
+                     Result(peer) + comm_.rank * sizeof(uint64_t), sizeof(uint64_t));
+    }
+    Await<AscendC::HardEvent::MTE2_S>();
   }
 
   const Call& call_;
   const Comm& comm_;
   const Lane& lane_;
-  const Offer offer_;
+  const Offer& offer_;
+  const bool hasResults_;
+  bool direct_;  // Peers read the input itself.
   AscendC::TPipe pipe_;
+  const AddressCache inputs_, staging_;  // The barrier's constructor waits for these.
   Barrier barrier_;
   Copier copier_;
-  bool direct_;  // Peers read the input itself.
+  AscendC::TBuf<AscendC::TPosition::VECCALC> buffer_;
+  AscendC::LocalTensor<uint64_t> offsets_;
   bool more_ = true;
   uint32_t repeat_ = 0;
   uint64_t round_ = 0;

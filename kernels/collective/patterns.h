@@ -7,40 +7,63 @@
 
 namespace hccl {
 
-// Copies each peer's offer to where `expected` puts it in the output.
-AICORE_INLINE void Collect(const Call& call, uint32_t slots, const Offer& offer,
-                           const Shares& expected) {
-  const Lane lane(call.comm, slots, call.bytes, call.repeats.count);
-  if (lane.IsIdle()) return;
-  Exchange exchange(call, lane, offer, Exchange::FreeLocalBytes(call));
-  while (exchange.NextRound()) {
-    for (uint32_t turn = 0; turn < call.comm.size; ++turn) {
-      const uint32_t peer = exchange.PeerInTurn(turn);
-      const Span share = expected.Of(peer);
-      const Span piece = exchange.PieceOf(share.bytes);
-      exchange.Copy(exchange.Output() + share.offset + piece.offset, exchange.Source(peer),
-                    piece.bytes);
-    }
-  }
+struct Pattern {
+  Offer offer;
+  uint64_t largestShare;
+  bool combines;
+  bool collects;
+  Shares collected;  // Where each peer's piece goes in the output.
+};
+
+// Copies each peer's offer to the output.
+AICORE_INLINE Pattern Collect(const Call& call, const Offer& offer, const Shares& collected) {
+  return {offer, call.bytes, /*combines=*/false, /*collects=*/true, collected};
+}
+
+// Combines what the peers offer to this rank into the output.
+AICORE_INLINE Pattern Combine(const Call& call, const Offer& offer) {
+  return {offer, call.bytes, /*combines=*/true, /*collects=*/false, {}};
+}
+
+// Each rank combines one part of the array, then collects the finished parts of the others. All
+// have read a piece of the input before any writes that piece of the output, so it works in place.
+AICORE_INLINE Pattern CombineThenCollect(const Shares& parts, bool offers, bool wantsResult) {
+  return {{parts, /*isCommon=*/false, offers, /*isOverwritten=*/false},
+          Greater(parts.Of(0).bytes, parts.Of(1).bytes),  // The first may be left out.
+          /*combines=*/true,
+          /*collects=*/true,
+          wantsResult ? parts : Shares()};
 }
 
 // A combiner makes one piece out of what the peers offer. This one reduces them in rank order.
 template <typename Arithmetic>
 class ReduceOffers {
  public:
-  // Two tiles to copy and four to reduce.
   AICORE_INLINE static uint32_t CopierBytes(const Call& call) {
-    return Exchange::FreeLocalBytes(call) / 3;
+    return Exchange::FreeLocalBytes(call) * 2 / 5;
   }
 
-  AICORE_INLINE explicit ReduceOffers(const Call& call)
-      : operation_(call.reduceOp), reducer_(Exchange::FreeLocalBytes(call) - CopierBytes(call)) {}
+  AICORE_INLINE ReduceOffers(const Call& call, const Lane& lane)
+      : ranks_(call.comm.size),
+        operation_(call.reduceOp),
+        reducer_(Exchange::FreeLocalBytes(call) - CopierBytes(call), lane.BusyLinks()) {}
 
-  AICORE_INLINE void Into(Address target, Exchange& exchange, uint64_t bytes) {
-    reducer_.Reduce(operation_, target, exchange, bytes);
+  AICORE_INLINE void Into(Address target, const Exchange& exchange, Span piece) {
+    reducer_.Reduce(operation_, target, Offers{exchange, piece, ranks_}, piece.bytes,
+                    exchange.PeerInTurn(0));
   }
 
  private:
+  struct Offers {
+    const Exchange& exchange;
+    Span piece;
+    uint32_t ranks;
+
+    AICORE_INLINE uint32_t SourceCount() const { return ranks; }
+    AICORE_INLINE Address Source(uint32_t peer) const { return exchange.Source(peer, piece); }
+  };
+
+  uint32_t ranks_;
   HostReduction operation_;
   Reducer<Arithmetic> reducer_;
 };
@@ -52,50 +75,55 @@ class TakeRootsOffer {
     return Exchange::FreeLocalBytes(call);
   }
 
-  AICORE_INLINE explicit TakeRootsOffer(const Call& call) : root_(call.root) {}
+  AICORE_INLINE TakeRootsOffer(const Call& call, const Lane&) : root_(call.root) {}
 
-  AICORE_INLINE void Into(Address target, Exchange& exchange, uint64_t bytes) {
-    exchange.Copy(target, exchange.Source(root_), bytes);
+  AICORE_INLINE void Into(Address target, Exchange& exchange, Span piece) {
+    exchange.GetCopier().Copy(target, exchange.Source(root_, piece), piece.bytes);
   }
 
  private:
   uint32_t root_;
 };
 
-// Combines what the peers offer to this rank, `bytes` from each, into the output.
-template <typename Combiner>
-AICORE_INLINE void Combine(const Call& call, uint32_t slots, const Offer& offer, uint64_t bytes) {
-  const Lane lane(call.comm, slots, call.bytes, call.repeats.count);
-  if (lane.IsIdle()) return;
-  Exchange exchange(call, lane, offer, Combiner::CopierBytes(call));
-  Combiner combiner(call);
-  while (exchange.NextRound()) {
-    const Span piece = exchange.PieceOf(bytes);
-    combiner.Into(exchange.Output() + piece.offset, exchange, piece.bytes);
+// Visits the peers in laps of short slices, so that lanes spread evenly over the links.
+AICORE_INLINE void CollectPieces(const Call& call, const Pattern& pattern, const Lane& lane,
+                                 Exchange& exchange) {
+  Copier& copier = exchange.GetCopier();
+  const uint64_t sliceBytes = RoundDown(copier.PieceBytes() / lane.BusyLinks(), kBurstBytes);
+  for (uint64_t lap = 0, laps = 1; lap < laps; ++lap) {
+    for (uint32_t turn = 0; turn < call.comm.size; ++turn) {
+      const uint32_t peer = exchange.PeerInTurn(turn);
+      const Span share = pattern.collected.Of(peer), piece = exchange.PieceOf(share.bytes);
+      const Span slice = Span{0, piece.bytes}.Piece(lap, sliceBytes);
+      if (slice.bytes == 0) continue;
+      laps = Greater(laps, DivideUp(piece.bytes, sliceBytes));
+      const Address source =
+          pattern.combines ? exchange.Result(peer) : exchange.Source(peer, piece);
+      copier.Begin(exchange.Output() + share.offset + piece.offset + slice.offset,
+                   source + slice.offset, slice.bytes);
+    }
   }
+  copier.Flush();
 }
 
-// Each rank combines one part of the array, then collects the finished parts of the others. All
-// have read a piece of the input before any writes that piece of the output, so it works in place.
-template <typename Combiner>
-AICORE_INLINE void CombineThenCollect(const Call& call, bool offers, bool collects) {
+// For a pattern that only collects, any combiner will do.
+template <typename Combiner = TakeRootsOffer>
+AICORE_INLINE void Run(const Call& call, const Pattern& pattern) {
   const Comm& comm = call.comm;
-  const Shares parts = Shares::PartsOf(call.bytes, comm.size);
-  const Lane lane(comm, comm.windowIsInput ? 1 : comm.size, parts.Of(0).bytes);
+  const bool hasResults = pattern.combines && pattern.collects;
+  const uint32_t slots = pattern.offer.isCommon ? 1 : comm.size;
+  const Lane lane(call, pattern.largestShare, slots, hasResults ? 1 : slots);
   if (lane.IsIdle()) return;
-  const Offer offer{offers ? parts : Shares(), false, lane.SlotBytes()};
-  Exchange exchange(call, lane, offer, Combiner::CopierBytes(call));
-  Combiner combiner(call);
+  Exchange exchange(call, lane, pattern.offer, hasResults, Combiner::CopierBytes(call));
+  Combiner combiner(call, lane);
   while (exchange.NextRound()) {
-    const Span own = exchange.PieceOf(parts.Of(comm.rank).bytes);
-    combiner.Into(exchange.Result(comm.rank), exchange, own.bytes);
-    exchange.ShareResults();
-    for (uint32_t turn = 0; collects && turn < comm.size; ++turn) {
-      const uint32_t peer = exchange.PeerInTurn(turn);
-      const Span part = parts.Of(peer);
-      const Span piece = exchange.PieceOf(part.bytes);
-      exchange.Copy(call.output + part.offset + piece.offset, exchange.Result(peer), piece.bytes);
+    if (pattern.combines) {
+      const Span own = exchange.PieceOf(pattern.offer.shares.Of(comm.rank).bytes);
+      const Address target = hasResults ? exchange.OwnResult() : exchange.Output() + own.offset;
+      combiner.Into(target, exchange, own);
+      if (hasResults) exchange.ShareResults();
     }
+    if (pattern.collects) CollectPieces(call, pattern, lane, exchange);
   }
 }
 

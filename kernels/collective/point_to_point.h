@@ -24,10 +24,11 @@ AICORE_INLINE void Pass(const Call& call, bool receives, uint32_t peer, Address 
   pair.comm.window.of = AddressTable(windows);
   pair.comm.spare.of = AddressTable(spares);
   pair.comm.signals = {AddressTable(signals), signalBytes};
+  pair.comm.eager.bytes = 0;  // Its banks follow the steps of the whole communicator.
   pair.root = 0;
   pair.input = buffer;
   pair.output = buffer;
-  BroadcastOneShot(pair, bytes);
+  Run(pair, FromRootPattern(pair, bytes));
 }
 
 AICORE_INLINE void Send(const Call& call) {

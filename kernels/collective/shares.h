@@ -54,15 +54,24 @@ class Shares {
     return shares;
   }
 
+  // That rank has nothing, and each later one has the share of the rank before.
+  AICORE_INLINE Shares Skipping(uint32_t rank) const {
+    Shares shares = *this;
+    shares.skippedRank_ = rank;
+    return shares;
+  }
+
+  AICORE_INLINE bool AreListed() const { return counts_ != nullptr; }
+
   AICORE_INLINE Span Of(uint32_t rank) const {
     if (counts_) return {Displacement(rank) * bytes_, counts_[rank * stride_] * bytes_};
-    if (onlyRank_ != kEveryRank && rank != onlyRank_) return {0, 0};
-    const uint64_t offset = Lesser(rank * stride_, end_);
+    if (rank == skippedRank_ || (onlyRank_ != kNoRank && rank != onlyRank_)) return {0, 0};
+    const uint64_t offset = Lesser((rank > skippedRank_ ? rank - 1 : rank) * stride_, end_);
     return {offset, Lesser(bytes_, end_ - offset)};
   }
 
  private:
-  static constexpr uint32_t kEveryRank = ~uint32_t{0};
+  static constexpr uint32_t kNoRank = ~uint32_t{0};
 
   AICORE_INLINE uint64_t Displacement(uint32_t rank) const {
     if (displacements_) return displacements_[rank];
@@ -74,7 +83,8 @@ class Shares {
   uint64_t bytes_ = 0;   // Of a share; with counts, of an element.
   uint64_t stride_ = 0;  // Between shares; with counts, between those.
   uint64_t end_ = kUnboundedBytes;
-  uint32_t onlyRank_ = kEveryRank;
+  uint32_t onlyRank_ = kNoRank;
+  uint32_t skippedRank_ = kNoRank;
   const uint64_t* counts_ = nullptr;
   const uint64_t* displacements_ = nullptr;
 };

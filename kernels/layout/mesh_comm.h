@@ -7,17 +7,20 @@ namespace hccl {
 
 // What we keep where in a control buffer.
 struct ControlParts {
-  Span spare, signals, channelSignals;
+  Span spare, signals, eager, channelSignals;
 
-  // hcomm may copy the signals over the spare part, but never writes them. They suffice for 72
-  // blocks of 64 ranks.
+  // hcomm may copy the other parts over the spare one, but never writes them. The signals suffice
+  // for 72 blocks.
   AICORE_INLINE static ControlParts OfHcomm() {
-    return {{40 * kKiB, 1000 * kKiB}, {1040 * kKiB, 288 * kKiB}, {1328 * kKiB, 712 * kKiB}};
+    return {{40 * kKiB, 1000 * kKiB},
+            {1040 * kKiB, 288 * kKiB},
+            {1328 * kKiB, 384 * kKiB},
+            {1712 * kKiB, 328 * kKiB}};
   }
 
-  // hccl writes nothing here between calls. The signals suffice for 72 blocks of 512 ranks.
+  // hccl writes nothing here between calls.
   AICORE_INLINE static ControlParts OfHccl() {
-    return {{18 * kMiB, 32 * kMiB}, {kMiB, 4 * kMiB}, {5 * kMiB, 13 * kMiB}};
+    return {{18 * kMiB, 32 * kMiB}, {kMiB, kMiB}, {2 * kMiB, kMiB}, {5 * kMiB, 13 * kMiB}};
   }
 };
 
@@ -35,7 +38,8 @@ AICORE_INLINE Comm MeshComm(Address control, uint32_t rank, uint32_t size, uint3
           {AddressTable(control, 1), windowBytes},
           /*windowIsInput=*/false,
           InControlBuffers(control, parts.spare),
-          InControlBuffers(control, parts.signals)};
+          InControlBuffers(control, parts.signals),
+          InControlBuffers(control, parts.eager)};
 }
 
 }  // namespace hccl

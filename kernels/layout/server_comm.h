@@ -28,7 +28,8 @@ AICORE_INLINE Comm ServerComm(const Peers& peers, uint32_t rank, uint32_t size, 
           {peers.windows, windowBytes},
           windowIsInput,
           flagArea.Part(0, kMiB),
-          flagArea.Part(2 * kMiB, 2 * kMiB)};
+          flagArea.Part(2 * kMiB, 512 * kKiB),
+          flagArea.Part(2 * kMiB + 512 * kKiB, kMiB)};
 }
 
 }  // namespace hccl

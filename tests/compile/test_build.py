@@ -87,7 +87,7 @@ def test_clang_builds_kernels_that_verify_without_a_warning(lab):
 
 def test_one_failure_hides_neither_other_failures_nor_good_objects(workshop):
     first = workshop.edit("kernels/dynamic/elementwise.h", "own.bytes == 0", "misspelt")
-    second = workshop.edit("kernels/collective/lane.h", "= 4096;", "= misspelt;")
+    second = workshop.edit("kernels/collective/lane.h", "= 16;", "= misspelt;")
 
     result = workshop.run("build", *BOTH, "MemSet*910", "-j1")
 

@@ -34,7 +34,7 @@ def test_another_folder_gets_the_same_objects_from_a_copy_of_the_cache(workshop)
 def test_undoing_an_edit_finds_the_earlier_object(workshop):
     workshop.run("build", ONE_SHOT)
     original = workshop.object_file(ONE_SHOT).read_bytes()
-    header = workshop.edit(LANE, "= 4096;", "= 2048;")
+    header = workshop.edit(LANE, "= 16;", "= 8;")
     assert workshop.json("build", ONE_SHOT)["compiled"]
 
     header.unlink()

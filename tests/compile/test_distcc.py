@@ -52,7 +52,7 @@ def test_cpu_objects_are_compiled_by_the_server_and_come_out_the_same(workshop, 
     assert log.read_text().count("COMPILE_OK") == 2
     assert [workshop.object_file(name).read_bytes() for name in names] == local
     assert len(workshop.json("build", *names)["up_to_date"]) == 2
-    workshop.edit("kernels/collective/lane.h", "= 4096;", "= 2048;")
+    workshop.edit("kernels/collective/lane.h", "= 16;", "= 8;")
     assert workshop.json("build", *names)["compiled"] == [f"{ONE_SHOT}.o"]
 
 

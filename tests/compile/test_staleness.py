@@ -50,7 +50,7 @@ def test_a_build_with_nothing_to_do_runs_writes_and_loads_nothing(uncached):
 @pytest.mark.parametrize(
     ("file", "old", "new", "expected"),
     [
-        (LANE, "= 4096;", "= 2048;", BOTH[1:]),
+        (LANE, "= 16;", "= 8;", BOTH[1:]),
         ("templates/elementwise.cpp.j2", "(x, y,", "(y, x,", BOTH[:1]),
         ("kernels/socs.toml", "npu_arch = 1001", "npu_arch = 1002", BOTH[:1]),
         ("templates/memset.cpp.j2", "  hccl::", " \thccl::", []),
@@ -73,7 +73,7 @@ def test_such_an_edit_also_shows_once_the_digest_is_remembered(uncached):
     time.sleep(2.1)
     compiled(uncached)
 
-    os.utime(uncached.edit(LANE, "= 4096;", "= 2048;"), (0, 0))
+    os.utime(uncached.edit(LANE, "= 16;", "= 8;"), (0, 0))
 
     assert compiled(uncached) == BOTH[1:]
 
@@ -172,7 +172,7 @@ def test_damage_in_the_build_folder_is_repaired(uncached, file):
 
 def test_a_header_saved_while_it_is_compiled_is_compiled_again(workshop):
     header = workshop.write(LANE, (CHECKOUT / LANE).read_text())
-    editing = workshop.script("launcher", f'"$@" && sed -i s/4096/2048/ {header}')
+    editing = workshop.script("launcher", f'"$@" && sed -i "s/= 16;/= 8;/" {header}')
     workshop.run("build", ONE_SHOT, "--launcher", editing)
 
     assert workshop.json("build", ONE_SHOT)["compiled"] == BOTH[1:]
@@ -257,7 +257,7 @@ def test_a_hidden_template_is_not_found_since_its_edits_would_go_unseen(uncached
 def test_a_build_folder_that_was_copied_without_its_links_follows_edits(uncached):
     compiled(uncached)
     shutil.copytree(uncached.build_dir, uncached.folder / "copy")
-    uncached.edit(LANE, "= 4096;", "= 2048;")
+    uncached.edit(LANE, "= 16;", "= 8;")
 
     assert compiled(uncached, "--build-dir=copy") == BOTH[1:]
 

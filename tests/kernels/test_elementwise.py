@@ -1,5 +1,7 @@
 """Every pair of int8 operands, and every half float, which also tests the model's arithmetic."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -25,6 +27,20 @@ def test_int8_wraps_for_every_pair(objects, cases, name):
     result = compute(objects, cases[f"{name}_Ascend910_int8_210000000"], x, y)
 
     np.testing.assert_array_equal(result, OPERATIONS[name](x, y))
+
+
+@pytest.mark.parametrize("chip", ["Ascend910", "Ascend910b"])
+def test_an_int64_sum_carries_between_its_halves_on_the_vector_unit(objects, cases, chip):
+    halves = np.array([0, 1, 2, 2**31 - 1, 2**31, 2**31 + 1, 2**32 - 2, 2**32 - 1], np.uint64)
+    edges = np.add.outer(halves << np.uint64(32), halves).ravel().view(np.int64)
+    x, y = (axis.ravel() for axis in np.meshgrid(edges, edges))
+
+    with replace(objects.session(), profiles=[]).opened() as session:
+        result = compute(objects, cases[f"add_{chip}_int64_210000000"], x, y)
+
+    np.testing.assert_array_equal(result, x + y)
+    assert session.findings == []
+    assert session.profiles[0].pipe_bytes["V"] > 2 * x.nbytes
 
 
 @pytest.mark.parametrize("name", OPERATIONS)

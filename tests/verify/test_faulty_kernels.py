@@ -56,7 +56,7 @@ def failures(lab, *arguments):
         ),
         (
             "kernels/collective/barrier.h",
-            "Await<AscendC::HardEvent::MTE3_S>();",
+            "Await<AscendC::HardEvent::S_MTE3>();",
             "",
             ONE_SHOT,
             "pipe-race",
@@ -72,8 +72,8 @@ def test_a_mistake_fails_verification(lab, file, old, new, kernel, kind):
 def test_a_misplaced_share_shows_in_a_copy(lab):
     lab.edit(
         "kernels/collective/patterns.h",
-        "const Span share = expected.Of(peer);",
-        "const Span share = expected.Of(call.comm.size - 1 - peer);",
+        "pattern.collected.Of(peer)",
+        "pattern.collected.Of(call.comm.size - 1 - peer)",
     )
     cases = case_file(lab, 3, dtype="uint8", count=100, mode="OFFLOAD")
 
@@ -93,7 +93,7 @@ def test_a_window_that_is_a_peers_input_is_read_only(lab):
 
 
 def test_a_barrier_that_trusts_old_flags_is_found(lab):
-    lab.edit("kernels/collective/barrier.h", "? odd : even;", "? 0 : 0;")
+    lab.edit("kernels/collective/barrier.h", "outbox_.GetValue(0) >> kFlagBits;", "0;")
 
     assert failures(lab, ONE_SHOT)
 
@@ -147,14 +147,15 @@ def test_what_a_kernel_prints_stays_out_of_the_json(lab):
 
 @pytest.mark.parametrize("compiler", ["g++", "clang++"])
 def test_both_sides_of_a_race_in_a_helper_are_traced_to_the_algorithm(lab, compiler):
-    patterns = lab.edit("kernels/collective/patterns.h", "exchange.ShareResults();", "")
+    patterns = lab.edit("kernels/collective/patterns.h", "exchange.ShareResults();", ";")
+    lab.edit("kernels/collective/exchange.h", "Step(), 0)", "Step() + 1, 0)")  # The same bank.
     kernel = "hccl_ar_superkernel_mesh_1d_twoshot_int32"
 
     failure = lab.json("verify", kernel, env={"CXX": program(compiler)})["failures"][0]
 
     reading, writing = (party["callers"] for party in failure["parties"])
-    assert line_of(patterns, "exchange.Copy(call.output + part.offset") in reading
-    assert line_of(patterns, "combiner.Into(exchange.Result") in writing
+    assert line_of(patterns, "copier.Begin(") in reading
+    assert line_of(patterns, "combiner.Into(") in writing
     entry = line_of(lab.build_dir / f"sources/{kernel}.cpp", "AllReduceTwoShot<")
     assert reading[-1] == writing[-1] == entry
 

@@ -3,6 +3,7 @@
 #include <queue>
 #include <stdexcept>
 #include <unordered_map>
+#include <utility>
 
 namespace cost {
 
@@ -23,7 +24,17 @@ class Schedule::Queues {
 
 Schedule::Schedule(const Graph& tasks, const Costs& costs)
     : tasks_(tasks), costs_(costs), timings_(tasks.size()) {
-  std::vector<std::vector<Dependency>> followers(tasks.size());
+  // Each task's followers form a list, and all lists share one array: a run has millions of tasks.
+  struct Follower {
+    Dependency waiting;
+    uint32_t next;
+  };
+  constexpr uint32_t kEnd = ~0u;
+  std::vector<Follower> followers;
+  std::vector<uint32_t> firstFollower(tasks.size(), kEnd);
+  const auto follow = [&](TaskId needed, Dependency waiting) {
+    followers.push_back({waiting, std::exchange(firstFollower[needed], followers.size())});
+  };
   std::vector<uint32_t> unmet(tasks.size());
   // Of two that start together the lower rank and block goes first, whichever ran first.
   using Start = std::tuple<double, uint32_t, uint32_t, TaskId>;
@@ -34,8 +45,8 @@ Schedule::Schedule(const Graph& tasks, const Costs& costs)
 
   for (TaskId id = 0; id < tasks.size(); ++id) {
     const Task& task = tasks[id];
-    for (const auto& [needed, stage] : task.after) followers[needed].push_back({id, stage});
-    if (task.previous != kNoTask) followers[task.previous].push_back({id, Stage::kSent});
+    for (const auto& [needed, stage] : task.after) follow(needed, {id, stage});
+    if (task.previous != kNoTask) follow(task.previous, {id, Stage::kSent});
     unmet[id] = task.after.size() + (task.previous != kNoTask);
     if (unmet[id] == 0) release(id);
   }
@@ -43,7 +54,8 @@ Schedule::Schedule(const Graph& tasks, const Costs& costs)
     const TaskId id = std::get<3>(ready.top());
     ready.pop();
     Run(id, queues);
-    for (const auto& [follower, stage] : followers[id]) {
+    for (uint32_t each = firstFollower[id]; each != kEnd; each = followers[each].next) {
+      const auto [follower, stage] = followers[each].waiting;
       Timing& timing = timings_[follower];
       if (timings_[id].At(stage) >= timing.start) {
         timing.start = timings_[id].At(stage);

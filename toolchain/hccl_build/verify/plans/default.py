@@ -14,6 +14,7 @@ from hccl_build.verify.plans.planner import Planner, scenarios_on, shuffle_key
 SAME, OWN_SHARE = Placement.SAME, Placement.OWN_SHARE
 Shapes = list[tuple[int, dict[str, Any]]]  # A size in bytes, and the traits, for each call.
 
+# Up to 32 KiB for each block, our kernels take a shorter way. The calls of 100 KiB are past that.
 BY_RANKS: dict[int, Shapes] = {
     2: [
         (0, {"placement": SAME}),
@@ -21,12 +22,12 @@ BY_RANKS: dict[int, Shapes] = {
     ],
     3: [
         (32, {"counting": True}),
-        (70 * KIB, {"core_limit": 2, "placement": SAME}),
+        (100 * KIB, {"core_limit": 2, "placement": SAME}),
         (9 * KIB, {"graph_mode": True, "replayed": True, "spare_cores": 3, "core_limit": 7}),
-        (66 * KIB, {"graph_mode": True, "placement": OWN_SHARE}),
+        (100 * KIB, {"graph_mode": True, "placement": OWN_SHARE, "core_limit": 3}),
     ],
     4: [
-        (70 * KIB, {"graph_mode": True, "replayed": True, "core_limit": 8}),
+        (66 * KIB, {"graph_mode": True, "replayed": True, "core_limit": 8}),
         (5 * KIB, {"graph_mode": True, "placement": SAME, "deterministic": True, "core_limit": 12}),
         (100, {"graph_mode": True, "spare_cores": 5, "core_limit": 4}),
     ],

@@ -27,8 +27,14 @@ def _cold_and_warm(stopwatch: Stopwatch) -> Iterator[Figure]:
         ["xargs", "-0", "-n1", f"-P{usable_jobs()}", "--arg-file=calls", "sh", "-c"],
         partial(_write_calls, stopwatch.scratch),
     )
-    built, replayed, restored = stopwatch.measure(cold, replay, warm, rounds=3)
-    yield Figure("cold build, 151 objects", built.wall_ms, "ms")
+    runs, other = [cold, replay, warm], stopwatch.other
+    if other:
+        command = other.command("build", cache=Path("other-cache"))
+        runs.append(Run(command, stopwatch.removing("other", "other-cache")))
+    built, replayed, restored, *theirs = stopwatch.measure(*runs, rounds=2, warm_up=False)
+    yield Figure("cold build, 151 objects", built.wall_s, "s")
+    if other:
+        yield from other.compare("cold build", built, theirs[0], at_most=1.2)
     yield Figure("cold build, peak memory", built.peak_mb, "MB")
     share = ratios(built.wall_ms, replayed.wall_ms)
     yield Figure("cold build / replay of compile_commands.json", share, "x", at_most=1.15)

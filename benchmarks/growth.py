@@ -17,14 +17,15 @@ def figures(stopwatch: Stopwatch) -> Iterator[Figure]:
     projects = [_project(stopwatch.scratch / f"x{times}", times) for times in (1, TIMES)]
 
     def run(project: Path, command: str, *, cold: bool = False) -> Run:
-        options = [f"--project={project}", f"--build-dir={project}/build", "--no-cache"]
+        options = [f"--project={project}", f"--build-dir={project}/build"]
+        options += ["--no-cache"] if cold else []
         clear = partial(rmtree, project / "build", ignore_errors=True)
         return Run([HCCL_BUILD, *command.split(), *options], clear if cold else None)
 
     for name, command, cold, rounds in [
         ("validate", "validate", False, 5),
         ("generate", "generate", True, 5),
-        ("cold build", "build", True, 2),
+        ("cold build", "build", True, 1),
         ("no-op build", "build", False, 5),
         ("package", "package --no-verify", False, 3),
     ]:

@@ -1,17 +1,19 @@
 """Measures commands in turns, so that a change in the machine's load reaches them all alike."""
 
+import compileall
 import os
 import shlex
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from shutil import rmtree
 from statistics import median, quantiles
 from tempfile import TemporaryFile
 
+CHECKOUT = Path(__file__).resolve().parents[1]
 HCCL_BUILD = Path(sys.executable).with_name("hccl-build")
 
 
@@ -30,8 +32,11 @@ class Figure:
         return too_high or (self.at_least is not None and middle < self.at_least)
 
     def __str__(self) -> str:
-        low, middle, high = quantiles(self.samples, method="inclusive")
-        line = f"{self.name:<52} {middle:9.2f} {self.unit:<2} ({low:.2f} to {high:.2f})"
+        spread = "one round"
+        if len(self.samples) > 1:
+            low, _, high = quantiles(self.samples, method="inclusive")
+            spread = f"{low:.3f} to {high:.3f}"
+        line = f"{self.name:<52} {median(self.samples):10.3f} {self.unit:<2} ({spread})"
         for words, target in [("at most", self.at_most), ("at least", self.at_least)]:
             if target is not None:
                 line += f"  {words} {target}: {'MISSED' if self.missed else 'met'}"
@@ -44,7 +49,6 @@ class Run:
 
     command: Sequence[str | Path]
     prepare: Callable[[], object] | None = None  # Called before each round, and not measured.
-    env: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,6 +59,34 @@ class Samples:
     cpu_ms: Sequence[float]
     peak_mb: Sequence[float]  # Resident, of the largest process.
 
+    @property
+    def wall_s(self) -> list[float]:
+        return [ms / 1e3 for ms in self.wall_ms]
+
+
+@dataclass(frozen=True, slots=True)
+class Revision:
+    """An earlier hccl-build, to compare with."""
+
+    name: str
+    program: Path
+    cache: Path  # Shared by all areas.
+
+    def command(self, *arguments: str, cache: Path | None = None) -> list[str | Path]:
+        """It builds in the scratch folder `other`."""
+        return [self.program, *arguments, "--build-dir=other", f"--cache-dir={cache or self.cache}"]
+
+    def compare(self, work: str, ours: Samples, own: Samples, at_most: float) -> Iterator[Figure]:
+        yield Figure(f"{work} of {self.name}", own.wall_s, "s")
+        shares = ratios(ours.wall_ms, own.wall_ms)
+        yield Figure(f"{work} / that of {self.name}", shares, "x", at_most=at_most)
+        yield Figure("the same in CPU time", ratios(ours.cpu_ms, own.cpu_ms), "x")
+
+
+def write_bytecode(checkout: Path) -> None:
+    """An installed package has it, whatever this shell's settings."""
+    compileall.compile_dir(checkout / "toolchain/hccl_build", quiet=1)
+
 
 def ratios(numerators: Sequence[float], denominators: Sequence[float]) -> list[float]:
     return [a / b for a, b in zip(numerators, denominators, strict=True)]
@@ -63,7 +95,9 @@ def ratios(numerators: Sequence[float], denominators: Sequence[float]) -> list[f
 @dataclass(frozen=True, slots=True)
 class Stopwatch:
     scratch: Path
+    cache: Path  # Shared by all areas. Commands use it unless they name another.
     rounds: int | None = None  # The user's choice, over each benchmark's own.
+    other: Revision | None = None
 
     def measure(self, *runs: Run, rounds: int = 11, warm_up: bool = True) -> list[Samples]:
         """The samples of each run, after a round that warms the caches."""
@@ -72,7 +106,7 @@ class Stopwatch:
             Samples(*zip(*column, strict=True)) for column in zip(*table[warm_up:], strict=True)
         ]
 
-    def removing(self, *folders: str) -> Callable[[], None]:
+    def removing(self, *folders: str | Path) -> Callable[[], None]:
         """A preparation that deletes these from the scratch folder."""
 
         def remove() -> None:
@@ -84,9 +118,7 @@ class Stopwatch:
     def once(self, run: Run) -> tuple[float, float, float]:
         if run.prepare:
             run.prepare()
-        # An installed package has bytecode, whatever this shell's settings.
-        bytecode = {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": f"{self.scratch}/pyc"}
-        env = {**os.environ, **bytecode, **run.env}
+        env = {**os.environ, "HCCL_BUILD_CACHE_DIR": str(self.cache)}
         with TemporaryFile("w+", errors="replace") as log:
             start = time.perf_counter()
             with subprocess.Popen(

@@ -34,7 +34,8 @@ class BuildFolder:
                 raise _refusal(
                     self.root / name, "this file is in the way, but hccl-build did not make it"
                 )
-        self._record(self._groups | dict(groups))
+        if not groups.items() <= self._groups.items():
+            self._record(self._groups | dict(groups))
 
     def write(self, group: str, texts: Mapping[str, str]) -> None:
         """Leaves an equal file and its date alone, so that other tools see no change."""

@@ -33,7 +33,7 @@ class Project:
 
     def is_own(self, file: Path) -> bool:
         """Whether a file that `files` gave is the user's."""
-        return not any(file.is_relative_to(builtin_root() / folder) for folder in FOLDERS)
+        return not _is_builtin(file)
 
     def files(self, folder: str, pattern: str) -> dict[str, Path]:
         """The winning file for each name that matches `pattern`, sorted by name."""
@@ -47,6 +47,11 @@ class Project:
             and path.parent.name != "__pycache__"
         }
         return dict(sorted(found.items()))
+
+
+@cache
+def _is_builtin(file: Path) -> bool:
+    return any(file.is_relative_to(builtin_root() / folder) for folder in FOLDERS)
 
 
 def _below(folder: Path, above: tuple[Path, ...] = ()) -> Iterator[Path]:

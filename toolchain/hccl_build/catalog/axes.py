@@ -37,7 +37,9 @@ class AxisPoint(Struct, frozen=True):
         return "".join(parts)
 
     def fill_each(self, patterns: schema.Names) -> tuple[str, ...]:
-        return tuple(map(self.fill, _listed(patterns)))
+        if isinstance(patterns, str):
+            return (self.fill(patterns),)
+        return tuple(map(self.fill, patterns))
 
     def meets(self, condition: schema.Condition) -> bool:
         for name, values in condition.items():
@@ -57,6 +59,7 @@ class Expander:
     def __init__(self, dtypes: Names[Dtype]) -> None:
         self._dtypes = dtypes
         self._points = 0
+        self._dtype_named = cache(dtypes.one)
 
     def points(self, axes: schema.Axes, start: AxisPoint) -> Iterator[AxisPoint]:
         choices = [self._items(axis, items) for axis, items in axes.items()]
@@ -69,10 +72,13 @@ class Expander:
             )
         self._points = total
         for combination in product(*choices):
-            point = start | {name: value for item in combination for name, value in item.items()}
-            if "dtype" in point.variables:
-                dtype = self._dtypes.one(point.text("dtype"))
-                point |= {"dtype": dtype.name, "ctype": dtype.ctype}
+            variables = dict(start.variables)
+            for item in combination:
+                variables |= item
+            point = AxisPoint(variables)
+            if "dtype" in variables:
+                dtype = self._dtype_named(point.text("dtype"))
+                variables |= {"dtype": dtype.name, "ctype": dtype.ctype}
             yield point
 
     def _items(

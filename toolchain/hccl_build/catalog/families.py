@@ -172,9 +172,13 @@ def _check_entries(name: str, entries: list[Entry], socs: tuple[Soc, ...]) -> No
             )
         if entry.operator.has_dtype and not entry.dtypes:
             raise TableError("bad-key", f'"{entry.symbol}" has no dtype', "add axes.dtype")
-        if not entry.socs or not all(any(map(soc.overlaps, socs)) for soc in entry.socs):
+        if entry.socs is not socs and not _are_among(entry.socs, socs):
             raise TableError(
                 "bad-key",
                 f'the SoCs of "{entry.symbol}" are not among those of "{name}"',
                 "name some of the family's SoCs",
             )
+
+
+def _are_among(some: tuple[Soc, ...], socs: tuple[Soc, ...]) -> bool:
+    return bool(some) and all(any(map(soc.overlaps, socs)) for soc in some)

@@ -1,6 +1,7 @@
 """Finds things by name, as people type names."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 from typing import Generic, TypeVar
 
 from hccl_build.diagnostics import did_you_mean
@@ -9,6 +10,7 @@ from hccl_build.toml_tables import TableError
 T = TypeVar("T")
 
 
+@cache
 def fold(name: str) -> str:
     return name.strip().casefold()
 

@@ -1,5 +1,8 @@
 """The content of files, read again only when the file system says that they may have changed."""
 
+# Making a Path takes longer than the system call that it is for.
+# ruff: noqa: PTH116, PTH123
+
 import os
 import time
 from hashlib import file_digest
@@ -42,23 +45,26 @@ class Digests:
         if self.now(path) == MISSING:
             return True
         place = self._place(path)
-        return max(place.stat().st_ctime_ns, place.lstat().st_ctime_ns) > moment_ns
+        return max(os.stat(place).st_ctime_ns, os.lstat(place).st_ctime_ns) > moment_ns
 
     def content(self, path: bytes) -> bytes:
-        return MISSING if self.of(path) == MISSING else self._place(path).read_bytes()
+        if self.of(path) == MISSING:
+            return MISSING
+        with open(self._place(path), "rb") as stream:
+            return stream.read()
 
     def _read(self, path: bytes) -> bytes:
         place = self._place(path)
-        status = place.stat()
+        status = os.stat(place)
         signature = (status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
         if (known := self._known.get(path)) and known[0] == signature:
             return known[1]
         settled = status.st_ctime_ns < time.time_ns() - _COARSEST_TICK_NS
-        with place.open("rb") as stream:
+        with open(place, "rb") as stream:
             digest = file_digest(stream, "sha256").digest()
         if settled:
             self._known[path] = (signature, digest)
         return digest
 
-    def _place(self, path: bytes) -> Path:
-        return Path(os.fsdecode(path if path.startswith(b"/") else self._folder + path))
+    def _place(self, path: bytes) -> bytes:
+        return path if path.startswith(b"/") else self._folder + path

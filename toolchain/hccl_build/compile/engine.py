@@ -12,7 +12,7 @@ from typing import TypeAlias
 from hccl_build.compile.cache import Cache, CacheEntry
 from hccl_build.compile.compiler import compiler_variables
 from hccl_build.compile.digests import Digests
-from hccl_build.compile.includes import IncludeSearch, files_read, include_dirs_of, probed_names
+from hccl_build.compile.includes import IncludeSearch, files_read, probed_names
 from hccl_build.compile.job import Job
 from hccl_build.compile.processes import ProcessPool, Run
 from hccl_build.compile.state import BuildState, OutputRecord, Tools
@@ -131,14 +131,13 @@ class Engine:
         command = os.fsencode("\0".join(job.command))
         return fingerprint(self._identity, command, job.expected, inputs)
 
-    def _include_dirs(self, job: Job) -> list[bytes]:
-        return [*include_dirs_of(job.command), *self._tools.include_dirs]
-
     def _fingerprint(self, key: bytes, headers: list[bytes], candidates: list[bytes]) -> bytes:
         return fingerprint(key, headers, list(map(self._digests.of, headers)), candidates)
 
     def _still_holds(self, job: Job, record: OutputRecord) -> bool:
-        candidates = self._search.candidates(self._include_dirs(job), record.headers, record.probes)
+        candidates = self._search.candidates(
+            job, self._tools.include_dirs, record.headers, record.probes
+        )
         return record.fingerprint == self._fingerprint(self._key(job), record.headers, candidates)
 
     def _is_current(self, job: Job) -> bool:
@@ -195,7 +194,7 @@ class Engine:
         if probes is None:
             return None
         search = IncludeSearch(self._folder)  # A new one, to see what came during the job.
-        candidates = search.candidates(self._include_dirs(job), headers, probes)
+        candidates = search.candidates(job, self._tools.include_dirs, headers, probes)
         seen = {*map(os.fsencode, job.inputs), *headers, *candidates}
         if any(self._digests.changed_since(path, self._started_ns[job.output]) for path in seen):
             return None

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from pathlib import Path
 
-from hccl_build.compile.job import Command
+from hccl_build.compile.job import Command, Job
 
 _DEPFILE_WORD = re.compile(rb"(?:\\[^\r\n]|[^\s\\])+")
 _DEPFILE_ESCAPE = re.compile(rb"\\([ #:])|\$(\$)")
@@ -32,7 +32,7 @@ def probed_names(texts: Iterable[bytes]) -> list[bytes] | None:
     return sorted({match["name"] for match in found if match["name"]})
 
 
-def include_dirs_of(command: Command) -> list[bytes]:
+def _include_dirs_of(command: Command) -> list[bytes]:
     return _FOLDER_OPTION.findall(os.fsencode("\0".join(command)))
 
 
@@ -46,14 +46,22 @@ class IncludeSearch:
         self._candidates = cache(self._search)
 
     def candidates(
-        self, folders: Sequence[bytes], headers: Sequence[bytes], probes: Sequence[bytes]
+        self,
+        job: Job,
+        system_dirs: Sequence[bytes],
+        headers: Sequence[bytes],
+        probes: Sequence[bytes],
     ) -> list[bytes]:
         """Every file that an `#include` of the headers, or a probe, could have found.
 
         A depfile tells neither how a header was spelled nor which file included it. So each tail of
         its path is tried in each folder that is searched, or that holds one of the headers.
         """
-        return self._candidates(tuple(folders), tuple(headers), tuple(probes))
+        # Its own inputs are named and not searched for. Without them, many jobs are alike.
+        inputs = [os.fsencode(name) for name in job.inputs]
+        own = [h for h in headers if h.endswith(b".cpp") and os.path.normpath(h) in inputs]
+        folders = (*_include_dirs_of(job.command), *system_dirs, *map(_parent, own))
+        return self._candidates(folders, tuple(h for h in headers if h not in own), tuple(probes))
 
     def _search(
         self, folders: tuple[bytes, ...], headers: tuple[bytes, ...], probes: tuple[bytes, ...]
@@ -62,7 +70,7 @@ class IncludeSearch:
         for name in {*probes, *(tail for header in headers for tail in _tails(header))}:
             by_first_part.setdefault(name.partition(b"/")[0], set()).add(name)
         paths = by_first_part.pop(b"", set())  # Absolute.
-        for folder in {*folders, *(header.rpartition(b"/")[0] or b"." for header in headers)}:
+        for folder in {*folders, *map(_parent, headers)}:
             for part in by_first_part.keys() & self._listing(folder):
                 paths.update(folder + b"/" + name for name in by_first_part[part])
         return sorted(filter(self._exists, paths))
@@ -75,6 +83,10 @@ class IncludeSearch:
 
     def _is_file(self, path: bytes) -> bool:
         return os.path.isfile(os.path.join(self._folder, path))  # noqa: PTH113, PTH118
+
+
+def _parent(path: bytes) -> bytes:
+    return path.rpartition(b"/")[0] or b"."
 
 
 def _tails(path: bytes) -> Iterator[bytes]:

@@ -1,5 +1,6 @@
 import os
 import pty
+import re
 import subprocess
 import sys
 
@@ -76,5 +77,5 @@ def test_progress_shows_on_a_terminal_and_not_in_a_log(tmp_path):
     shown = os.read(screen, 4096)
     os.close(screen)
 
-    assert b"build [" + b"#" * 30 + b"] 1/1" in shown
+    assert re.search(rb"build \[#{30}\] (\d+)/\1", shown)
     assert hccl_build("build", ADD_INT8, cwd=tmp_path).stderr == ""

@@ -8,14 +8,17 @@ from contextlib import chdir
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from unittest.mock import patch
 
 from click.testing import CliRunner
 
+from hccl_build.catalog.load import load_catalog
 from hccl_build.cli import main
 from hccl_build.manifest.checks import check_plan
 from hccl_build.manifest.load import load_manifest
 from hccl_build.manifest.plan import Arch, Target
 from hccl_build.manifest.resolve import resolve
+from hccl_build.project import Project
 from support import program, shared
 
 HOST = platform.machine()
@@ -24,9 +27,19 @@ ELF_MACHINES = {"x86_64": 62, "aarch64": 183}
 PRODUCTS = ("asc-tools", "hccl", "hcomm")
 
 
+@cache
+def _builtin_catalog():
+    return load_catalog(Project())
+
+
+def _load_catalog(project):
+    """Loading the built-in catalog would be most of the time of a small command."""
+    return load_catalog(project) if project.overlay else _builtin_catalog()
+
+
 def invoke(*arguments, cwd=".", env=None):
     """Runs the command in this process, which is far quicker. Any exception is passed on."""
-    with chdir(cwd):
+    with chdir(cwd), patch("hccl_build.catalog.load.load_catalog", _load_catalog):
         return CliRunner().invoke(main, list(map(str, arguments)), env=env, catch_exceptions=False)
 
 

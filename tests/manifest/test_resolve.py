@@ -1,6 +1,5 @@
-from dataclasses import replace
-
 import pytest
+from msgspec.structs import replace
 
 from hccl_build.manifest.plan import Arch
 from support import CHECKOUT, shared

@@ -1,7 +1,7 @@
 """Options that several commands share."""
 
 import shlex
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import wraps
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -15,8 +15,6 @@ from hccl_build.catalog.select import select_kernels, soc_warnings
 from hccl_build.cli.terminal import Terminal
 from hccl_build.diagnostics import Diagnostic, Severity, UserError
 from hccl_build.files import real_path
-from hccl_build.manifest.values import BadValueError
-from hccl_build.manifest.waivers import waivable_code
 from hccl_build.project import FOLDERS, Project, builtin_root
 from hccl_build.workspace import (
     DEFAULT_BUILD_DIR,
@@ -54,7 +52,12 @@ def _checked_project(_: click.Context, __: click.Parameter, folder: Path | None)
     return folder
 
 
-def _waivable_codes(_: click.Context, __: click.Parameter, texts: Iterable[str]) -> frozenset[str]:
+def _waivable_codes(_: click.Context, __: click.Parameter, texts: Sequence[str]) -> frozenset[str]:
+    if not texts:
+        return frozenset()
+    from hccl_build.manifest.values import BadValueError
+    from hccl_build.manifest.waivers import waivable_code
+
     codes = frozenset(code.strip().lower() for text in texts for code in text.split(","))
     try:
         return frozenset(map(waivable_code, codes))

@@ -2,9 +2,10 @@
 
 import posixpath
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
+
+from msgspec.structs import replace
 
 from hccl_build.delivery.file_list import COLUMNS, NONE, FileListRow
 from hccl_build.diagnostics import Location, UserError

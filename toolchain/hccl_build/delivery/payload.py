@@ -5,10 +5,12 @@ import os
 import posixpath
 import re
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from hccl_build.delivery.supplies import Supplies, files_under, from_disk, to_disk
 from hccl_build.manifest.conflicts import Claim, presumed_claims

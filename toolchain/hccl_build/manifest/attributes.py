@@ -1,9 +1,11 @@
 """The attributes that an element inherits from those around it."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
+
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from hccl_build.diagnostics import Diagnostic
 from hccl_build.manifest import values
@@ -13,8 +15,7 @@ from hccl_build.manifest.rules import finding
 from hccl_build.manifest.variables import expand
 
 
-@dataclass(frozen=True, slots=True)
-class Attributes:
+class Attributes(Struct, frozen=True):
     """Named as in the XML. The innermost value replaces the others; lists are not merged."""
 
     # All of them as text, sound or not, with variables replaced.

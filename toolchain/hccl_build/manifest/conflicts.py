@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from hccl_build.diagnostics import Diagnostic
 from hccl_build.manifest.plan import Kind, Plan, PlannedEntry, PlannedFile, parents
@@ -17,8 +18,7 @@ RECORD_PARENTS = re.compile(r"var|share(/info(/[^/]+)?)?")
 EXTENSION = re.compile(r"\.[A-Za-z]\w*(\.\d+)*$")
 
 
-@dataclass(frozen=True, slots=True)
-class Claim:
+class Claim(Struct, frozen=True):
     """One entry's need of one path."""
 
     kind: Kind

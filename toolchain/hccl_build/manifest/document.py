@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
 from pathlib import Path
 from typing import cast
 
 from lxml import etree
+from msgspec import Struct
 
 from hccl_build.diagnostics import Diagnostic, Location, UserError
 from hccl_build.manifest.rules import finding
@@ -22,8 +22,7 @@ LAST_EXACT_LINE = 65_534  # Beyond it, libxml2 gives the line where the text aft
 SCHEMA_HINT = "{http://www.w3.org/2001/XMLSchema-instance}"  # Attributes meant for editors.
 
 
-@dataclass(frozen=True, slots=True)
-class Element:
+class Element(Struct, frozen=True):
     tag: str
     attributes: Mapping[str, str]
     text: str

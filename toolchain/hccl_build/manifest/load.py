@@ -3,8 +3,9 @@
 import os
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from hccl_build.diagnostics import Diagnostic, UserError, did_you_mean
 from hccl_build.manifest.document import DocumentReader, Element
@@ -16,15 +17,13 @@ from hccl_build.manifest.vocabulary import BLOCK, PRODUCT, check_vocabulary
 FIXED_ARCH = re.compile("|".join([*Arch, r"\$\(ARM\)"]))
 
 
-@dataclass(frozen=True, slots=True)
-class IncludedBlock:
+class IncludedBlock(Struct, frozen=True):
     group: Element  # The product's <block_info>.
     reference: Element  # The <block> within it.
     root: Element | None  # That of the block's own file, if it could be read.
 
 
-@dataclass(frozen=True, slots=True)
-class Manifest:
+class Manifest(Struct, frozen=True):
     root: Element  # A product, or a bare block.
     settings: ProductSettings
     blocks: tuple[IncludedBlock, ...]

@@ -1,11 +1,12 @@
 """What a manifest installs, with every variable and inherited attribute resolved."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
 from enum import StrEnum
 from fnmatch import fnmatchcase
 from functools import cached_property
 from pathlib import Path
+
+from msgspec import Struct
 
 from hccl_build.diagnostics import Diagnostic, Location
 
@@ -39,8 +40,7 @@ class Kind(StrEnum):
     LINK = "link"
 
 
-@dataclass(frozen=True, slots=True)
-class TargetRequest:
+class TargetRequest(Struct, frozen=True):
     """A `Target`, as far as the user has given it."""
 
     arch: Arch | None = None
@@ -48,8 +48,7 @@ class TargetRequest:
     timestamp: str | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Target:
+class Target(Struct, frozen=True):
     """What a manifest is resolved for."""
 
     arch: Arch
@@ -57,8 +56,7 @@ class Target:
     timestamp: str | None = None  # As YYYYMMDD_HHMMSSmmm.
 
 
-@dataclass(frozen=True, slots=True)
-class ProductSettings:
+class ProductSettings(Struct, frozen=True):
     """A product's <package_info>, named as in the XML."""
 
     func_name: str
@@ -84,8 +82,7 @@ class ProductSettings:
         return path.startswith("share/info/") and path.split("/")[3:4] == ["script"]
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class PlannedEntry:
+class PlannedEntry(Struct, frozen=True, kw_only=True):
     path: str  # Normalised and relative, so that one plan serves any prefix.
     mode: int | None  # None only in a plan with errors.
     install_types: frozenset[InstallType]
@@ -104,8 +101,7 @@ class PlannedEntry:
         return self.path.rpartition("/")[0]
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class PlannedFile(PlannedEntry):
+class PlannedFile(PlannedEntry, frozen=True, kw_only=True):
     """A <file>. Only the inputs tell whether it is one file, a directory or several matches."""
 
     source_name: str  # Before any `rename`.
@@ -127,14 +123,12 @@ class PlannedFile(PlannedEntry):
         return {name for name in names if fnmatchcase(name, self.source_name)} - set(excluded)
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class GeneratedFile(PlannedEntry):
+class GeneratedFile(PlannedEntry, frozen=True, kw_only=True):
     is_header: bool
     definitions: Mapping[str, str]  # A header's macros, or else keys and values.
 
 
-@dataclass(frozen=True, kw_only=True)
-class Plan:
+class Plan(Struct, frozen=True, kw_only=True, dict=True):
     """Entries are in the manifest's order. Only a plan without errors may be packaged."""
 
     settings: ProductSettings

@@ -1,8 +1,10 @@
 """Which elements and attributes may stand where. `packaging/manifest.xsd` says it to editors."""
 
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache
+
+from msgspec import Struct
 
 from hccl_build.diagnostics import Diagnostic, Severity, did_you_mean
 from hccl_build.manifest import settings
@@ -17,8 +19,7 @@ ATTRIBUTES = frozenset({*INHERITED, *DESCRIPTIVE, *BROKEN, *UNSUPPORTED})
 ANY_TAG = "*"
 
 
-@dataclass(frozen=True, slots=True)
-class Shape:
+class Shape(Struct, frozen=True):
     tag: str
     children: Sequence["Shape"] = ()
     required: str | None = None  # An attribute.

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from msgspec import structs
+
 from hccl_build.compile.compiler import target_machine
 from hccl_build.delivery.formats import Format
 from hccl_build.delivery.input_checks import unprovided
@@ -161,7 +163,7 @@ def _read_product(workspace: Workspace, request: PackageRequest) -> tuple[Plan, 
     manifest = request.manifest or _default_manifest(workspace)
     if supplies.builds and workspace.backend is Backend.CPU and not supplies.staged_arch:
         compiled_for = next((arch for arch in Arch if arch == target_machine()), None)
-        target = replace(target, arch=target.arch or compiled_for)
+        target = structs.replace(target, arch=target.arch or compiled_for)
     plan = read_plan(project, manifest, target, supplies)
     version_info = read_version_info(plan, supplies)
     if (version := workspace.catalog.package.version) and not (
@@ -169,12 +171,12 @@ def _read_product(workspace: Workspace, request: PackageRequest) -> tuple[Plan, 
     ):
         if not NAME_PART.fullmatch(version):
             raise _bad_setting("version", version, "1.2.0")
-        plan = read_plan(project, manifest, replace(target, version=version), supplies)
+        plan = read_plan(project, manifest, structs.replace(target, version=version), supplies)
 
     # --soc names the chip where the name has one already, or where it can mean nothing else.
     by_soc = request.soc if plan.settings.chip_name or not supplies.builds else None
     if chip := request.chip_name or by_soc:
-        plan = replace(plan, settings=replace(plan.settings, chip_name=chip))
+        plan = structs.replace(plan, settings=structs.replace(plan.settings, chip_name=chip))
     return plan, version_info
 
 

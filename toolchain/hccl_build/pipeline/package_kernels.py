@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import replace
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from hccl_build.catalog.model import Catalog, Soc
 from hccl_build.catalog.select import select_kernels

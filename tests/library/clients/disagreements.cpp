@@ -26,6 +26,26 @@ SCENARIO(different_counts) {
   Fails(rank, HCCL_E_INTERNAL, "(4 x INT32, SUM), but rank 2 called HcclAllReduce(5 x INT32, SUM)");
 }
 
+// The ranks that repeat the last call have started their kernels by then.
+SCENARIO(one_rank_changes_its_call_in_a_loop) {
+  const Ints x{1, 1, 1, 1, 1}, y(5);
+  for (int call = 0; call < 3; ++call) MUST(HcclAllReduce(x, y, 4, kInt32, kSum, ROUTE));
+  MUST(aclrtSynchronizeStream(rank->stream));
+  CHECK(y[3] == 3);
+  y[3] = 0;
+  MUST(HcclAllReduce(x, y, rank->id == 2 ? 5 : 4, kInt32, kSum, ROUTE));
+  Fails(rank, HCCL_E_INTERNAL, "(4 x INT32, SUM), but rank 2 called HcclAllReduce(5 x INT32, SUM)");
+  CHECK(y[3] == 0);
+}
+
+SCENARIO(a_rank_that_leaves_a_loop) {
+  const Ints x(1);
+  MUST(HcclBroadcast(x, 1, kInt32, 0, ROUTE));
+  if (rank->id == 1) return;
+  MUST(HcclBroadcast(x, 1, kInt32, 0, ROUTE));
+  Fails(rank, HCCL_E_REMOTE, "rank 1 has left the communicator");
+}
+
 SCENARIO(different_types) {
   const Ints x(8);
   MUST(HcclAllReduce(x, x, 4, rank->id ? kInt32 : HCCL_DATA_TYPE_FP32, kSum, ROUTE));

@@ -35,8 +35,7 @@ bool LocalMemory::PutOffCombination(Combination how, Range target, Range a, Rang
 
 // Afterwards the tile counts as loaded from there.
 bool LocalMemory::CombineInto(Range global, Range local) {
-  if (!combining_ || combining_->target.begin != local.begin || combining_->target.end != local.end)
-    return false;
+  if (!combining_ || !(combining_->target == local)) return false;
   for (const uint8_t* source : {combining_->a, combining_->b}) {
     if (source != global.Data() && global.Overlaps(Range::At(source, local.Bytes()))) return false;
   }

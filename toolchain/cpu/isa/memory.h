@@ -23,6 +23,7 @@ struct Range {
     return {address, address + bytes};
   }
 
+  bool operator==(Range other) const { return begin == other.begin && end == other.end; }
   uint64_t Bytes() const { return end - begin; }
   uint8_t* Data() const { return reinterpret_cast<uint8_t*>(begin); }
   bool Overlaps(Range other) const { return begin < other.end && other.begin < end; }

@@ -35,6 +35,7 @@ struct CallRecord {
   uint32_t emptyBefore = 0;  // Sends or receives with a count of 0 since the last other one.
   bool isDeterministic = false;
   bool isCaptured = false;
+  bool canStartEarly = false;  // This record is all that the ranks must agree on.
 };
 
 // The rest of a call that has a count for each rank.

@@ -25,6 +25,12 @@ launch::Config ConfigFor(const std::vector<Areas>& members) {
   return config;
 }
 
+bool IsSameCall(const KernelCall& a, const KernelCall& b) {
+  return a.kernel.entry == b.kernel.entry && a.type == b.type && a.input == b.input && a.output == b.output &&
+         a.count == b.count && a.reduceOp == b.reduceOp && a.root == b.root &&
+         a.isDeterministic == b.isDeterministic;
+}
+
 }  // namespace
 
 Launcher::Launcher(std::vector<Areas> members, uint32_t rank, uint32_t shownRank)
@@ -73,6 +79,14 @@ std::vector<cpu_model::Launch> Launcher::Launches(const KernelCall& given) {
   std::vector<cpu_model::Launch> launches = host_.Launches(request);
   for (const cpu_model::Launch& launch : launches) Trace(given.kernel, launch, given.isGraphMode);
   return launches;
+}
+
+std::vector<cpu_model::Launch> Launcher::CachedLaunches(const KernelCall& call) {
+  if (TheMachine().isTracing || !IsSameCall(call, cachedCall_)) {
+    cachedLaunches_ = Launches(call);
+    cachedCall_ = call;
+  }
+  return cachedLaunches_;
 }
 
 Range Launcher::GraphInput(uint32_t rank) const {

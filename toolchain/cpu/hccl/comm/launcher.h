@@ -38,6 +38,9 @@ class Launcher final : private launch::CommMemory {
   Launcher(std::vector<Areas> members, uint32_t rank, uint32_t shownRank);
 
   std::vector<cpu_model::Launch> Launches(const KernelCall& call);
+  // For a call in op mode whose shares follow from its count. If it repeats the last such call, it gets the
+  // same launches, tag included, as in a replay of a graph.
+  std::vector<cpu_model::Launch> CachedLaunches(const KernelCall& call);
   // Where a rank's input must be in graph mode on a server: in the half that no window uses.
   Range GraphInput(uint32_t rank) const;
   // One of the `dynamic_*` kernels.
@@ -52,6 +55,8 @@ class Launcher final : private launch::CommMemory {
   const uint32_t shownRank_;
   const launch::Config config_;
   launch::Host host_{*this};
+  KernelCall cachedCall_{};
+  std::vector<cpu_model::Launch> cachedLaunches_;
 };
 
 }  // namespace hccl_cpu

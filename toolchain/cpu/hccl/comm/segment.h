@@ -31,8 +31,8 @@ struct alignas(64) Port {
   const CallRecord& Call(uint64_t number) const { return calls[number % 2]; }
 
   std::atomic<uint64_t> posted;
-  std::atomic<uint64_t> finished;
   CallRecord calls[2];
+  alignas(64) std::atomic<uint64_t> finished;  // Peers seldom look at it.
 };
 
 constexpr uint32_t kMostRegistrations = 64;

@@ -43,6 +43,8 @@ CallRecord RecordOf(const Collective& call, const Communicator& communicator) {
   record.root = call.root;
   record.isDeterministic = call.Reduces() && communicator.settings.isDeterministic;
   record.isCaptured = call.isCaptured;
+  // To stop a checked kernel would stop those of other communicators too.
+  record.canStartEarly = call.count > 0 && !call.isCaptured && TheMachine().checks != Checks::kAll;
   return record;
 }
 

@@ -118,7 +118,8 @@ void LaunchOwnKernel(Session& session, const Collective& call, const Plan& plan)
     std::memcpy(staging.Data(), input.Data(), input.Bytes());
     own.input = Range::At(staging.Data(), input.Bytes());
   }
-  session.Run(own);
+  Launcher& launcher = session.communicator.ForAllRanks();
+  session.Run(call.count > 0 && !own.isGraphMode ? launcher.CachedLaunches(own) : launcher.Launches(own));
 }
 
 void ReduceForEachRank(Session& session, const Collective& call, const Plan& plan) {

@@ -13,9 +13,16 @@ Session::Session(Communicator& communicator, Stream& stream, const CallRecord& c
       if (rank != communicator.rank) communicator.member.SlotOf(rank).wakeups.Notify();
     }
   }
-  Complete(*this, communicator.member, communicator.settings.executionSeconds);
-  CheckAgreement();
+  if (!RepeatsLastCall()) Complete(*this, communicator.member, communicator.settings.executionSeconds);
   if (lists) CheckListsAgree();
+}
+
+// Such a call's kernel need not wait for the agreement, which saves the ranks one meeting. All have
+// agreed on the last call, so any peer's kernel that it can meet is the same one: a peer that makes
+// another call starts none.
+bool Session::RepeatsLastCall() const {
+  const CallRecord &call = CallOf(communicator.rank), &last = PortOf(communicator.rank).Call(number_ - 1);
+  return call.canStartEarly && last.canStartEarly && call.Matches(last);
 }
 
 void Session::Run(std::vector<cpu_model::Launch> launches) {
@@ -28,23 +35,31 @@ void Session::Run(std::vector<cpu_model::Launch> launches, const LaunchOrigin& o
 }
 
 bool Session::AreAllCaptured() const {
+  if (!isAgreed_) return false;  // A captured call never starts early.
   for (uint32_t rank = 0; rank < communicator.ranks; ++rank) {
     if (!CallOf(rank).isCaptured) return false;
   }
   return true;
 }
 
-void Session::Finish() { PortOf(communicator.rank).finished = number_; }
+void Session::Finish() {
+  if (!isAgreed_) Complete(*this, communicator.member, communicator.settings.executionSeconds);
+  PortOf(communicator.rank).finished.store(number_, std::memory_order_release);
+}
 
 Progress Session::Advance() {
-  if (launches_) return launches_->Advance();
-  return Awaited() == 0 ? Progress::kDone : Progress::kStuck;
+  const Progress progress = launches_ ? launches_->Advance() : Progress::kDone;
+  if (isAgreed_ || progress == Progress::kMoved) return progress;
+  if (Awaited() != 0) return Progress::kStuck;
+  CheckAgreement();
+  isAgreed_ = true;
+  return progress;
 }
 
 Ranks Session::Awaited() const {
   Ranks awaited = 0;
   for (uint32_t peer = 0; peer < communicator.ranks; ++peer) {
-    const uint64_t reached = launches_ ? PortOf(peer).finished : PortOf(peer).posted;
+    const uint64_t reached = isAgreed_ ? PortOf(peer).finished : PortOf(peer).posted;
     if (peer != communicator.rank && reached < number_) awaited |= Only(peer);
   }
   return awaited;

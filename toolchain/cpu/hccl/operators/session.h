@@ -8,7 +8,7 @@ namespace hccl_cpu {
 
 class Session final : private SharedWork {
  public:
-  // Returns once every rank has made the same call, and throws if one has made another.
+  // Throws if a rank has made another call. For a call that repeats the last one, `Run` does that.
   Session(Communicator& communicator, Stream& stream, const CallRecord& call,
           const CallLists* lists = nullptr);
 
@@ -31,12 +31,14 @@ class Session final : private SharedWork {
   CallLists& ListsOf(uint32_t rank) const {
     return communicator.member.SlotOf(rank).lists[number_ % 2];
   }
+  bool RepeatsLastCall() const;
   void CheckAgreement() const;
   void CheckListsAgree() const;
 
   Stream& stream_;
   const uint64_t number_;
-  std::optional<LaunchQueue> launches_;  // None until all have agreed.
+  bool isAgreed_ = false;
+  std::optional<LaunchQueue> launches_;
 };
 
 }  // namespace hccl_cpu

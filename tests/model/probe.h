@@ -2,11 +2,6 @@
 // and, already loaded, in the local buffer. Afterwards the third goes back as the result.
 #pragma once
 
-// Optimising hundreds of probes would take most of the tests' time.
-#ifndef __clang__
-#pragma GCC optimize("O0")
-#endif
-
 #include "kernel_operator.h"
 
 using namespace AscendC;

@@ -285,3 +285,25 @@ SCENARIO(two_ranks_on_one_device) {
   FAILS(HCCL_E_PARA, "ranks 0 and 2 are both on device 0",
         HcclCommInitRootInfo(3, &info, rank->id, &comm));
 }
+
+// A call that repeats the last one starts without waiting for the peers, and reuses its launches.
+SCENARIO(calls_that_repeat_with_new_values_and_buffers) {
+  for (const uint32_t count : {8, 40000, 8}) {
+    const Ints inputs[] = {Ints(3 * count), Ints(3 * count)}, output(3 * count);
+    for (uint32_t call = 0; call < 20; ++call) {
+      const Ints& input = inputs[call / 3 % 2];
+      for (uint32_t i = 0; i < 3 * count; ++i) input[i] = (call + i) << rank->id;
+      const uint32_t kind = call / 5, last = count - 1, own = rank->id * count + last;
+      if (call % 3 == rank->id) usleep(200);
+      if (kind == 0) MUST(HcclAllReduce(input, output, count, kInt32, kSum, ROUTE));
+      if (kind == 1) MUST(HcclAllGather(input, output, count, kInt32, ROUTE));
+      if (kind == 2) MUST(HcclReduceScatter(input, output, count, kInt32, kSum, ROUTE));
+      if (kind == 3) MUST(HcclBroadcast(input, count, kInt32, 1, ROUTE));
+      MUST(aclrtSynchronizeStream(rank->stream));
+      if (kind == 0) CHECK(output[last] == 7 * (call + last));
+      if (kind == 1) CHECK(output[last] == call + last && output[2 * count] == 4 * call);
+      if (kind == 2) CHECK(output[last] == 7 * (call + own));
+      if (kind == 3) CHECK(input[last] == 2 * (call + last));
+    }
+  }
+}

@@ -32,8 +32,8 @@ struct Instruction {
 using Place = std::tuple<int, const void*, std::string_view>;
 
 inline Place PlaceOf(const Instruction& instruction) {
-  const auto [file, line] = instruction.site;
-  return {line, instruction.code, file ? file : ""};
+  const Site& site = instruction.site;
+  return {site.line, instruction.code, site.file ? site.file : ""};
 }
 
 struct Finding {

@@ -3,8 +3,8 @@
 namespace hccl_cpu {
 
 void Footprint::Add(const cpu_model::Instruction& instruction, Range range, Access access) {
-  const auto [file, line] = instruction.site;
-  const std::tuple place{access, file, line, file ? nullptr : instruction.code};
+  const cpu_model::Site site = instruction.site;
+  const std::tuple place{access, site.file, site.line, site.file ? nullptr : instruction.code};
   auto& ends = places_.try_emplace(place, Accesses{instruction.what}).first->second.ends;
   auto next = ends.upper_bound(range.begin);
   const bool extends = next != ends.begin() && std::prev(next)->second >= range.begin;

@@ -13,6 +13,7 @@ namespace cpu_model {
 struct Site {
   const char* file;
   int line;
+  int filler = 0;  // Without it, g++ adds code to every call that keeps the bytes of the padding.
 
   static constexpr Site Here(const char* file = __builtin_FILE(), int line = __builtin_LINE()) {
     return {file, line};

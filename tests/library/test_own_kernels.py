@@ -1,6 +1,7 @@
 """A user's kernels, loaded from a CPU object and launched on three ranks."""
 
 import re
+import subprocess
 
 import pytest
 
@@ -8,8 +9,9 @@ from hccl_build.catalog.load import load_catalog
 from hccl_build.catalog.select import find_soc
 from hccl_build.compile.standalone import build_source
 from hccl_build.project import Project
-from support import CHECKOUT, program
+from support import CHECKOUT, hccl_build, program
 from support.library import CLIENTS, MPIRUN, scenario_names
+from support.workshop import line_of
 
 SOURCE = CLIENTS / "own_kernels.cpp"
 NAMES = scenario_names("launches.cpp")
@@ -72,6 +74,23 @@ def test_the_variable_turns_the_checks_off(play, scenario):
 
     assert result.returncode == 0
     assert "error[" not in result.stderr
+
+
+def test_clang_builds_the_library_and_a_program_with_its_kernels(tmp_path):
+    folder = CHECKOUT / "tests/compile/programs"
+    sources = (folder / "launches.asc", folder / "elsewhere.cpp")
+    options = ("-o", "demo", "--soc=910B1", "-DFROM_THE_COMMAND_LINE=6")
+    built = hccl_build("cc", *sources, *options, cwd=tmp_path, env={"CXX": program("clang++")})
+    assert built.returncode == 0, built.stderr
+
+    right, faulty = (
+        subprocess.run([tmp_path / "demo", *arguments], capture_output=True, text=True)
+        for arguments in ([], ["race"])
+    )
+
+    assert right.stdout.endswith(": 1 2 3 4 5 6 7 8 9 10")
+    assert (right.returncode, faulty.returncode) == (0, 1)
+    assert line_of(sources[0], "// The store.") in faulty.stderr
 
 
 def test_ranks_that_are_processes_share_their_memory_and_are_told_the_limit(

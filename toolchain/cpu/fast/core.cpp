@@ -66,11 +66,11 @@ void FastCore::Move(Range target, Range source) {
 }
 
 void FastCore::Load(Range local, uint64_t address) {
-  if (local.Bytes() < LocalMemory::kLeastPutOffBytes) {
-    return ReadUncached(local_.ToWrite(local), {address, address + local.Bytes()});
-  }
-  WaitIfPolling(address);
-  local_.PutOffLoad(local, reinterpret_cast<const uint8_t*>(address));
+  WaitIfPolling(address, local.begin);
+  const auto* source = reinterpret_cast<const uint8_t*>(address);
+  if (local.Bytes() >= LocalMemory::kLeastPutOffBytes) return local_.PutOffLoad(local, source);
+  std::memcpy(local_.ToWrite(local), source, local.Bytes());
+  std::atomic_thread_fence(std::memory_order_acquire);
 }
 
 // The fences order a signal after the data that it stands for, as the kernel's own barriers would.
@@ -157,11 +157,14 @@ void FastCore::Stop(Finding finding) {
   fiber_.Suspend();
 }
 
-// The count catches a loop that polls several addresses in turn.
-void FastCore::WaitIfPolling(uint64_t address) {
+// Loads of one address into different places are copies for several readers. The count catches a
+// loop that polls in any other way.
+void FastCore::WaitIfPolling(uint64_t address, uint64_t target) {
   constexpr uint64_t kLongestFruitlessReading = 1024;
-  if (address == lastRead_ || ++readsSinceWrite_ % kLongestFruitlessReading == 0) fiber_.Suspend();
+  const bool repeats = address == lastRead_ && target == lastTarget_;
+  if (repeats || ++readsSinceWrite_ % kLongestFruitlessReading == 0) fiber_.Suspend();
   lastRead_ = address;
+  lastTarget_ = target;
 }
 
 void FastCore::NoteWrite(Range global) {

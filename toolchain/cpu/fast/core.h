@@ -59,8 +59,8 @@ class FastCore final : public Core {
   friend struct Workspace;
   static void Main();
 
-  // Lets the others run if the block seems to be polling this address.
-  void WaitIfPolling(uint64_t address);
+  // Lets the others run if the block seems to be polling this address. A load has a target.
+  void WaitIfPolling(uint64_t address, uint64_t target = 0);
   void NoteWrite(Range global);
 
   Run& run_;
@@ -68,6 +68,7 @@ class FastCore final : public Core {
   LocalMemory local_;
   Fiber& fiber_;
   uint64_t lastRead_ = 0;
+  uint64_t lastTarget_ = 0;
   uint64_t readsSinceWrite_ = 0;
   Range unannounced_{};  // The last write through a pointer.
   uint64_t writtenBytes_ = 0;

@@ -26,9 +26,9 @@ launch::Config ConfigFor(const std::vector<Areas>& members) {
 }
 
 bool IsSameCall(const KernelCall& a, const KernelCall& b) {
-  return a.kernel.entry == b.kernel.entry && a.type == b.type && a.input == b.input && a.output == b.output &&
-         a.count == b.count && a.reduceOp == b.reduceOp && a.root == b.root &&
-         a.isDeterministic == b.isDeterministic;
+  return a.kernel.entry == b.kernel.entry && a.type == b.type && a.input == b.input &&
+         a.output == b.output && a.count == b.count && a.reduceOp == b.reduceOp &&
+         a.root == b.root && a.isDeterministic == b.isDeterministic;
 }
 
 }  // namespace
@@ -103,7 +103,7 @@ cpu_model::Launch Launcher::Elementwise(Kernel kernel, const Dtype& type, Range 
   return launch;
 }
 
-// All windows can be the same memory, since no kernel returns while a peer still reads it.
+// All windows can be the same memory, since no kernel returns while a peer still reads one.
 Range Launcher::Of(uint32_t rank, launch::Area area, uint64_t bytes) {
   const auto& [flags, buffer] = members_[rank];
   if (area == launch::Area::kFlags) return Range::At(flags.Data(), bytes);

@@ -38,8 +38,8 @@ class Launcher final : private launch::CommMemory {
   Launcher(std::vector<Areas> members, uint32_t rank, uint32_t shownRank);
 
   std::vector<cpu_model::Launch> Launches(const KernelCall& call);
-  // For a call in op mode whose shares follow from its count. If it repeats the last such call, it gets the
-  // same launches, tag included, as in a replay of a graph.
+  // For a call in op mode whose shares follow from its count. If it repeats the last such call, it
+  // gets the same launches, tag included, as in a replay of a graph.
   std::vector<cpu_model::Launch> CachedLaunches(const KernelCall& call);
   // Where a rank's input must be in graph mode on a server: in the half that no window uses.
   Range GraphInput(uint32_t rank) const;

@@ -6,12 +6,21 @@ namespace hccl_cpu {
 namespace {
 
 // A peer that is at work answers sooner than a sleeper wakes. Yielding gives it the core meanwhile.
-bool AwaitNotification(EventCount& wakeups, uint32_t count) {
+bool YieldUntilNotified(const EventCount& wakeups, uint32_t count) {
   constexpr double kYieldSeconds = 1e-3;
-  for (const double end = Now() + kYieldSeconds; wakeups.Count() == count && Now() < end;) {
-    sched_yield();
+  for (const double end = Now() + kYieldSeconds; wakeups.Count() == count; sched_yield()) {
+    if (Now() >= end) return false;
   }
-  return wakeups.WaitAfter(count, kCheckSeconds);
+  return true;
+}
+
+// A kernel that only reads for a while looks like one that polls, so it gets many turns to move.
+Progress AdvanceInsistently(SharedWork& work) {
+  constexpr uint32_t kTurns = 256;
+  Progress progress = Progress::kStuck;
+  for (uint32_t turn = 0; turn < kTurns && progress == Progress::kStuck; ++turn)
+    progress = work.Advance();
+  return progress;
 }
 
 std::string ListOf(Ranks ranks) {
@@ -81,7 +90,8 @@ Progress WatchStall(SharedWork& work, const Membership& member, double seconds) 
   for (const double end = Now() + seconds - kCheckSeconds;;) {
     const uint32_t count = wakeups.Count();
     const Ranks awaited = work.Awaited();
-    if (const Progress progress = work.Advance(); progress != Progress::kStuck) return progress;
+    if (const Progress progress = AdvanceInsistently(work); progress != Progress::kStuck)
+      return progress;
     CheckPeers(work, member);
     if (awaited != 0) {
       stall.Show(count, awaited);
@@ -108,7 +118,9 @@ void Complete(SharedWork& work, const Membership& member, double seconds) {
     const uint32_t count = wakeups.Count();
     progress = work.Advance();
     if (progress == Progress::kChecked) CheckPeers(work, member);
-    if (progress == Progress::kStuck && !AwaitNotification(wakeups, count)) {
+    if (progress != Progress::kStuck || YieldUntilNotified(wakeups, count)) continue;
+    progress = AdvanceInsistently(work);
+    if (progress == Progress::kStuck && !wakeups.WaitAfter(count, kCheckSeconds)) {
       progress = WatchStall(work, member, seconds);
     }
   }

@@ -119,7 +119,8 @@ void LaunchOwnKernel(Session& session, const Collective& call, const Plan& plan)
     own.input = Range::At(staging.Data(), input.Bytes());
   }
   Launcher& launcher = session.communicator.ForAllRanks();
-  session.Run(call.count > 0 && !own.isGraphMode ? launcher.CachedLaunches(own) : launcher.Launches(own));
+  session.Run(call.count > 0 && !own.isGraphMode ? launcher.CachedLaunches(own)
+                                                 : launcher.Launches(own));
 }
 
 void ReduceForEachRank(Session& session, const Collective& call, const Plan& plan) {

@@ -13,7 +13,8 @@ Session::Session(Communicator& communicator, Stream& stream, const CallRecord& c
       if (rank != communicator.rank) communicator.member.SlotOf(rank).wakeups.Notify();
     }
   }
-  if (!RepeatsLastCall()) Complete(*this, communicator.member, communicator.settings.executionSeconds);
+  if (!RepeatsLastCall())
+    Complete(*this, communicator.member, communicator.settings.executionSeconds);
   if (lists) CheckListsAgree();
 }
 
@@ -21,7 +22,8 @@ Session::Session(Communicator& communicator, Stream& stream, const CallRecord& c
 // agreed on the last call, so any peer's kernel that it can meet is the same one: a peer that makes
 // another call starts none.
 bool Session::RepeatsLastCall() const {
-  const CallRecord &call = CallOf(communicator.rank), &last = PortOf(communicator.rank).Call(number_ - 1);
+  const CallRecord &call = CallOf(communicator.rank),
+                   &last = PortOf(communicator.rank).Call(number_ - 1);
   return call.canStartEarly && last.canStartEarly && call.Matches(last);
 }
 

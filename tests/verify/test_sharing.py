@@ -36,7 +36,12 @@ FAULTS = {
     "copies_unwritten_memory": "unwritten-data",
     "loads_nothing_of_use": "unwritten-data",
 }
-RIGHT = ("rising_counter", "flushes_two_flags_in_turn", "takes_turns_with_wide_flags")
+RIGHT = (
+    "arrives_at_every_counter",
+    "rising_counter",
+    "flushes_two_flags_in_turn",
+    "takes_turns_with_wide_flags",
+)
 
 
 @pytest.fixture(scope="module")

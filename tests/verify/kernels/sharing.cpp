@@ -269,6 +269,17 @@ KERNEL(load_overtakes_an_arrival) {
   DataCopy(tile, data[isFirst * kTile], kTile);
 }
 
+// Each block has a counter, and its own is not the last that it adds to.
+KERNEL(arrives_at_every_counter) {
+  DataCopy(data[GetBlockIdx() * kTile], ones, kTile);
+  PipeBarrier<PIPE_ALL>();
+  SetAtomicAdd<int32_t>();
+  for (int64_t block = 0; block < 2; ++block) DataCopy(flag[block * kTile], ones, 8);
+  SetAtomicNone();
+  WaitFor(flag[GetBlockIdx() * kTile], 2);
+  DataCopy(tile, data[isFirst * kTile], kTile);
+}
+
 // The counter may be far ahead of its reader.
 KERNEL(rising_counter) {
   for (int32_t step = 1; step <= 5; ++step) {

@@ -36,37 +36,46 @@ void PipeChecker::OnGlobalAccess(const CheckedCore&, const GlobalAccess& access)
   }
   Touch(access.by, access.range, access.access, access.isAtomic && access.by.pipe == Pipe::kScalar);
   if (access.route == Route::kCopyEngine && access.isAtomic && access.range.Bytes() <= kFlagBytes) {
-    JudgeArrival();
+    Arrival& arrival = arrivals_[access.range.begin];
+    Judge(arrival);
     const uint8_t* old = access.range.Data();
-    arrival_ = {access.range,
-                {pipes_.Latest(Pipe::kStore), access.by, false},
-                {old, old + access.range.Bytes()}};
+    arrival = {access.range,
+               {pipes_.Latest(Pipe::kStore), access.by, false},
+               {old, old + access.range.Bytes()}};
   }
 }
 
 // The first load is given the old value, as the device could. A block that waits will load again.
 bool PipeChecker::MayPollArrival(const GlobalAccess& load) {
-  if (!arrival_ || !arrival_->range.Contains(load.range) ||
-      arrival_->store.number != pipes_.Latest(Pipe::kStore) ||
-      IsCompleteFor(Pipe::kLoad, arrival_->store)) {
+  const auto next = arrivals_.upper_bound(load.range.begin);
+  if (next == arrivals_.begin()) return false;
+  Arrival& arrival = std::prev(next)->second;
+  if (!arrival.range.Contains(load.range) || IsCompleteFor(Pipe::kLoad, arrival.store))
     return false;
-  }
-  if (arrival_->firstLoad) {
-    arrival_->isPolled = true;
+  bool isOverwritten = false;
+  touched_[Index(Pipe::kStore)][true].ForEach(load.range, [&](Range, const Touched& store) {
+    isOverwritten |= store.number != arrival.store.number;
+  });
+  if (isOverwritten) return false;
+
+  if (arrival.firstLoad) {
+    arrival.isPolled = true;
   } else {
-    arrival_->firstLoad = load.by;
-    const uint64_t offset = load.range.begin - arrival_->range.begin;
-    std::memcpy(load.bytes, arrival_->oldBytes.data() + offset, load.range.Bytes());
+    arrival.firstLoad = load.by;
+    const uint64_t offset = load.range.begin - arrival.range.begin;
+    std::memcpy(load.bytes, arrival.oldBytes.data() + offset, load.range.Bytes());
   }
   return true;
 }
 
-void PipeChecker::JudgeArrival() {
-  if (!arrival_ || !arrival_->firstLoad || arrival_->isPolled) return;
-  ReportRace(*arrival_->firstLoad, Access::kRead, arrival_->store.by, Access::kWrite, false);
+void PipeChecker::Judge(const Arrival& arrival) {
+  if (!arrival.firstLoad || arrival.isPolled) return;
+  ReportRace(*arrival.firstLoad, Access::kRead, arrival.store.by, Access::kWrite, false);
 }
 
-void PipeChecker::OnEnd(const CheckedCore&) { JudgeArrival(); }
+void PipeChecker::OnEnd(const CheckedCore&) {
+  for (const auto& [address, arrival] : arrivals_) Judge(arrival);
+}
 
 // What the scalar pipe knows to be complete precedes everything that it issues from now on.
 void PipeChecker::OnAwait(const CheckedCore&, Pipe pipe, const Clock&) {

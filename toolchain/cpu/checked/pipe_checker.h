@@ -36,7 +36,7 @@ class PipeChecker final : public Observer {
     bool isScalarAtomic;
   };
 
-  // The block's latest small atomic store. At a barrier, it goes on to poll the same counter.
+  // A small atomic store. At a barrier, the block goes on to poll the same counter.
   struct Arrival {
     Range range;
     Touched store;
@@ -46,7 +46,7 @@ class PipeChecker final : public Observer {
   };
 
   bool MayPollArrival(const GlobalAccess& load);
-  void JudgeArrival();
+  void Judge(const Arrival& arrival);
   // It may write what the scalar unit has read in runs of at most `polledBytes`.
   void Touch(const Instruction& by, Range range, Access access, bool isScalarAtomic = false,
              uint64_t polledBytes = 0);
@@ -62,7 +62,7 @@ class PipeChecker final : public Observer {
   // By pipe and kind of access. Once the latest is complete, so are the earlier ones.
   RangeMap<Touched> touched_[kPipes][2];
   Range lastLoad_{};
-  std::optional<Arrival> arrival_;
+  std::map<uint64_t, Arrival> arrivals_;  // The latest at each address.
 };
 
 }  // namespace cpu_model

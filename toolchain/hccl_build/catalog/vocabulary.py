@@ -19,11 +19,17 @@ class Operator(str):
     reduces = False
     has_dtype = True
     is_point_to_point = False
+    splits = False  # The input has a share for each rank.
+    joins = False  # The output has.
 
     def __new__(cls, name: str, **traits: object) -> Self:
         operator = super().__new__(cls, name)
         vars(operator).update({"base": operator} | traits)
         return operator
+
+    @property
+    def has_shares(self) -> bool:
+        return self.splits or self.joins
 
 
 class Layout(str):
@@ -62,7 +68,11 @@ class Vocabulary(Struct, frozen=True, kw_only=True):
 @cache
 def vocabulary() -> Vocabulary:
     tables = tomllib.loads((builtin_root() / VOCABULARY_FILE).read_text(encoding="utf-8"))
-    operators = {name: Operator(name, **traits) for name, traits in tables["operator"].items()}
+    known = tables["operator"]
+    operators = {
+        name: Operator(name, **known[traits.get("base", name)] | traits)
+        for name, traits in known.items()
+    }
     for operator in operators.values():
         operator.base = operators[operator.base]
     return Vocabulary(

@@ -13,7 +13,6 @@ from hccl_build.verify.plans.planner import subjects
 from hccl_build.verify.trials import Trial
 
 USUAL_DTYPE = "float16"
-_IN_SHARES = ("all_gather", "all_to_all", "reduce_scatter", "scatter", "batch_send_recv")
 
 
 def sweep(
@@ -104,7 +103,7 @@ def _collectives(host: Host, subject: Case, sizes: Sequence[int]) -> Iterator[Sc
 
 def _bytes_per_count(case: Case, ranks: int) -> int:
     """The size of a case is that of a rank's larger buffer, as in hccl_test."""
-    shares = ranks if case.entry.operator.base in _IN_SHARES else 1
+    shares = ranks if case.entry.operator.has_shares else 1
     return shares * (case.dtype.bytes if case.dtype else 1)
 
 
@@ -115,4 +114,4 @@ def _bus_factor(case: Case, ranks: int) -> float:
         return 0
     if operator.startswith("all_reduce"):
         return 2 * (ranks - 1) / ranks
-    return (ranks - 1) / ranks if operator.base in _IN_SHARES else 1
+    return (ranks - 1) / ranks if operator.has_shares else 1

@@ -40,16 +40,14 @@ def traffic_of(case: Case, ranks: int, dice: np.random.Generator) -> Traffic:
     rows_packed = np.cumsum(counts + gap, axis=1) - counts
     columns_packed = np.cumsum(counts + gap, axis=0) - counts
     at_start = np.zeros_like(counts)
-    splits = operator.base in ("all_to_all", "batch_send_recv", "reduce_scatter", "scatter")
-    joins = operator.base in ("all_to_all", "batch_send_recv", "all_gather")
     has_lists = operator != operator.base
     return Traffic(
         counts,
-        rows_packed if splits else at_start,
-        columns_packed if joins else at_start,
+        rows_packed if operator.splits else at_start,
+        columns_packed if operator.joins else at_start,
         root,
-        lists_sends=has_lists and splits,
-        lists_receives=has_lists and joins,
+        lists_sends=has_lists and operator.splits,
+        lists_receives=has_lists and operator.joins,
     )
 
 

@@ -67,11 +67,10 @@ def memory_needed(scenario: Scenario) -> int:
     total = 0
     for case in scenario.cases:
         size = case.count * (case.dtype.bytes if case.dtype else 1)
-        has_shares = case.entry.operator.base in ("all_gather", "all_to_all", "reduce_scatter")
         if case.counts:
             size = size * sum(map(sum, case.counts)) // max(case.count, 1)
         else:
-            size *= ranks**2 if has_shares else ranks
+            size *= ranks**2 if case.entry.operator.has_shares else ranks
         copies = 8 if case.values is Values.INEXACT else 3
         total += copies * size + 200 * ranks**2  # Each launch lists the memory of all ranks.
     return total
@@ -123,8 +122,7 @@ class _Reader:
                 self._what_there_is(operators),
             )
         count, counts = read_counts(table, operators[0], ranks)
-        has_shares = operators[0].base in ("all_gather", "all_to_all", "reduce_scatter", "scatter")
-        in_place = Placement.OWN_SHARE if has_shares else Placement.SAME
+        in_place = Placement.OWN_SHARE if operators[0].has_shares else Placement.SAME
         traits = {
             "count": count,
             "counts": counts,

@@ -15,6 +15,13 @@ from support.workshop import Workshop
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=50)
 settings.load_profile("seeded")
 
+# One process fills the cache, while the others have work that compiles little.
+FIRST = ("tests/test_main_job.py", "tests/manifest/", "tests/delivery/", "tests/test_manual.py")
+
+
+def pytest_collection_modifyitems(items):
+    items.sort(key=lambda item: [not item.nodeid.startswith(path) for path in FIRST])
+
 
 @pytest.fixture(scope="session")
 def common_folder(tmp_path_factory):

@@ -30,8 +30,8 @@ class FastCore final : public Core {
   const uint8_t* Read(Range local) override;
   uint8_t* Write(Range local) override { return local_.ToWrite(local); }
   void Move(Range target, Range source) override;
-  bool CombineLater(Combination how, Range target, Range a, Range b) override {
-    return local_.PutOffCombination(how, target, a, b);
+  void Combine(Combination how, Range target, Range a, Range b) override {
+    local_.Combine(how, target, a, b);
   }
   void Discard(Range local) override { local_.ToWrite(local); }
 

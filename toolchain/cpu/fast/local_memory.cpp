@@ -22,15 +22,16 @@ void LocalMemory::FinishCombining() {
   combining_.reset();
 }
 
-bool LocalMemory::PutOffCombination(Combination how, Range target, Range a, Range b) {
-  const uint8_t *first = SourceOf(a), *second = SourceOf(b);
-  if (target.Bytes() < kLeastPutOffBytes || !second || (!first && a.begin != target.begin))
-    return false;
+void LocalMemory::Combine(Combination how, Range target, Range a, Range b) {
   FinishCombining();
-  if (!first) first = ToRead(a);
+  const Combining work{how, target, ToRead(a), ToRead(b)};
   ToWrite(target);
-  combining_ = {how, target, first, second};
-  return true;
+  const bool hasOnlyLastingSources = work.b != b.Data() && (work.a != a.Data() || a == target);
+  if (hasOnlyLastingSources && target.Bytes() >= kLeastPutOffBytes) {
+    combining_ = work;
+  } else {
+    work.WriteTo(target.Data());
+  }
 }
 
 // Afterwards the tile counts as loaded from there.

@@ -25,8 +25,8 @@ class LocalMemory {
     loads_.push_back({local, source});
   }
 
-  // False unless the load of `b` is still put off, and `a` is such a tile too or is the target.
-  bool PutOffCombination(Combination how, Range target, Range a, Range b);
+  // It is put off if the load of `b` still is, and `a` is such a tile too or is the target.
+  void Combine(Combination how, Range target, Range a, Range b);
   // False unless the tile is such a combination, which is then worked out in `global`.
   bool CombineInto(Range global, Range local);
 

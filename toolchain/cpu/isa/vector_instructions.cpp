@@ -63,19 +63,14 @@ void Evaluate(Core& core, Function function, const Operand& target, const Operan
   });
 }
 
-bool CombinesLater(Core& core, Function function, const Operand& target, const Operand& a,
+// Whether it is an `Operation` on whole arrays of one type.
+bool IsCombination(const Core& core, Function function, const Operand& target, const Operand& a,
                    const Operand& b, const Lanes& lanes) {
   const auto isArray = [&](const Operand& source) {
     return source.type == target.type && !source.scalar && !source.isOneElement;
   };
-  if (function > Function::kOr || lanes.IsRepeated() || core.vector.saturates || !isArray(a) ||
-      !isArray(b)) {
-    return false;
-  }
-  const uint64_t bytes = lanes.count * lanes.size;
-  return core.CombineLater({static_cast<Operation>(function), target.type},
-                           core.Locate(target.tensor, bytes), core.Locate(a.tensor, bytes),
-                           core.Locate(b.tensor, bytes));
+  return function <= Function::kOr && !lanes.IsRepeated() && !core.vector.saturates && isArray(a) &&
+         isArray(b);
 }
 
 // The bytes that hold a stretch of 4-bit elements, as an operand and a stretch of their own.
@@ -119,8 +114,12 @@ uint32_t WiderSize(Type a, Type b) {
 void Compute(Call call, Function function, Operand target, Operand a, Operand b, Extent extent) {
   Core& core = BeginVector(call);
   const Lanes lanes = Lanes::Of(call, extent, WiderSize(target.type, a.type));
-  if (!core.isChecked && CombinesLater(core, function, target, a, b, lanes)) return;
-  Evaluate(core, function, target, a, b, lanes);
+  if (core.isChecked || !IsCombination(core, function, target, a, b, lanes)) {
+    return Evaluate(core, function, target, a, b, lanes);
+  }
+  const uint64_t bytes = lanes.count * lanes.size;
+  core.Combine({static_cast<Operation>(function), target.type}, core.Locate(target.tensor, bytes),
+               core.Locate(a.tensor, bytes), core.Locate(b.tensor, bytes));
 }
 
 void CopyRepeats(Call call, Operand target, Operand source, Extent extent) {

@@ -29,4 +29,9 @@ bool CallRecord::Matches(const CallRecord& other) const {
          isDeterministic == other.isDeterministic;
 }
 
+bool CallRecord::operator==(const CallRecord& other) const {
+  return Matches(other) && peer == other.peer && emptyBefore == other.emptyBefore &&
+         isCaptured == other.isCaptured && canStartEarly == other.canStartEarly;
+}
+
 }  // namespace hccl_cpu

@@ -25,6 +25,7 @@ struct CallRecord {
   std::string Text() const;
   // Whether the arguments that all ranks of a collective share are the same.
   bool Matches(const CallRecord& other) const;
+  bool operator==(const CallRecord& other) const;
 
   char function[24] = {};
   char dataType[16] = {};

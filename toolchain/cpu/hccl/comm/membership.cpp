@@ -135,7 +135,7 @@ const char* Membership::EndOf(uint32_t member) const {
 
 void Membership::AnnounceWrite(uint64_t address) {
   const uint32_t owner = segment_->OwnerOf(address);
-  if (owner < ranks && owner != rank) SlotOf(owner).wakeups.Notify();
+  if (owner < ranks && owner != rank) SlotOf(owner).Wake();
 }
 
 }  // namespace hccl_cpu

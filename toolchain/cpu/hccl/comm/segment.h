@@ -25,14 +25,15 @@ class SharedText {
 // A rank's calls of one kind. No peer is more than one call ahead, so two records are enough.
 struct alignas(64) Port {
   void Post(const CallRecord& call) {
-    calls[(posted + 1) % 2] = call;
+    CallRecord& place = calls[(posted + 1) % 2];
+    if (!(place == call)) place = call;  // In a loop, it can stay in the peers' caches.
     ++posted;
   }
   const CallRecord& Call(uint64_t number) const { return calls[number % 2]; }
 
-  std::atomic<uint64_t> posted;
   CallRecord calls[2];
-  alignas(64) std::atomic<uint64_t> finished;  // Peers seldom look at it.
+  alignas(64) std::atomic<uint64_t> posted;
+  alignas(64) std::atomic<uint64_t> finished;
 };
 
 constexpr uint32_t kMostRegistrations = 64;
@@ -56,7 +57,14 @@ enum class Presence : uint32_t { kAwaited, kJoined, kLeft };
 
 // What its peers can see of a rank.
 struct RankSlot {
-  EventCount wakeups;  // Notified after any write that the rank may be waiting for.
+  // After any write that the rank may be waiting for.
+  void Wake() {
+    std::atomic_thread_fence(std::memory_order_seq_cst);
+    if (maySleep) wakeups.Notify();
+  }
+
+  std::atomic<bool> maySleep;  // Otherwise it keeps looking, and peers can spare their writes here.
+  EventCount wakeups;
   alignas(64) std::atomic<Presence> presence;
   int32_t device;
   pid_t process;

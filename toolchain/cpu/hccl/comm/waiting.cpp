@@ -6,12 +6,15 @@ namespace hccl_cpu {
 namespace {
 
 // A peer that is at work answers sooner than a sleeper wakes. Yielding gives it the core meanwhile.
-bool YieldUntilNotified(const EventCount& wakeups, uint32_t count) {
+Progress AdvanceOrYield(SharedWork& work) {
   constexpr double kYieldSeconds = 1e-3;
-  for (const double end = Now() + kYieldSeconds; wakeups.Count() == count; sched_yield()) {
-    if (Now() >= end) return false;
+  Progress progress = work.Advance();
+  if (progress != Progress::kStuck) return progress;
+  for (const double end = Now() + kYieldSeconds; progress == Progress::kStuck && Now() < end;) {
+    sched_yield();
+    progress = work.Advance();
   }
-  return true;
+  return progress;
 }
 
 // A kernel that only reads for a while looks like one that polls, so it gets many turns to move.
@@ -110,19 +113,27 @@ Progress WatchStall(SharedWork& work, const Membership& member, double seconds) 
   }
 }
 
+// Returns once the work moves, or the rank is woken.
+Progress Sleep(SharedWork& work, const Membership& member, double seconds) {
+  RankSlot& slot = member.OwnSlot();
+  slot.maySleep = true;
+  std::atomic_thread_fence(std::memory_order_seq_cst);
+  const uint32_t count = slot.wakeups.Count();
+  Progress progress = AdvanceInsistently(work);
+  if (progress == Progress::kStuck && !slot.wakeups.WaitAfter(count, kCheckSeconds)) {
+    progress = WatchStall(work, member, seconds);
+  }
+  slot.maySleep = false;
+  return progress;
+}
+
 }  // namespace
 
 void Complete(SharedWork& work, const Membership& member, double seconds) {
-  EventCount& wakeups = member.OwnSlot().wakeups;
   for (Progress progress = Progress::kMoved; progress != Progress::kDone;) {
-    const uint32_t count = wakeups.Count();
-    progress = work.Advance();
+    progress = AdvanceOrYield(work);
     if (progress == Progress::kChecked) CheckPeers(work, member);
-    if (progress != Progress::kStuck || YieldUntilNotified(wakeups, count)) continue;
-    progress = AdvanceInsistently(work);
-    if (progress == Progress::kStuck && !wakeups.WaitAfter(count, kCheckSeconds)) {
-      progress = WatchStall(work, member, seconds);
-    }
+    if (progress == Progress::kStuck) progress = Sleep(work, member, seconds);
   }
 }
 

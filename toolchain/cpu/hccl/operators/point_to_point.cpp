@@ -81,7 +81,7 @@ class Channel {
 
   void Post() {
     own_.Post(Record());
-    communicator_.member.SlotOf(peer_).wakeups.Notify();
+    communicator_.member.SlotOf(peer_).Wake();
   }
 
   std::vector<cpu_model::Launch> Launches() const {

@@ -8,10 +8,9 @@ Session::Session(Communicator& communicator, Stream& stream, const CallRecord& c
   if (lists) ListsOf(communicator.rank) = *lists;
   PortOf(communicator.rank).Post(call);
   // The last to come wakes all, so that nobody is woken once for each peer.
-  if (Awaited() == 0) {
-    for (uint32_t rank = 0; rank < communicator.ranks; ++rank) {
-      if (rank != communicator.rank) communicator.member.SlotOf(rank).wakeups.Notify();
-    }
+  for (uint32_t rank = 0; rank < communicator.ranks; ++rank) {
+    RankSlot& slot = communicator.member.SlotOf(rank);
+    if (slot.maySleep && Awaited() == 0) slot.Wake();
   }
   if (!RepeatsLastCall())
     Complete(*this, communicator.member, communicator.settings.executionSeconds);

@@ -64,7 +64,7 @@ class Core {
   virtual uint8_t* Write(Range local) = 0;
   // Copying bytes that hold no value is no fault; using the copy is.
   virtual void Move(Range target, Range source) = 0;
-  // `target = a op b`, for a core that keeps no track of values. It may put the work off.
+  // `target = a op b`, only for the fast core, which may put the work off.
   virtual void Combine(Combination, Range /*target*/, Range /*a*/, Range /*b*/) {}
   // What a freed buffer holds does not matter.
   virtual void Discard(Range /*local*/) {}

@@ -2,20 +2,23 @@
 
 from hccl_build.compile.cpu import SHARED_LIBRARY, TOOLCHAIN, CpuBackend
 from hccl_build.compile.job import Job
+from hccl_build.compile.kernel_flags import light_optimisation
 from hccl_build.generate.library import FOLDER, FORWARDER, LIBRARY, TABLES
 
-# Its time goes into copies and arithmetic, which are elsewhere, so more would only slow the build.
 _HOST_FLAGS = (
-    *("-Og", "-pthread", "-fvisibility=hidden"),
-    *(f"-I{TOOLCHAIN}/hccl/include", f"-I{FOLDER}/include"),
+    "-pthread",
+    "-fvisibility=hidden",
+    f"-I{TOOLCHAIN}/hccl/include",
+    f"-I{FOLDER}/include",
 )
 _EXPORTS = f"{TOOLCHAIN}/hccl/exports.map"
 
 
 def library_jobs(backend: CpuBackend) -> list[Job]:
+    flags = (*light_optimisation(backend.compiler), *_HOST_FLAGS)
     parts = [
         *backend.core_jobs(),
-        backend.folders_job(["hccl"], _HOST_FLAGS, "*/*.cpp"),
+        backend.folders_job(["hccl"], flags, "*/*.cpp"),
         backend.unit_job(f"{FOLDER}/tables", f'#include "{TABLES}"\n', (f"-I{TOOLCHAIN}",)),
     ]
     objects = tuple(part.output for part in parts)

@@ -9,16 +9,13 @@ from hccl_build.workspace import Variant, Workspace
 # arguments, which g++ does only in C++20.
 _CLANG_DIALECT = ("-std=c++17", "-Wno-c++20-extensions")
 _GCC_DIALECT = ("-std=c++20", "-Wno-volatile", "-Wno-deprecated", "-fno-char8_t")
-# A kernel only issues instructions, so optimising it further gains nothing.
 # The sanitizer is there for its calls before each access: see cpu_model/pointer_hooks.h.
-_KERNEL_FLAGS = ("-O1", "-fsanitize=thread")
+_SANITIZER = "-fsanitize=thread"
 _DEBUG_FLAGS = (
     *("-O0", "-g", "-fsanitize=address,undefined", "-fsanitize-recover=all"),
     "-DCPU_MODEL_DEBUG",
 )
 _GCC_HOOKS = ("--param=tsan-instrument-func-entry-exit=0", "-Wno-tsan")
-# g++ inlines before it adds the hooks, and so takes a function for a third of its size. The passes
-# gain little on code that has a call before each access. Together these save a third of the time.
 _GCC_SHORTCUTS = (
     *("--param=max-inline-insns-single=10", "-fno-ipa-modref", "-fno-tree-pta", "-fno-tree-dse"),
     *("-fno-tree-dominator-opts", "-fno-tree-loop-optimize", "-fno-move-loop-invariants"),
@@ -37,14 +34,22 @@ _CLANG_DEBUG_HOOKS = (
 )
 
 
+def light_optimisation(compiler: Command) -> Command:
+    """For code that mostly makes calls, as a kernel does. It runs nearly as fast as at -O1.
+
+    Little is inlined and the slowest passes are skipped, which saves g++ a third of its time.
+    """
+    return ("-O1",) if is_clang(compiler) else ("-O1", *_GCC_SHORTCUTS)
+
+
 def kernel_flags(compiler: Command, workspace: Workspace) -> Command:
     dialect, hooks, debug_hooks = (
         (_CLANG_DIALECT, _CLANG_HOOKS, _CLANG_DEBUG_HOOKS)
         if is_clang(compiler)
-        else (_GCC_DIALECT, (*_GCC_HOOKS, *_GCC_SHORTCUTS), _GCC_DEBUG_HOOKS)
+        else (_GCC_DIALECT, _GCC_HOOKS, _GCC_DEBUG_HOOKS)
     )
     if workspace.variant is not Variant.DEBUG:
-        return (*dialect, "-fPIC", *_KERNEL_FLAGS, *hooks)
+        return (*dialect, "-fPIC", *light_optimisation(compiler), _SANITIZER, *hooks)
     # Debug information names the folder, so the command must too, for the cache's sake.
     folder = workspace.backend_dir.resolve()
     return (*dialect, "-fPIC", *_DEBUG_FLAGS, *debug_hooks, f"-fdebug-prefix-map={folder}={folder}")

@@ -1,6 +1,8 @@
 """Jobs that use equal rank tables at once, with no variable of ours set."""
 
 import shlex
+import signal
+import time
 
 import pytest
 
@@ -76,9 +78,19 @@ def test_ranks_with_scripts_of_their_own_still_meet(hcomm_cpu, member, table):
 
 
 def test_jobs_that_one_parent_starts_in_one_folder_fail_instead_of_mixing(hcomm_cpu, member, table):
-    ranks = interleaved(lambda job, rank: hcomm_cpu.start(member, table, rank, SCALE=job))
+    def start(job, rank):
+        return hcomm_cpu.start(member, table, rank, SCALE=job)
 
-    for result in [finish(rank) for rank in ranks]:
+    # Held back until the other two have met, so that those are sure to be of different jobs.
+    late = [start(1, 1), start(100, 0)]
+    for process in late:
+        process.send_signal(signal.SIGSTOP)
+    early = [start(1, 0), start(100, 1)]
+    time.sleep(1.2)
+    for process in late:
+        process.send_signal(signal.SIGCONT)
+
+    for result in [finish(rank) for rank in early + late]:
         assert result.stdout.startswith("failed with ")
         assert "give each job its own HCCL_CPU_JOB" in result.stderr
 

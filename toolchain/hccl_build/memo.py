@@ -42,5 +42,10 @@ def fingerprint(*values: object) -> bytes:
 @cache
 def own_code() -> bytes:
     """A digest of this whole package, for results that a change to any of it may outdate."""
-    modules = sorted(Path(__file__).parent.rglob("*.py"))
-    return fingerprint([module.read_bytes() for module in modules])
+    texts = []
+    for folder, subfolders, names in os.walk(Path(__file__).parent):
+        subfolders[:] = sorted(set(subfolders) - {"__pycache__", "_data"})
+        for name in sorted(name for name in names if name.endswith(".py")):
+            with open(f"{folder}/{name}", "rb", buffering=0) as module:  # noqa: PTH123
+                texts.append(module.read())
+    return fingerprint(texts)

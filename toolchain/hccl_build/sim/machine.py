@@ -112,19 +112,24 @@ class Machine:
 
     def _to_c(self, ctype: Any, value: Any) -> Any:
         """cffi fills nested structs itself, but not what their pointers point to."""
+        if isinstance(value, range):
+            return value.start, value.stop
+        if ctype.kind == "struct" and isinstance(value, dict):
+            types = _field_types(ctype)
+            return {
+                key: self._to_c(types[key], item) if key in types else item
+                for key, item in value.items()
+            }
+        if ctype.kind != "pointer":
+            return value
         match value:
-            case int() | float():
-                return self._ffi.cast(ctype, value) if ctype.kind == "pointer" else value
-            case range():
-                return value.start, value.stop
+            case int():
+                return self._ffi.cast(ctype, value)
             case None:
                 return self._ffi.NULL
             case EntryPoint():
                 return self._entries.get(value) or self._load(value)
-            case dict() if ctype.kind == "struct":
-                types = _field_types(ctype)
-                return {key: self._to_c(types[key], item) for key, item in value.items()}
-        if ctype.kind != "pointer" or isinstance(value, self._ffi.CData):
+        if isinstance(value, self._ffi.CData):
             return value
         if id(value) not in self._pointers:
             array = self._ffi.new(_array_type(ctype), self._items(ctype.item, value))
@@ -155,7 +160,8 @@ def _parameter_types(function: Any) -> Sequence[Any]:
 
 @cache
 def _field_types(struct: Any) -> dict[str, Any]:
-    return {name: field.type for name, field in struct.fields}
+    """Those that are not plain numbers."""
+    return {name: field.type for name, field in struct.fields if field.type.kind != "primitive"}
 
 
 @cache

@@ -101,7 +101,7 @@ def test_each_superkernel_runs_up_to_the_largest_input(launch, soc, op):
         (tiling(offset=2**32 - 8), {}, E_PARA, "the Mc2CcTiling at offset 4294967288 passes"),
         (tiling(version=0), {}, E_PARA, "must start with an Mc2InitTiling"),
         (tiling(blocks=2), {}, E_NOT_SUPPORT, "lists 2 collectives"),
-        (tiling(group=b"g" * 128), {}, E_PARA, "groupName has no end"),
+        (tiling(group=b"g" * 128), {}, E_PARA, "groupName has no terminating zero"),
         (tiling(group=b"dp"), {}, E_PARA, 'no communicator named "dp"'),
         (tiling(algorithm=b"allreduce=level0:ring"), {}, E_PARA, "unknown algConfig"),
         (tiling(op=8), {}, E_NOT_SUPPORT, "no superkernel for opType 8 on INT32"),

@@ -2,7 +2,7 @@
 #include "scenario.h"
 
 static void IsHeldBack(aclrtStream stream) {
-  FAILS(ACL_ERROR_RT_STREAM_SYNC_TIMEOUT, "still at work",
+  FAILS(ACL_ERROR_RT_STREAM_SYNC_TIMEOUT, "still running",
         aclrtSynchronizeStreamWithTimeout(stream, 20));
 }
 
@@ -68,7 +68,7 @@ SCENARIO(an_event_is_reached_when_its_stream_gets_there) {
   IsHeldBack(rank->stream);
   MUST(aclrtQueryEventStatus(end, &status));
   CHECK(status == ACL_EVENT_RECORDED_STATUS_NOT_READY);
-  FAILS(ACL_ERROR_RT_PARAM_INVALID, "not reached",
+  FAILS(ACL_ERROR_RT_PARAM_INVALID, "has not completed",
         aclrtEventElapsedTime(&milliseconds, start, end));
 
   gate.Open();

@@ -46,7 +46,9 @@ void InitFromRootInfo(uint32_t ranks, const HcclRootInfo* rootInfo, uint32_t ran
   CheckRank(rank, ranks);
   const std::string key(bytes, strnlen(bytes, HCCL_ROOT_INFO_BYTES));
   if (key.compare(0, kRootInfoStart.size(), kRootInfoStart) != 0) {
-    Throw(HCCL_E_PARA, "the root info is not from HcclGetRootInfo; hand one rank's to all");
+    Throw(
+        HCCL_E_PARA,
+        "the root info is not from HcclGetRootInfo; get it on one rank and send it to the others");
   }
   const auto communicator = Join(key, rank, Topology(ranks), ReadSettings(config, key), false);
   AwaitRanks(communicator);

@@ -74,7 +74,7 @@ HcclResult HcclEngineCtxCopy(HcclComm comm, CommEngine engine, const char* ctxTa
   return HcclCall([&] {
     const Range context = ContextOf(comm, ctxTag, engine);
     if (size == 0 || dstCtxOffset > context.Bytes() || size > context.Bytes() - dstCtxOffset) {
-      Throw(HCCL_E_PARA, "%lu bytes at offset %lu are no part of a context of %lu", size,
+      Throw(HCCL_E_PARA, "%lu bytes at offset %lu do not fit into a context of %lu bytes", size,
             dstCtxOffset, context.Bytes());
     }
     Copy(context.Data() + dstCtxOffset, size, srcCtx, size, ACL_MEMCPY_DEFAULT, nullptr);

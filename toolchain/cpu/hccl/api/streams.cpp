@@ -18,7 +18,7 @@ double SecondsOf(int32_t milliseconds) {
 void Synchronize(Stream& stream, double seconds) {
   CheckNotCaptured(stream);
   if (!stream.Synchronize(seconds)) {
-    Throw(ACL_ERROR_RT_STREAM_SYNC_TIMEOUT, "the stream is still at work after %g s", seconds);
+    Throw(ACL_ERROR_RT_STREAM_SYNC_TIMEOUT, "the stream is still running after %g s", seconds);
   }
   ThrowIfFailed(stream.failure->Get());
 }

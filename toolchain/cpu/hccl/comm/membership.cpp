@@ -32,8 +32,8 @@ void Membership::Join(int32_t device, const Settings& settings) {
   }
   if (OwnSlot().presence != Presence::kAwaited) {
     Refuse(
-        Format("rank %u came twice; give each rank its own number, and jobs that use one rank "
-               "table at once each its own HCCL_CPU_JOB",
+        Format("rank %u came twice; give each rank its own number. If several jobs use one rank "
+               "table at the same time, give each job its own HCCL_CPU_JOB",
                rank));
   }
   rendezvous_.Sign(rank);

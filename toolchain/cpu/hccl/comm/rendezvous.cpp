@@ -110,7 +110,8 @@ int OpenPrivately(const std::string& path) {
   struct stat status;
   if (fstat(file, &status) != 0 || status.st_uid != geteuid() || (status.st_mode & 077) != 0) {
     OpenFiles::Close(file);
-    Throw(HCCL_E_SYSCALL, "%s is not private to this user; have it removed", path.c_str());
+    Throw(HCCL_E_SYSCALL, "%s is not private to this user; ask its owner to remove it",
+          path.c_str());
   }
   return file;
 }

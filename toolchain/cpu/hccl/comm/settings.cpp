@@ -110,7 +110,8 @@ Settings ReadSettings(const HcclCommConfig* given, const std::string& usualName)
           config.aclGraphZeroCopyEnable);
   }
   if (strnlen(config.hcclCommName, COMM_NAME_MAX_LENGTH) == COMM_NAME_MAX_LENGTH) {
-    Throw(HCCL_E_PARA, "hcclCommName has no end; it may have %u bytes", COMM_NAME_MAX_LENGTH - 1);
+    Throw(HCCL_E_PARA, "hcclCommName has no terminating zero; it may have %u bytes",
+          COMM_NAME_MAX_LENGTH - 1);
   }
   if (config.hcclCommName[0]) settings.name = config.hcclCommName;
   if (config.hcclBufferSize == 0) Throw(HCCL_E_PARA, "hcclBufferSize is 0; the least is 1 (MiB)");

@@ -21,7 +21,7 @@ Block BlockAt(const std::vector<uint8_t>& tiling, uint64_t offset, const char* n
 template <size_t kBytes>
 void CheckEnds(const char (&text)[kBytes], const char* name) {
   if (strnlen(text, kBytes) < kBytes) return;
-  Throw(HCCL_E_PARA, "%s has no end; it may have %zu bytes", name, kBytes - 1);
+  Throw(HCCL_E_PARA, "%s has no terminating zero; it may have %zu bytes", name, kBytes - 1);
 }
 
 }  // namespace

@@ -81,7 +81,8 @@ std::optional<Error> Event::Failure() {
 double Event::Time() {
   const std::shared_ptr<Mark> mark = Latest();
   if (mark && mark->time > 0) return mark->time;
-  Throw(ACL_ERROR_RT_PARAM_INVALID, "an event is not reached; record and synchronise both first");
+  Throw(ACL_ERROR_RT_PARAM_INVALID,
+        "an event has not completed; record and synchronise both first");
 }
 
 void Event::CheckOrdersStreams() const {

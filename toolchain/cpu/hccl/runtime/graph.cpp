@@ -83,7 +83,7 @@ void Graph::AddWait(Stream& stream, size_t record) {
 void Graph::Replay(Stream& stream) {
   CheckNotCaptured(stream);
   if (isCapturing_) {
-    Throw(ACL_ERROR_RT_MODEL_CAPTURED, "its capture goes on; call aclmdlRICaptureEnd first");
+    Throw(ACL_ERROR_RT_MODEL_CAPTURED, "its capture has not ended; call aclmdlRICaptureEnd first");
   }
   if (stream.context != context_) {
     Throw(ACL_ERROR_RT_MODEL_CONTEXT,

@@ -36,7 +36,7 @@ std::string& ArgumentList::DataOf(aclrtParamHandle placeHolder) {
   for (Argument& argument : arguments_) {
     if (&argument == placeHolder && argument.isPlaceHolder) return argument.bytes;
   }
-  Throw(ACL_ERROR_RT_PARAM_INVALID, "the parameter is no placeholder of this list");
+  Throw(ACL_ERROR_RT_PARAM_INVALID, "the parameter is not a placeholder of this list");
 }
 
 // Each argument starts at a multiple of 8 bytes, and the placeholders' data follows them all.

@@ -96,7 +96,7 @@ std::shared_ptr<Allocation> Allocate(uint64_t bytes, MemoryKind kind, int32_t de
   const uint64_t usable = std::max(bytes, cpu_model::RoundUp(bytes, cpu_model::kUnitBytes));
   void* start = mmap(nullptr, usable, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (start == MAP_FAILED) {
-    Throw(ACL_ERROR_RT_MEMORY_ALLOCATION, "the machine cannot spare %lu bytes", bytes);
+    Throw(ACL_ERROR_RT_MEMORY_ALLOCATION, "this machine cannot allocate %lu bytes", bytes);
   }
   const std::shared_ptr<void> pages(start, [usable](void* it) { munmap(it, usable); });
   const Range range = Range::At(start, usable);

@@ -28,6 +28,7 @@ FAULTS = {
     "small_data_overwritten_early": "core-race",
     "wait_that_the_old_value_passes": "core-race",
     "poll_with_the_vector_unit": "core-race",
+    "work_in_place_overtakes_a_read": "pipe-race",
     "load_overtakes_a_scalar_loop": "pipe-race",
     "load_overtakes_an_arrival": "pipe-race",
     "computes_on_unwritten_memory": "unwritten-data",

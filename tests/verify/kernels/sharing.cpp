@@ -196,6 +196,12 @@ KERNEL(poll_with_the_vector_unit) {
   DataCopy(Tile(4), data, kTile);  // poll_with_the_vector_unit
 }
 
+KERNEL(work_in_place_overtakes_a_read) {
+  Add(tile, ones, ones, kTile);
+  if (!faulty) PipeBarrier<PIPE_V>();
+  Add(ones, ones, ones, kTile);  // work_in_place_overtakes_a_read
+}
+
 // Only a poll may do without S_MTE2.
 KERNEL(load_overtakes_a_scalar_loop) {
   for (uint32_t at = 0; at < 2 * kTile; at += kTile) {
@@ -269,14 +275,15 @@ KERNEL(load_overtakes_an_arrival) {
   DataCopy(tile, data[isFirst * kTile], kTile);
 }
 
-// Each block has a counter, and its own is not the last that it adds to.
+// Each block has a counter, and its own is not the last that it adds to. Only its first poll can
+// overtake that.
 KERNEL(arrives_at_every_counter) {
   DataCopy(data[GetBlockIdx() * kTile], ones, kTile);
   PipeBarrier<PIPE_ALL>();
   SetAtomicAdd<int32_t>();
   for (int64_t block = 0; block < 2; ++block) DataCopy(flag[block * kTile], ones, 8);
   SetAtomicNone();
-  WaitFor(flag[GetBlockIdx() * kTile], 2);
+  while (Get(flag[GetBlockIdx() * kTile]) < 2) PipeBarrier<PIPE_ALL>();
   DataCopy(tile, data[isFirst * kTile], kTile);
 }
 

@@ -50,17 +50,16 @@ bool PipeChecker::MayPollArrival(const GlobalAccess& load) {
   const auto next = arrivals_.upper_bound(load.range.begin);
   if (next == arrivals_.begin()) return false;
   Arrival& arrival = std::prev(next)->second;
-  if (!arrival.range.Contains(load.range) || IsCompleteFor(Pipe::kLoad, arrival.store))
-    return false;
+  if (!arrival.range.Contains(load.range)) return false;
+  arrival.isPolled = arrival.firstLoad.has_value();
+  if (IsCompleteFor(Pipe::kLoad, arrival.store)) return false;
   bool isOverwritten = false;
   touched_[Index(Pipe::kStore)][true].ForEach(load.range, [&](Range, const Touched& store) {
     isOverwritten |= store.number != arrival.store.number;
   });
   if (isOverwritten) return false;
 
-  if (arrival.firstLoad) {
-    arrival.isPolled = true;
-  } else {
+  if (!arrival.firstLoad) {
     arrival.firstLoad = load.by;
     const uint64_t offset = load.range.begin - arrival.range.begin;
     std::memcpy(load.bytes, arrival.oldBytes.data() + offset, load.range.Bytes());
@@ -83,6 +82,7 @@ void PipeChecker::OnAwait(const CheckedCore&, Pipe pipe, const Clock&) {
   for (const Pipe other : {Pipe::kVector, Pipe::kLoad, Pipe::kStore}) {
     if (pipes_.KnownTo(pipe)[Index(other)] < pipes_.Latest(other)) continue;
     for (RangeMap<Touched>& touched : touched_[Index(other)]) touched.Clear();
+    if (other == Pipe::kVector) replacedReads_.Clear();
   }
 }
 
@@ -98,24 +98,34 @@ void PipeChecker::Touch(const Instruction& by, Range range, Access access, bool 
     bool needsSync = false;
     for (const Access kind : {Access::kWrite, Access::kRead}) {
       if (kind == Access::kRead && access == Access::kRead) continue;
-      touched_[Index(from)][kind == Access::kWrite].ForEach(
-          range, [&](Range whole, const Touched& earlier) {
-            if (IsCompleteFor(to, earlier) || (from == to && earlier.number == now.number)) return;
-            const bool isLook = from == Pipe::kScalar && kind == Access::kRead;
-            if (isLook && whole.Bytes() <= polledBytes) return;
-            const bool compilerCanSync =
-                CompilerSynchronises(from, to) && !now.isScalarAtomic && !earlier.isScalarAtomic;
-            if (core_.autoSync && compilerCanSync) {
-              needsSync = true;
-            } else if (!overtaken || overtaken->first.tick < earlier.by.tick) {
-              overtaken = {earlier.by, kind};
-              autoSyncHelps = compilerCanSync;
-            }
-          });
+      const auto check = [&](Range whole, const Touched& earlier) {
+        if (IsCompleteFor(to, earlier) || (from == to && earlier.number == now.number)) return;
+        const bool isLook = from == Pipe::kScalar && kind == Access::kRead;
+        if (isLook && whole.Bytes() <= polledBytes) return;
+        const bool compilerCanSync =
+            CompilerSynchronises(from, to) && !now.isScalarAtomic && !earlier.isScalarAtomic;
+        if (core_.autoSync && compilerCanSync) {
+          needsSync = true;
+        } else if (!overtaken || overtaken->first.tick < earlier.by.tick) {
+          overtaken = {earlier.by, kind};
+          autoSyncHelps = compilerCanSync;
+        }
+      };
+      touched_[Index(from)][kind == Access::kWrite].ForEach(range, check);
+      if (from == Pipe::kVector && to == from && kind == Access::kRead) {
+        replacedReads_.ForEach(range, check);
+      }
     }
     if (needsSync) InsertSync(from, to);
   }
-  touched_[Index(to)][access == Access::kWrite].Assign(range, now);
+  RangeMap<Touched>& latest = touched_[Index(to)][access == Access::kWrite];
+  if (to == Pipe::kVector && access == Access::kRead) {
+    latest.ForEach(range, [&](Range whole, const Touched& earlier) {
+      if (earlier.number == now.number || IsCompleteFor(to, earlier)) return;
+      replacedReads_.Assign(whole.Within(range), earlier);
+    });
+  }
+  latest.Assign(range, now);
   if (!overtaken) return;
   const auto& [earlier, kind] = *overtaken;
   ReportRace(by, access, earlier, kind, autoSyncHelps);

@@ -61,6 +61,9 @@ class PipeChecker final : public Observer {
   const Pipes& pipes_;
   // By pipe and kind of access. Once the latest is complete, so are the earlier ones.
   RangeMap<Touched> touched_[kPipes][2];
+  // Reads by the vector unit that a later one has replaced there. If that works in place, its write
+  // can still overtake them.
+  RangeMap<Touched> replacedReads_;
   Range lastLoad_{};
   std::map<uint64_t, Arrival> arrivals_;  // The latest at each address.
 };

@@ -14,7 +14,7 @@ from support.workshop import Workshop
 SYNCHRONISATION = re.compile(
     r"AscendC::(PipeBarrier|SetFlag|WaitFlag)<\w+>\(\w*\);"
     r"|Await<[\w:]+>\(\);"
-    r"|[\w().]*\b(Meet|ShareResults)\(\);"
+    r"|[\w().]*\b(Meet\(\)|MeetWith\(0\)|ShareResults\(\));"
     r"|(?<= )(Wait|Flush)\(.+\);"
     r"|if \(word >> kFlagBits != step_\) break;"
 )
@@ -27,6 +27,13 @@ template = "collective.cpp.j2"
 socs = ["950"]
 axes.dtype = ["int32"]
 entries = [{ symbol = "do_{op}", axes.op = ["send", "recv"], layout = "mesh", operator = "{op}" }]
+
+[family.listed]
+name = "listed"
+template = "collective.cpp.j2"
+socs = ["910B1"]
+axes.dtype = ["int32"]
+entries = [{ symbol = "{name}", layout = "server_v16", operator = "all_to_all_v" }]
 
 [family.across_servers]
 name = "across_servers"
@@ -46,8 +53,14 @@ TARGETS = {
     "before the 950": (
         r"^(?!.*(mailboxes|network_card))",
         [
-            ["dynamic_add_int8_v80", "dynamic_add_int64_v80", "MemSet*910"],
+            [
+                "dynamic_add_int8_v80",
+                "dynamic_add_int64_v80",
+                "dynamic_mul_int64_v80",
+                "MemSet*910",
+            ],
             ["hccl_ar_superkernel_int32", "hccl_aiv_sync_op"],
+            ["listed"],
             ["hccl_aiv_reduce_scatter_v_op", "hccl_aiv_reduce_scatter_op"],
         ],
     ),
@@ -56,9 +69,17 @@ TARGETS = {
     "network card": (r"mailboxes|network_card", [["across_servers"]]),
 }
 ONE_LINE = "the model's work requests lie in one cache line, so either flush suffices"
+MEET_DRAINS = "AscendC::PipeBarrier<PIPE_ALL>();"
+EXCHANGE_DRAINS = f"{MEET_DRAINS}  // In a fused kernel, TPipe drains nothing."
 # By target and by the line's text.
 EXPLAINED = {
-    ("send and receive", "AICORE_INLINE void ShareResults() { barrier_.Meet(); }"): "never called",
+    ("950", MEET_DRAINS): "only the 910B's sync object and users' kernels call Meet",
+    ("send and receive", MEET_DRAINS): "never called",
+    ("send and receive", EXCHANGE_DRAINS): "a send is never fused",
+    (
+        "send and receive",
+        "AICORE_INLINE void ShareResults() { barrier_.MeetWith(0); }",
+    ): "never called",
     ("network card", "Flush(slot);"): ONE_LINE,
     ("network card", "Flush(slot + sizeof(request) - sizeof(uint64_t));"): ONE_LINE,
 }

@@ -16,13 +16,13 @@ class Copier {
   AICORE_INLINE uint32_t PieceBytes() const { return tileBytes_ - kBurstBytes; }
 
   AICORE_INLINE void Copy(Address target, Address source, uint64_t bytes) {
-    Begin(target, source, bytes);
+    Queue(target, source, bytes);
     Flush();
   }
 
   // Leaves the last store to `Flush`. Short copies then share a tile, and their loads are under way
   // together.
-  AICORE_INLINE void Begin(Address target, Address source, uint64_t bytes) {
+  AICORE_INLINE void Queue(Address target, Address source, uint64_t bytes) {
     if (target == source) return;
     for (uint64_t index = 0;; ++index) {
       const Span piece = TilePiece(bytes, index, tileBytes_);
@@ -40,13 +40,17 @@ class Copier {
     tiles_.EnQue(tile_);
     Tile tile = tiles_.DeQue<uint8_t>();
     for (uint32_t i = 0, at = 0; i < count_; at += RoundUp(stores_[i++].bytes, kUnitBytes)) {
-      Transfer::Store(stores_[i].offset, tile[at], stores_[i].bytes);
+      Transfer::Store(stores_[i].target, tile[at], stores_[i].bytes);
     }
     tiles_.FreeTensor(tile);
     count_ = used_ = 0;
   }
 
  private:
+  struct Store {
+    Address target;
+    uint64_t bytes;
+  };
   static constexpr uint32_t kMostStores = 32;
 
   uint32_t tileBytes_;
@@ -54,7 +58,7 @@ class Copier {
   Tile tile_;
   uint32_t used_ = 0;
   uint32_t count_ = 0;
-  Span stores_[kMostStores];
+  Store stores_[kMostStores];
 };
 
 }  // namespace hccl

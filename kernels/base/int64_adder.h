@@ -25,6 +25,7 @@ class Int64Adder {
     const int32_t padded = squares * kSquareBytes / sizeof(int32_t);
 
     // The top bit of (a & b) | ((a | b) & ~(a + b)) is the carry out of a + b.
+    const Quarters inverse = Bits(zeros_);  // The zeros are not needed yet.
     AscendC::PipeBarrier<PIPE_V>();
     AscendC::Duplicate(carries_, 0, padded);
     AscendC::Or(Bits(spare_), Bits(a), Bits(b), quarters);
@@ -33,9 +34,9 @@ class Int64Adder {
     AscendC::PipeBarrier<PIPE_V>();
     AscendC::Add(a, a, b, halves);
     AscendC::PipeBarrier<PIPE_V>();
-    AscendC::Not(Bits(zeros_), Bits(a), quarters);
+    AscendC::Not(inverse, Bits(a), quarters);
     AscendC::PipeBarrier<PIPE_V>();
-    AscendC::And(Bits(spare_), Bits(spare_), Bits(zeros_), quarters);
+    AscendC::And(Bits(spare_), Bits(spare_), inverse, quarters);
     AscendC::PipeBarrier<PIPE_V>();
     AscendC::Or(Bits(carries_), Bits(carries_), Bits(spare_), quarters);
 
@@ -62,8 +63,9 @@ class Int64Adder {
     return halves.ReinterpretCast<uint16_t>();
   }
 
-  // Operands start on whole units, so data can move by less only while it is transposed. The rows
-  // of the low halves go among the zeros, two rows on, and those of the high halves are dropped.
+  // Operands start on whole units, so data can move by four bytes only while it is transposed. Then
+  // row r holds quarter r % 4 of its numbers. A row of the low halves goes to row r + 2 of the
+  // zeros, and those of the high halves are dropped.
   AICORE_INLINE void MoveCarriesToHighHalves(uint32_t squares) {
     Quarters carries[kRows], moved[kRows], kept[kRows];
     for (uint32_t row = 0; row < kRows; ++row) {
@@ -71,7 +73,7 @@ class Int64Adder {
       moved[row] = row % 4 < 2 ? Bits(zeros_)[(row + 2) * kRows] : Bits(spare_)[row * kRows];
       kept[row] = Bits(zeros_)[row * kRows];
     }
-    const uint16_t stride = squares > 1 ? kRows : 0;  // A single repeat would start a stride on.
+    const uint16_t stride = squares > 1 ? kRows : 0;  // With one repeat, it must be 0.
     const AscendC::TransDataTo5HDParams each(false, false, squares, stride, stride);
     AscendC::PipeBarrier<PIPE_V>();
     AscendC::TransDataTo5HD(moved, carries, each);

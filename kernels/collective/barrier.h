@@ -70,10 +70,10 @@ class Barrier {
   // Step and flags share a word, so that one cannot arrive without the other.
   static constexpr uint32_t kFlagBits = 8;
   // Up to here a block signals every peer. Beyond, several passes of few signals take less time.
-  static constexpr uint32_t kMostForOnePass = 64, kRadixBeyond = 4;
+  static constexpr uint32_t kMostForOnePass = 64, kMultiPassRadix = 4;
 
   AICORE_INLINE static uint32_t Radix(const Comm& comm) {
-    return comm.size <= kMostForOnePass ? Greater(comm.size, 2) : kRadixBeyond;
+    return comm.size <= kMostForOnePass ? Greater(comm.size, 2) : kMultiPassRadix;
   }
   AICORE_INLINE static uint32_t BankSlots(const Comm& comm) {
     return Lesser(comm.size, kMostForOnePass) - 1;

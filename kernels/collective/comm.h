@@ -63,12 +63,12 @@ struct Comm {
   uint32_t rank;
   uint32_t size;
   uint32_t block;
-  uint32_t blocks;     // The same on every rank.
-  SharedArea window;   // The host's data window.
-  bool windowIsInput;  // Then it is each rank's input tensor, and read-only.
-  SharedArea spare;    // The part of the flag area that the host may wipe between launches.
-  SharedArea signals;  // The part that starts as zeros and that only barriers write.
-  SharedArea eager;    // The part in which short calls stage, and which nothing else may use.
+  uint32_t blocks;        // The same on every rank.
+  SharedArea window;      // The host's data window.
+  bool windowIsInput;     // Then it is each rank's input tensor, and read-only.
+  SharedArea spare;       // The part of the flag area that the host may wipe between launches.
+  SharedArea signals;     // The part that starts as zeros and that only barriers write.
+  SharedArea shortCalls;  // The part in which those stage, and which nothing else may use.
   // If set, peers are reached only through this card, and `window` and `spare` are its two buffers.
   Address networkCard = 0;
 

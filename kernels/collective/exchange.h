@@ -1,19 +1,21 @@
 // Lets a lane read what its peers offer, in as many rounds as its slots demand.
 //
 // Apart from signals, a rank writes only its own memory and reads that of its peers. It does not
-// return while they still read its window, so the next launch may do as it likes with that.
+// return while they still read its window, so the next launch may do as it likes with that. A
+// short call uses an area of its own instead, and returns at once.
 #pragma once
 
 #include "base/copier.h"
 #include "collective/lane.h"
+#include "collective/share_offsets.h"
 
 namespace hccl {
 
 struct Offer {
-  Shares shares;  // Which part of the input each peer reads.
-  bool isCommon;  // All read the same part, so one copy serves them.
-  bool isMade;    // By this rank. Otherwise `shares` only says how the root's input is laid out.
-  bool isOverwritten;  // By this rank's output, so peers must get a copy of it.
+  Shares shares;        // Which part of the input each peer reads.
+  bool isCommon;        // All read the same part, so one copy serves them.
+  bool isFromThisRank;  // Otherwise `shares` only says how the root's input is laid out.
+  bool isOverwritten;   // By this rank's output, so peers must get a copy of it.
 };
 
 class Exchange {
@@ -23,7 +25,7 @@ class Exchange {
     const Comm& comm = call.comm;
     const uint32_t tables = AddressCache::LocalBytes(comm.window.of, comm.size) +
                             AddressCache::LocalBytes(comm.spare.of, comm.size);
-    return call.localBytes - Barrier::Bytes(comm) - tables - comm.size * kUnitBytes;
+    return call.localBytes - Barrier::Bytes(comm) - tables - ShareOffsets::LocalBytes(comm);
   }
 
   // With `hasResults`, a round covers no more than a slot can hold, even if nothing is staged.
@@ -34,9 +36,9 @@ class Exchange {
         lane_(lane),
         offer_(offer),
         hasResults_(hasResults),
-        direct_(comm_.windowIsInput && !lane.IsEager()),
+        direct_(comm_.windowIsInput && !lane.IsShortCall()),
         inputs_(comm_.window.of, direct_ ? comm_.size : 0),
-        staging_((lane.IsEager() ? comm_.eager : comm_.Scratch()).of, comm_.size),
+        staging_((lane.IsShortCall() ? comm_.shortCalls : comm_.Scratch()).of, comm_.size),
         barrier_(comm_),
         copier_(copierBytes) {}
 
@@ -46,21 +48,19 @@ class Exchange {
     if (roundsBegun_ > 0 && ++repeat_ < call_.repeats.count) return true;
     repeat_ = 0;
     round_ = roundsBegun_++;
-    const bool isOver = !more_;
-    // Nothing else uses the eager area, so a rank need not wait until its peers have read that.
-    for (bool meets = !isOver || !lane_.IsEager(); meets;) {
-      const uint8_t flags = barrier_.MeetWith(isOver ? 0 : Publish());
+    if (!more_) {
+      if (!lane_.IsShortCall()) barrier_.MeetWith(0);
+      AscendC::PipeBarrier<PIPE_ALL>();  // In a fused kernel, TPipe drains nothing.
+      return false;
+    }
+    for (;; direct_ = false) {
+      const uint8_t flags = barrier_.MeetWith(Publish());
       more_ = flags & kMore;
       // One rank that overwrites its input makes all stage, so that their rounds stay alike.
-      meets = direct_ && (flags & kOverwritten);
-      if (meets) direct_ = false;
+      if (!direct_ || !(flags & kOverwritten)) break;
     }
-    if (isOver) {
-      AscendC::PipeBarrier<PIPE_ALL>();  // In a fused kernel, TPipe drains nothing.
-    } else if (HasPrivateOffsets()) {
-      FetchOffsets();
-    }
-    return !isOver;
+    if (StagesOffsets()) offsets_.Fetch(comm_, staging_, lane_.SlotOffset(barrier_.Step(), 0));
+    return true;
   }
 
   // What this round covers of a share of that size.
@@ -74,8 +74,8 @@ class Exchange {
     if (IsStagedFor(peer)) {
       return staging_[peer] + SlotOffset(barrier_.Step(), comm_.rank, repeat_);
     }
-    const uint64_t share = HasPrivateOffsets() ? offsets_.GetValue(peer * kUnitWords)
-                                               : offer_.shares.Of(comm_.rank).offset;
+    const uint64_t share =
+        StagesOffsets() ? offsets_.In(peer) : offer_.shares.Of(comm_.rank).offset;
     const Address input = peer == comm_.rank ? call_.input : inputs_[peer];
     return input + share + piece.offset + repeat_ * call_.repeats.inputStride;
   }
@@ -102,7 +102,6 @@ class Exchange {
 
  private:
   static constexpr uint8_t kMore = 1, kOverwritten = 2;
-  static constexpr uint32_t kUnitWords = kUnitBytes / sizeof(uint64_t);
 
   // A rank needs no copy for itself, but its output may cover the input of a common offer.
   AICORE_INLINE bool IsStagedFor(uint32_t peer) const {
@@ -117,42 +116,25 @@ class Exchange {
   AICORE_INLINE uint8_t Publish() {
     uint8_t flags = offer_.isOverwritten ? kOverwritten : 0;
     const Address own = staging_[comm_.rank];
-    const uint32_t readers = !offer_.isMade ? 0 : offer_.isCommon ? 1 : comm_.size;
+    const uint32_t readers = !offer_.isFromThisRank ? 0 : offer_.isCommon ? 1 : comm_.size;
     for (uint32_t reader = 0; reader < readers; ++reader) {
       const Span share = offer_.shares.Of(reader), piece = PieceOf(share.bytes);
       if (piece.End() < lane_.StretchOf(share.bytes).End()) flags |= kMore;
       const Address source = call_.input + share.offset + piece.offset;
       for (uint32_t repeat = 0; IsStagedFor(reader) && repeat < call_.repeats.count; ++repeat) {
-        copier_.Begin(own + SlotOffset(barrier_.Step() + 1, reader, repeat),
+        copier_.Queue(own + SlotOffset(barrier_.Step() + 1, reader, repeat),
                       source + repeat * call_.repeats.inputStride, piece.bytes);
       }
     }
     copier_.Flush();
-    if (HasPrivateOffsets()) PublishOffsets();
+    if (StagesOffsets())
+      offsets_.Publish(comm_, offer_.shares, own + lane_.SlotOffset(barrier_.Step() + 1, 0));
     return flags;
   }
 
-  // In a V form, only a rank itself knows where the shares of its input begin. If peers read that
-  // input, there is one round, and it stages those offsets instead.
-  AICORE_INLINE bool HasPrivateOffsets() const { return direct_ && offer_.shares.AreListed(); }
-
-  AICORE_INLINE void PublishOffsets() {
-    pipe_.InitBuffer(buffer_, comm_.size * kUnitBytes);
-    offsets_ = buffer_.Get<uint64_t>();
-    for (uint32_t peer = 0; peer < comm_.size; ++peer) {
-      offsets_.SetValue(peer, offer_.shares.Of(peer).offset);
-    }
-    Await<AscendC::HardEvent::S_MTE3>();
-    Transfer::Store(OwnResult(), buffer_.Get<uint8_t>(), comm_.size * sizeof(uint64_t));
-  }
-
-  AICORE_INLINE void FetchOffsets() {
-    for (uint32_t peer = 0; peer < comm_.size; ++peer) {
-      Transfer::Load(buffer_.Get<uint8_t>()[peer * kUnitBytes],
-                     Result(peer) + comm_.rank * sizeof(uint64_t), sizeof(uint64_t));
-    }
-    Await<AscendC::HardEvent::MTE2_S>();
-  }
+  // If peers read the input of a V form, there is one round, and it stages their offsets instead.
+  // They fit, since the bank has a slot for each rank.
+  AICORE_INLINE bool StagesOffsets() const { return direct_ && offer_.shares.AreListed(); }
 
   const Call& call_;
   const Comm& comm_;
@@ -164,8 +146,7 @@ class Exchange {
   const AddressCache inputs_, staging_;  // The barrier's constructor waits for these.
   Barrier barrier_;
   Copier copier_;
-  AscendC::TBuf<AscendC::TPosition::VECCALC> buffer_;
-  AscendC::LocalTensor<uint64_t> offsets_;
+  ShareOffsets offsets_;
   bool more_ = true;
   uint32_t repeat_ = 0;
   uint64_t round_ = 0;

@@ -20,33 +20,21 @@ class Lane {
     const uint64_t worthwhile = Lesser(DivideUp(largestShare * comm.size, kWorthwhileBytes),
                                        DivideUp(largestShare, kBurstBytes));
     const uint64_t room = Lesser(comm.blocks, comm.signals.bytes / Barrier::SignalBytes(comm));
-    const uint64_t wanted = Greater(Lesser(worthwhile, room), 1);
+    const uint32_t wanted = Greater(Lesser(worthwhile, room), 1);
 
-    count_ = Lesser(wanted, kEagerLanes);
-    slotBytes_ = NeededSlotBytes(largestShare);
-    bankBytes_ = comm.eager.bytes / (kDoubleBuffer * kEagerLanes);
-    isEager_ = slots * call.repeats.count * slotBytes_ <= bankBytes_;
-    firstBytes_ = slotBytes_;
-    if (isEager_) return;
-
-    const uint64_t pieces = (comm.windowIsInput ? slotsIfDirect : slots) * call.repeats.count;
-    const uint64_t bytesPerSlot = comm.Scratch().bytes / (kDoubleBuffer * pieces);
-    count_ = Lesser(wanted, bytesPerSlot / kUnitBytes);
-    const uint64_t available = bytesPerSlot / count_;
-    const uint64_t grain = available >= kBurstBytes ? kBurstBytes : kUnitBytes;
-    slotBytes_ = Lesser(RoundDown(available, grain), NeededSlotBytes(largestShare));
-    bankBytes_ = pieces * slotBytes_;
-    // First rounds of different lengths put the lanes out of step: some read while others stage.
-    const uint64_t staggered = RoundUp(slotBytes_ * (index_ + 1) / count_, kBurstBytes);
-    firstBytes_ = bankBytes_ >= kStaggeredBytes ? Lesser(staggered, slotBytes_) : slotBytes_;
+    UseShortCallArea(comm.shortCalls.bytes, wanted, largestShare);
+    isShortCall_ = slots * call.repeats.count * slotBytes_ <= bankBytes_;
+    if (isShortCall_) return;
+    const uint32_t pieces = (comm.windowIsInput ? slotsIfDirect : slots) * call.repeats.count;
+    UseScratch(comm.Scratch().bytes, wanted, largestShare, pieces);
   }
 
-  // How many links the lanes of a rank can keep busy, since each reads from one at a time.
-  AICORE_INLINE uint32_t BusyLinks() const { return Lesser(Lesser(count_, ranks_), kMostLinks); }
-
   AICORE_INLINE bool IsIdle() const { return index_ >= count_; }
-  // Whether it stages in the communicator's eager area, and not in its scratch area.
-  AICORE_INLINE bool IsEager() const { return isEager_; }
+  AICORE_INLINE bool IsShortCall() const { return isShortCall_; }
+
+  // How many peers' data it loads into one tile. Taking them in turn keeps all links busy, which a
+  // rank can do only with as many lanes.
+  AICORE_INLINE uint32_t PeersPerTile() const { return Lesser(Lesser(count_, ranks_), kMostLinks); }
 
   AICORE_INLINE Span StretchOf(uint64_t shareBytes) const {
     return Span{0, shareBytes}.Piece(index_, EvenStep(shareBytes, count_));
@@ -54,7 +42,7 @@ class Lane {
 
   // The part of the stretch that a slot holds in this round.
   AICORE_INLINE Span PieceOf(uint64_t shareBytes, uint64_t round) const {
-    const Span stretch = StretchOf(shareBytes), first = stretch.Piece(0, firstBytes_);
+    const Span stretch = StretchOf(shareBytes), first = stretch.Piece(0, firstRoundBytes_);
     if (round == 0) return first;
     return Span{first.End(), stretch.bytes - first.bytes}.Piece(round - 1, slotBytes_);
   }
@@ -68,9 +56,28 @@ class Lane {
  private:
   static constexpr uint64_t kWorthwhileBytes = 8 * kKiB;  // Less does not repay a lane's signals.
   static constexpr uint64_t kStaggeredBytes = kMiB;       // Less does not repay another round.
-  // Their banks have fixed places, since a peer may still be reading in the launch before.
-  static constexpr uint32_t kEagerLanes = 16;
+  static constexpr uint32_t kShortCallLanes = 16;
   static constexpr uint32_t kMostLinks = 8;
+
+  // The banks have fixed places, since a peer may still be reading in the launch before.
+  AICORE_INLINE void UseShortCallArea(uint64_t areaBytes, uint32_t wanted, uint64_t largestShare) {
+    count_ = Lesser(wanted, kShortCallLanes);
+    firstRoundBytes_ = slotBytes_ = NeededSlotBytes(largestShare);
+    bankBytes_ = areaBytes / (kDoubleBuffer * kShortCallLanes);
+  }
+
+  AICORE_INLINE void UseScratch(uint64_t areaBytes, uint32_t wanted, uint64_t largestShare,
+                                uint32_t pieces) {
+    const uint64_t bytesPerSlot = areaBytes / (kDoubleBuffer * pieces);
+    count_ = Lesser(wanted, bytesPerSlot / kUnitBytes);
+    const uint64_t available = bytesPerSlot / count_;
+    const uint64_t grain = available >= kBurstBytes ? kBurstBytes : kUnitBytes;
+    slotBytes_ = Lesser(RoundDown(available, grain), NeededSlotBytes(largestShare));
+    bankBytes_ = pieces * slotBytes_;
+    // First rounds of different lengths put the lanes out of step: some read while others stage.
+    const uint64_t staggered = RoundUp(slotBytes_ * (index_ + 1) / count_, kBurstBytes);
+    firstRoundBytes_ = bankBytes_ >= kStaggeredBytes ? Lesser(staggered, slotBytes_) : slotBytes_;
+  }
 
   AICORE_INLINE uint64_t NeededSlotBytes(uint64_t largestShare) const {
     const uint64_t stretch = Lesser(EvenStep(largestShare, count_), largestShare);
@@ -80,9 +87,9 @@ class Lane {
   uint32_t index_;
   uint32_t ranks_;
   uint32_t count_;
-  bool isEager_;
+  bool isShortCall_;
   uint64_t slotBytes_;
-  uint64_t firstBytes_;
+  uint64_t firstRoundBytes_;
   uint64_t bankBytes_;
 };
 

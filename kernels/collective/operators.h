@@ -26,17 +26,17 @@ AICORE_INLINE Shares PartsBesideRoot(const Call& call) {
 
 AICORE_INLINE Pattern AllGatherPattern(const Call& call) {
   const Offer offer{Shares::Common(call.received.Of(call.comm.rank).bytes), /*isCommon=*/true,
-                    /*isMade=*/true, CoversPeersShare(call, call.input, call.output)};
+                    /*isFromThisRank=*/true, CoversPeersShare(call, call.input, call.output)};
   return Collect(call, offer, call.received);
 }
 
 AICORE_INLINE Pattern ReduceScatterPattern(const Call& call) {
-  return Combine(call, {call.sent, /*isCommon=*/false, /*isMade=*/true,
+  return Combine(call, {call.sent, /*isCommon=*/false, /*isFromThisRank=*/true,
                         CoversPeersShare(call, call.output, call.input)});
 }
 
 AICORE_INLINE Pattern OneShotPattern(const Call& call) {
-  return Combine(call, {Shares::Common(call.bytes), /*isCommon=*/true, /*isMade=*/true,
+  return Combine(call, {Shares::Common(call.bytes), /*isCommon=*/true, /*isFromThisRank=*/true,
                         call.input == call.output});
 }
 
@@ -57,7 +57,8 @@ AICORE_INLINE void AllToAll(const Call& call) {
   if (call.comm.networkCard) {
     return Mailboxes(call.comm).AllToAll(call.output, call.input, call.bytes);
   }
-  const Offer offer{call.sent, /*isCommon=*/false, /*isMade=*/true, call.input == call.output};
+  const Offer offer{call.sent, /*isCommon=*/false, /*isFromThisRank=*/true,
+                    call.input == call.output};
   Run(call, Collect(call, offer, call.received));
 }
 

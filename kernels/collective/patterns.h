@@ -29,7 +29,7 @@ AICORE_INLINE Pattern Combine(const Call& call, const Offer& offer) {
 // have read a piece of the input before any writes that piece of the output, so it works in place.
 AICORE_INLINE Pattern CombineThenCollect(const Shares& parts, bool offers, bool wantsResult) {
   return {{parts, /*isCommon=*/false, offers, /*isOverwritten=*/false},
-          Greater(parts.Of(0).bytes, parts.Of(1).bytes),  // The first may be left out.
+          Greater(parts.Of(0).bytes, parts.Of(1).bytes),  // Rank 0 may be a root with no part.
           /*combines=*/true,
           /*collects=*/true,
           wantsResult ? parts : Shares()};
@@ -46,7 +46,7 @@ class ReduceOffers {
   AICORE_INLINE ReduceOffers(const Call& call, const Lane& lane)
       : ranks_(call.comm.size),
         operation_(call.reduceOp),
-        reducer_(Exchange::FreeLocalBytes(call) - CopierBytes(call), lane.BusyLinks()) {}
+        reducer_(Exchange::FreeLocalBytes(call) - CopierBytes(call), lane.PeersPerTile()) {}
 
   AICORE_INLINE void Into(Address target, const Exchange& exchange, Span piece) {
     reducer_.Reduce(operation_, target, Offers{exchange, piece, ranks_}, piece.bytes,
@@ -89,7 +89,7 @@ class TakeRootsOffer {
 AICORE_INLINE void CollectPieces(const Call& call, const Pattern& pattern, const Lane& lane,
                                  Exchange& exchange) {
   Copier& copier = exchange.GetCopier();
-  const uint64_t sliceBytes = RoundDown(copier.PieceBytes() / lane.BusyLinks(), kBurstBytes);
+  const uint64_t sliceBytes = RoundDown(copier.PieceBytes() / lane.PeersPerTile(), kBurstBytes);
   for (uint64_t lap = 0, laps = 1; lap < laps; ++lap) {
     for (uint32_t turn = 0; turn < call.comm.size; ++turn) {
       const uint32_t peer = exchange.PeerInTurn(turn);
@@ -99,7 +99,7 @@ AICORE_INLINE void CollectPieces(const Call& call, const Pattern& pattern, const
       laps = Greater(laps, DivideUp(piece.bytes, sliceBytes));
       const Address source =
           pattern.combines ? exchange.Result(peer) : exchange.Source(peer, piece);
-      copier.Begin(exchange.Output() + share.offset + piece.offset + slice.offset,
+      copier.Queue(exchange.Output() + share.offset + piece.offset + slice.offset,
                    source + slice.offset, slice.bytes);
     }
   }

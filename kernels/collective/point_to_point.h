@@ -24,7 +24,7 @@ AICORE_INLINE void Pass(const Call& call, bool receives, uint32_t peer, Address 
   pair.comm.window.of = AddressTable(windows);
   pair.comm.spare.of = AddressTable(spares);
   pair.comm.signals = {AddressTable(signals), signalBytes};
-  pair.comm.eager.bytes = 0;  // Its banks follow the steps of the whole communicator.
+  pair.comm.shortCalls.bytes = 0;  // Its banks follow the steps of the whole communicator.
   pair.root = 0;
   pair.input = buffer;
   pair.output = buffer;

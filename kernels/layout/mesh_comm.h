@@ -7,7 +7,7 @@ namespace hccl {
 
 // What we keep where in a control buffer.
 struct ControlParts {
-  Span spare, signals, eager, channelSignals;
+  Span spare, signals, shortCalls, channelSignals;
 
   // hcomm may copy the other parts over the spare one, but never writes them. The signals suffice
   // for 72 blocks.
@@ -39,7 +39,7 @@ AICORE_INLINE Comm MeshComm(Address control, uint32_t rank, uint32_t size, uint3
           /*windowIsInput=*/false,
           InControlBuffers(control, parts.spare),
           InControlBuffers(control, parts.signals),
-          InControlBuffers(control, parts.eager)};
+          InControlBuffers(control, parts.shortCalls)};
 }
 
 }  // namespace hccl

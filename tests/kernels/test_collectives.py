@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from hccl_build.verify.cases import Placement, Reduction
+from hccl_build.verify.cases import KIB, MIB, Placement, Reduction
 from hccl_build.verify.checks.oracle import OPERATIONS
 from hccl_build.verify.checks.scenarios import ScenarioTrial
 from hccl_build.verify.plans.host_constraints import Host
@@ -41,6 +41,33 @@ def test_any_call_gives_numpys_result(run, cases, data, ranks, seed):
     )
 
     assert run(ranks, case, seed=seed) is None
+
+
+@pytest.mark.parametrize("placement", [Placement.APART, Placement.SAME])
+@pytest.mark.parametrize(
+    ("symbol", "size", "traits"),
+    [
+        # First rounds of different lengths.
+        ("aiv_all_reduce_half", 4 * MIB, {}),
+        ("aiv_reduce_scatter_half", 3 * MIB, {}),
+        # Several rounds that read the input itself.
+        ("aiv_all_reduce_half", 2 * MIB, {"graph_mode": True}),
+        # More lanes than a short call can have.
+        ("aiv_allreduce_mesh1d_twoshot_half", 700 * KIB, {}),
+    ],
+)
+def test_a_long_call_gives_numpys_result(run, cases, symbol, size, traits, placement):
+    case = replace(cases[symbol], count=size // 2 + 1, placement=placement, **traits)
+
+    assert run(3, case, soc=0) is None
+
+
+def test_all_of_many_ranks_learn_that_one_needs_another_round(run, cases):
+    counts = np.ones((66, 66), int)
+    counts[5, 40] = 300 * KIB
+    case = replace(cases["aiv_all_to_all_v_sp_int8_t"], count=300 * KIB, core_limit=1)
+
+    assert run(66, replace(case, counts=tuple(map(tuple, counts))), servers=33) is None
 
 
 @settings(max_examples=80)

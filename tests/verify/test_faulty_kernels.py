@@ -154,7 +154,7 @@ def test_both_sides_of_a_race_in_a_helper_are_traced_to_the_algorithm(lab, compi
     failure = lab.json("verify", kernel, env={"CXX": program(compiler)})["failures"][0]
 
     reading, writing = (party["callers"] for party in failure["parties"])
-    assert line_of(patterns, "copier.Begin(") in reading
+    assert line_of(patterns, "copier.Queue(") in reading
     assert line_of(patterns, "combiner.Into(") in writing
     entry = line_of(lab.build_dir / f"sources/{kernel}.cpp", "AllReduceTwoShot<")
     assert reading[-1] == writing[-1] == entry

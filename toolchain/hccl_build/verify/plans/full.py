@@ -11,7 +11,7 @@ from hccl_build.verify.plans.planner import Planner
 
 SCHEDULES = 12
 RANKS = range(2, 17)
-MORE_RANKS_THAN_BLOCKS = 50
+MORE_RANKS_THAN_BLOCKS = 66  # Also more than our barrier reaches in one pass.
 MESH_RANKS = 64
 # Checking takes time with the cube of the ranks, so these stand for all of hccl's entries.
 MOST_RANKS: dict[tuple[str, str, str], int] = {

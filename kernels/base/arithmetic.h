@@ -1,7 +1,7 @@
 // How an element type is computed with. The catalog picks a class per dtype and architecture.
 //
-// A tile's result is `Begin` with the first operand, `Fold` with each further one, then `End`.
-// A class may allocate `kWorkTiles` tiles for itself.
+// The first operand becomes the result: `Begin` with it, `Fold` with each further one, then `End`.
+// A class may allocate `kWorkTiles` buffers of an operand's size for itself.
 #pragma once
 
 #include "base/int64_adder.h"
@@ -19,9 +19,7 @@ class Native {
 
   AICORE_INLINE explicit Native(uint32_t /*tileBytes*/) {}
 
-  AICORE_INLINE void Begin(const Tensor& result, const Tensor& operand, uint32_t count) {
-    AscendC::DataCopy(result, operand, RoundUp(count, kUnitBytes / sizeof(T)));
-  }
+  AICORE_INLINE void Begin(const Tensor&, uint32_t) {}
 
   template <typename Operation>
   AICORE_INLINE void Fold(const Operation& operation, const Tensor& result, const Tensor& operand,
@@ -83,9 +81,7 @@ class Widened {
     if constexpr (kIsInt8) halves_ = spare_[count].template ReinterpretCast<half>();
   }
 
-  AICORE_INLINE void Begin(const Tensor&, const Tensor& operand, uint32_t count) {
-    Widen(total_, operand, count);
-  }
+  AICORE_INLINE void Begin(const Tensor& result, uint32_t count) { Widen(total_, result, count); }
 
   template <typename Operation>
   AICORE_INLINE void Fold(const Operation& operation, const Tensor&, const Tensor& operand,

@@ -7,13 +7,15 @@ namespace hccl {
 
 class Copier {
  public:
+  using TileQueue = AscendC::TQueBind<AscendC::TPosition::VECIN, AscendC::TPosition::VECOUT, 1>;
+
   AICORE_INLINE explicit Copier(uint32_t localBytes)
       : tileBytes_(RoundDown(localBytes / kDoubleBuffer, kBurstBytes)) {
     GetTPipePtr()->InitBuffer(tiles_, kDoubleBuffer, tileBytes_);
   }
 
-  // The longest copy that takes a single load.
-  AICORE_INLINE uint32_t PieceBytes() const { return tileBytes_ - kBurstBytes; }
+  AICORE_INLINE TileQueue& Tiles() { return tiles_; }
+  AICORE_INLINE uint32_t TileBytes() const { return tileBytes_; }
 
   AICORE_INLINE void Copy(Address target, Address source, uint64_t bytes) {
     Queue(target, source, bytes);
@@ -54,7 +56,7 @@ class Copier {
   static constexpr uint32_t kMostStores = 32;
 
   uint32_t tileBytes_;
-  AscendC::TQueBind<AscendC::TPosition::VECIN, AscendC::TPosition::VECOUT, 1> tiles_;
+  TileQueue tiles_;
   Tile tile_;
   uint32_t used_ = 0;
   uint32_t count_ = 0;

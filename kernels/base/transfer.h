@@ -88,9 +88,10 @@ struct TransferOn<false> {
 
 using Transfer = TransferOn<kHasPaddedCopy>;
 
-// Cuts a range into pieces that each fit a tile and, unless the whole range is shorter, hold at
-// least a unit. The margin leaves room for a ragged end.
+// Cuts a range into pieces that each fit a tile. Without DataCopyPad, each must hold at least a
+// unit unless the whole range is shorter, and a margin leaves room for the ragged end.
 AICORE_INLINE Span TilePiece(uint64_t bytes, uint64_t index, uint32_t tileBytes) {
+  if constexpr (kHasPaddedCopy) return Span{0, bytes}.Piece(index, tileBytes);
   return Span{0, bytes}.WholeUnitPiece(index, tileBytes - kBurstBytes);
 }
 

@@ -20,7 +20,7 @@ struct Offer {
 
 class Exchange {
  public:
-  // What is left of the local buffer for the copier and the caller.
+  // What is left of the local buffer for the tiles.
   AICORE_INLINE static uint32_t FreeLocalBytes(const Call& call) {
     const Comm& comm = call.comm;
     const uint32_t tables = AddressCache::LocalBytes(comm.window.of, comm.size) +
@@ -30,7 +30,7 @@ class Exchange {
 
   // With `hasResults`, a round covers no more than a slot can hold, even if nothing is staged.
   AICORE_INLINE Exchange(const Call& call, const Lane& lane, const Offer& offer, bool hasResults,
-                         uint32_t copierBytes)
+                         Copier& copier)
       : call_(call),
         comm_(call.comm),
         lane_(lane),
@@ -40,7 +40,7 @@ class Exchange {
         inputs_(comm_.window.of, direct_ ? comm_.size : 0),
         staging_((lane.IsShortCall() ? comm_.shortCalls : comm_.Scratch()).of, comm_.size),
         barrier_(comm_),
-        copier_(copierBytes) {}
+        copier_(copier) {}
 
   // True when every peer's next piece can be read; false once all ranks are through. One meeting
   // serves that piece of all repeats.
@@ -98,8 +98,6 @@ class Exchange {
     return (comm_.rank + comm_.block + turn) % comm_.size;
   }
 
-  AICORE_INLINE Copier& GetCopier() { return copier_; }
-
  private:
   static constexpr uint8_t kMore = 1, kOverwritten = 2;
 
@@ -141,11 +139,10 @@ class Exchange {
   const Lane& lane_;
   const Offer& offer_;
   const bool hasResults_;
-  bool direct_;  // Peers read the input itself.
-  AscendC::TPipe pipe_;
+  bool direct_;                          // Peers read the input itself.
   const AddressCache inputs_, staging_;  // The barrier's constructor waits for these.
   Barrier barrier_;
-  Copier copier_;
+  Copier& copier_;
   ShareOffsets offsets_;
   bool more_ = true;
   uint32_t repeat_ = 0;

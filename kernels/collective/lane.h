@@ -12,6 +12,8 @@ namespace hccl {
 // Every rank comes to the same values.
 class Lane {
  public:
+  static constexpr uint32_t kMostLinks = 8;
+
   // A round stages `slots` pieces for each repeat, or `slotsIfDirect` where peers read the input.
   AICORE_INLINE Lane(const Call& call, uint64_t largestShare, uint32_t slots,
                      uint32_t slotsIfDirect)
@@ -57,7 +59,6 @@ class Lane {
   static constexpr uint64_t kWorthwhileBytes = 8 * kKiB;  // Less does not repay a lane's signals.
   static constexpr uint64_t kStaggeredBytes = kMiB;       // Less does not repay another round.
   static constexpr uint32_t kShortCallLanes = 16;
-  static constexpr uint32_t kMostLinks = 8;
 
   // The banks have fixed places, since a peer may still be reading in the launch before.
   AICORE_INLINE void UseShortCallArea(uint64_t areaBytes, uint32_t wanted, uint64_t largestShare) {

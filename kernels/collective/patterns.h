@@ -35,18 +35,17 @@ AICORE_INLINE Pattern CombineThenCollect(const Shares& parts, bool offers, bool 
           wantsResult ? parts : Shares()};
 }
 
-// A combiner makes one piece out of what the peers offer. This one reduces them in rank order.
+// A combiner makes one piece out of what the peers offer, and owns the tiles.
+// This one reduces the offers in rank order.
 template <typename Arithmetic>
 class ReduceOffers {
  public:
-  AICORE_INLINE static uint32_t CopierBytes(const Call& call) {
-    return Exchange::FreeLocalBytes(call) * 2 / 5;
-  }
-
   AICORE_INLINE ReduceOffers(const Call& call, const Lane& lane)
       : ranks_(call.comm.size),
         operation_(call.reduceOp),
-        reducer_(Exchange::FreeLocalBytes(call) - CopierBytes(call), lane.PeersPerTile()) {}
+        reducer_(Exchange::FreeLocalBytes(call), Batch(call, lane)) {}
+
+  AICORE_INLINE Copier& GetCopier() { return reducer_.GetCopier(); }
 
   AICORE_INLINE void Into(Address target, const Exchange& exchange, Span piece) {
     reducer_.Reduce(operation_, target, Offers{exchange, piece, ranks_}, piece.bytes,
@@ -54,6 +53,13 @@ class ReduceOffers {
   }
 
  private:
+  // All ranks fold in the same order. So with a lane for each link, only a batch of all peers keeps
+  // them all busy. Each operand must still get a burst of the tiles.
+  AICORE_INLINE static uint32_t Batch(const Call& call, const Lane& lane) {
+    if (lane.PeersPerTile() < Lane::kMostLinks) return Greater(lane.PeersPerTile(), 2);
+    return Lesser(call.comm.size, Exchange::FreeLocalBytes(call) / (5 * kBurstBytes));
+  }
+
   struct Offers {
     const Exchange& exchange;
     Span piece;
@@ -71,25 +77,24 @@ class ReduceOffers {
 // This one takes the root's.
 class TakeRootsOffer {
  public:
-  AICORE_INLINE static uint32_t CopierBytes(const Call& call) {
-    return Exchange::FreeLocalBytes(call);
-  }
+  AICORE_INLINE TakeRootsOffer(const Call& call, const Lane&)
+      : root_(call.root), copier_(Exchange::FreeLocalBytes(call)) {}
 
-  AICORE_INLINE TakeRootsOffer(const Call& call, const Lane&) : root_(call.root) {}
+  AICORE_INLINE Copier& GetCopier() { return copier_; }
 
-  AICORE_INLINE void Into(Address target, Exchange& exchange, Span piece) {
-    exchange.GetCopier().Copy(target, exchange.Source(root_, piece), piece.bytes);
+  AICORE_INLINE void Into(Address target, const Exchange& exchange, Span piece) {
+    copier_.Copy(target, exchange.Source(root_, piece), piece.bytes);
   }
 
  private:
   uint32_t root_;
+  Copier copier_;
 };
 
 // Visits the peers in laps of short slices, so that lanes spread evenly over the links.
 AICORE_INLINE void CollectPieces(const Call& call, const Pattern& pattern, const Lane& lane,
-                                 Exchange& exchange) {
-  Copier& copier = exchange.GetCopier();
-  const uint64_t sliceBytes = RoundDown(copier.PieceBytes() / lane.PeersPerTile(), kBurstBytes);
+                                 const Exchange& exchange, Copier& copier) {
+  const uint64_t sliceBytes = RoundDown(copier.TileBytes() / lane.PeersPerTile(), kBurstBytes);
   for (uint64_t lap = 0, laps = 1; lap < laps; ++lap) {
     for (uint32_t turn = 0; turn < call.comm.size; ++turn) {
       const uint32_t peer = exchange.PeerInTurn(turn);
@@ -114,8 +119,9 @@ AICORE_INLINE void Run(const Call& call, const Pattern& pattern) {
   const uint32_t slots = pattern.offer.isCommon ? 1 : comm.size;
   const Lane lane(call, pattern.largestShare, slots, hasResults ? 1 : slots);
   if (lane.IsIdle()) return;
-  Exchange exchange(call, lane, pattern.offer, hasResults, Combiner::CopierBytes(call));
+  AscendC::TPipe pipe;
   Combiner combiner(call, lane);
+  Exchange exchange(call, lane, pattern.offer, hasResults, combiner.GetCopier());
   while (exchange.NextRound()) {
     if (pattern.combines) {
       const Span own = exchange.PieceOf(pattern.offer.shares.Of(comm.rank).bytes);
@@ -123,7 +129,7 @@ AICORE_INLINE void Run(const Call& call, const Pattern& pattern) {
       combiner.Into(target, exchange, own);
       if (hasResults) exchange.ShareResults();
     }
-    if (pattern.collects) CollectPieces(call, pattern, lane, exchange);
+    if (pattern.collects) CollectPieces(call, pattern, lane, exchange, combiner.GetCopier());
   }
 }
 

@@ -40,7 +40,8 @@ class Exchange {
         inputs_(comm_.window.of, direct_ ? comm_.size : 0),
         staging_((lane.IsShortCall() ? comm_.shortCalls : comm_.Scratch()).of, comm_.size),
         barrier_(comm_),
-        copier_(copier) {}
+        copier_(copier),
+        firstStep_(lane.IsShortCall() ? 0 : barrier_.Step()) {}
 
   // True when every peer's next piece can be read; false once all ranks are through. One meeting
   // serves that piece of all repeats.
@@ -59,7 +60,7 @@ class Exchange {
       // One rank that overwrites its input makes all stage, so that their rounds stay alike.
       if (!direct_ || !(flags & kOverwritten)) break;
     }
-    if (StagesOffsets()) offsets_.Fetch(comm_, staging_, lane_.SlotOffset(barrier_.Step(), 0));
+    if (StagesOffsets()) offsets_.Fetch(comm_, staging_, lane_.SlotOffset(Step(), 0));
     return true;
   }
 
@@ -72,7 +73,7 @@ class Exchange {
   // Where that piece of the peer's offer to this rank is. Valid until the next meeting.
   AICORE_INLINE Address Source(uint32_t peer, Span piece) const {
     if (IsStagedFor(peer)) {
-      return staging_[peer] + SlotOffset(barrier_.Step(), comm_.rank, repeat_);
+      return staging_[peer] + SlotOffset(Step(), comm_.rank, repeat_);
     }
     const uint64_t share =
         StagesOffsets() ? offsets_.In(peer) : offer_.shares.Of(comm_.rank).offset;
@@ -86,11 +87,11 @@ class Exchange {
 
   // A rank puts its result at `OwnResult`, shares it, and then finds each peer's at `Result`.
   AICORE_INLINE Address OwnResult() const {
-    return staging_[comm_.rank] + lane_.SlotOffset(barrier_.Step() + 1, 0);
+    return staging_[comm_.rank] + lane_.SlotOffset(Step() + 1, 0);
   }
   AICORE_INLINE void ShareResults() { barrier_.MeetWith(0); }
   AICORE_INLINE Address Result(uint32_t peer) const {
-    return staging_[peer] + lane_.SlotOffset(barrier_.Step(), 0);
+    return staging_[peer] + lane_.SlotOffset(Step(), 0);
   }
 
   // Ranks and lanes start at different peers, which keeps all links busy at once.
@@ -100,6 +101,10 @@ class Exchange {
 
  private:
   static constexpr uint8_t kMore = 1, kOverwritten = 2;
+
+  // Picks the bank. The window is free at each launch, so it starts with the one still in the
+  // cache.
+  AICORE_INLINE uint64_t Step() const { return barrier_.Step() - firstStep_; }
 
   // A rank needs no copy for itself, but its output may cover the input of a common offer.
   AICORE_INLINE bool IsStagedFor(uint32_t peer) const {
@@ -120,13 +125,13 @@ class Exchange {
       if (piece.End() < lane_.StretchOf(share.bytes).End()) flags |= kMore;
       const Address source = call_.input + share.offset + piece.offset;
       for (uint32_t repeat = 0; IsStagedFor(reader) && repeat < call_.repeats.count; ++repeat) {
-        copier_.Queue(own + SlotOffset(barrier_.Step() + 1, reader, repeat),
+        copier_.Queue(own + SlotOffset(Step() + 1, reader, repeat),
                       source + repeat * call_.repeats.inputStride, piece.bytes);
       }
     }
     copier_.Flush();
     if (StagesOffsets())
-      offsets_.Publish(comm_, offer_.shares, own + lane_.SlotOffset(barrier_.Step() + 1, 0));
+      offsets_.Publish(comm_, offer_.shares, own + lane_.SlotOffset(Step() + 1, 0));
     return flags;
   }
 
@@ -143,6 +148,7 @@ class Exchange {
   const AddressCache inputs_, staging_;  // The barrier's constructor waits for these.
   Barrier barrier_;
   Copier& copier_;
+  const uint64_t firstStep_;
   ShareOffsets offsets_;
   bool more_ = true;
   uint32_t repeat_ = 0;

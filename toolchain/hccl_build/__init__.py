@@ -1,3 +1,3 @@
 """The implementation of the `hccl-build` command. No name in this package is public."""
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"

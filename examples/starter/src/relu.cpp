@@ -10,7 +10,7 @@ extern "C" __global__ __aicore__ void leaky_relu(GM_ADDR x, GM_ADDR y, uint64_t 
   GlobalTensor<T> source, target;
   source.SetGlobalBuffer(reinterpret_cast<__gm__ T*>(x));
   target.SetGlobalBuffer(reinterpret_cast<__gm__ T*>(y));
-  // A queue orders the pipes that pass a tile along. With two buffers, copies overlap the arithmetic.
+  // A queue orders the pipes that pass a tile along. Two buffers overlap copies and arithmetic.
   TPipe pipe;
   TQue<TPosition::VECIN, 1> inputs;
   TQue<TPosition::VECOUT, 1> outputs;

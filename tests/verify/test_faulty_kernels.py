@@ -148,7 +148,9 @@ def test_what_a_kernel_prints_stays_out_of_the_json(lab):
 @pytest.mark.parametrize("compiler", ["g++", "clang++"])
 def test_both_sides_of_a_race_in_a_helper_are_traced_to_the_algorithm(lab, compiler):
     patterns = lab.edit("kernels/collective/patterns.h", "exchange.ShareResults();", ";")
-    lab.edit("kernels/collective/exchange.h", "Step(), 0)", "Step() + 1, 0)")  # The same bank.
+    lab.edit(
+        "kernels/collective/exchange.h", "Step(), 0);\n  }", "Step() + 1, 0); }"
+    )  # The same bank.
     kernel = "hccl_ar_superkernel_mesh_1d_twoshot_int32"
 
     failure = lab.json("verify", kernel, env={"CXX": program(compiler)})["failures"][0]

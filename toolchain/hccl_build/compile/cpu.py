@@ -225,10 +225,13 @@ class CpuBackend:
         return self._compiling(f"units/{kernel.name}.cpp", flags, depfile)
 
     def _precompile_job(self, kernel: Kernel) -> Job | None:
-        """Only for HCCL's own kernels: a user's may define macros before it includes anything."""
-        if not self._can_precompile or self._project.is_own(kernel.origin.file):
+        """Only where nothing of the user's comes before the headers, since it may change them."""
+        if not self._can_precompile or kernel.defines or kernel.include_dirs:
             return None
-        includes = ("kernel_operator.h", "cpu_model/object.h", *self._leading_includes(kernel))
+        leading = tuple(self._leading_includes(kernel))
+        if not leading:
+            return None
+        includes = ("kernel_operator.h", "cpu_model/object.h", *leading)
         return self._header_job(kernel.architecture.name, self._template_flags(kernel), includes)
 
     def _make_header_job(self, stem: str, flags: Command, includes: tuple[str, ...]) -> Job:

@@ -285,3 +285,19 @@ def test_a_header_of_the_user_is_not_precompiled_and_so_needs_no_guard(uncached)
     uncached.edit("templates/elementwise.cpp.j2", first, f'{first}\n#include "once.h"')
 
     assert len(uncached.json("build", "dynamic_add_*_v80")["compiled"]) == 4
+
+
+@pytest.mark.parametrize(
+    ("first_line", "headers"), [("// Mine.", 1), ("#define ASCENDC_DUMP 0", 0)]
+)
+def test_a_projects_family_shares_a_header_unless_it_comes_first(uncached, first_line, headers):
+    log = uncached.folder / "calls"
+    env = {"CXX": uncached.script("c++", f'echo "$@" >>{log}; exec g++ "$@"')}
+    uncached.write("kernels/mine.toml", (CHECKOUT / "kernels/dynamic.toml").read_text())
+    uncached.write("kernels/dynamic.toml", "")
+    first = '#include "dynamic/elementwise.h"'
+    uncached.edit("templates/elementwise.cpp.j2", first, f"{first_line}\n{first}")
+
+    uncached.run("build", "dynamic_add_*_v80", env=env)
+
+    assert log.read_text().count("c++-header") == headers

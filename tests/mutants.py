@@ -69,12 +69,15 @@ TARGETS = {
     "network card": (r"mailboxes|network_card", [["across_servers"]]),
 }
 ONE_LINE = "the model's work requests lie in one cache line, so either flush suffices"
-MEET_DRAINS = "AscendC::PipeBarrier<PIPE_ALL>();"
-EXCHANGE_DRAINS = f"{MEET_DRAINS}  // In a fused kernel, TPipe drains nothing."
+DRAIN = "AscendC::PipeBarrier<PIPE_ALL>();"
+EXCHANGE_DRAINS = f"{DRAIN}  // In a fused kernel, TPipe drains nothing."
 # By target and by the line's text.
 EXPLAINED = {
-    ("950", MEET_DRAINS): "only the 910B's sync object and users' kernels call Meet",
-    ("send and receive", MEET_DRAINS): "never called",
+    **{
+        (target, line): "only the 910B's sync object and users' kernels call Meet"
+        for target in ("950", "send and receive")
+        for line in ("MeetWith(0);", DRAIN)
+    },
     ("send and receive", EXCHANGE_DRAINS): "a send is never fused",
     (
         "send and receive",
